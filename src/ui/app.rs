@@ -28,9 +28,9 @@ pub(super) struct App {
     pub help: HelpState,
     pub preferences: Preferences,
     pub preferences_file: PreferencesFile,
-    /// What suits the adapter.
+    /// The default quality for the GPU adapter.
     pub automatic_quality: Quality,
-    /// What the last frame's land took, live and baked.
+    /// The last frame's terrain draw statistics, live and baked.
     pub comparison: Option<[DrawStats; 2]>,
     tool_panel: ToolPanel,
     toolbar: Toolbar,
@@ -39,37 +39,38 @@ pub(super) struct App {
     notices: Notices,
     /// Escape was pressed, and the button is still down.
     is_drag_cancelled: bool,
-    /// As it was when the last frame ended: the click that closes a menu must not reach the view.
+    /// Whether a menu was open when the last frame ended: the click that closes it must not reach the viewport.
     has_open_menu: bool,
 }
 
 impl App {
-    /// `lava` goes before the remembered mode.
+    /// `lava` overrides the lava mode in the preferences.
     pub fn new(
         mut editor: Editor,
         files: FileCommands,
         folders: Option<Folders>,
         lava: Option<LavaRenderMode>,
     ) -> Self {
-        folders.iter().for_each(|folders| {
-            editor.context.map.send(Request::SetUntitledRecoveryDir(folders.journals.clone()))
-        });
-        let (presets, preferences) =
+        if let Some(folders) = &folders {
+            editor.context.map.send(Request::SetUntitledRecoveryDir(folders.journals.clone()));
+        }
+        let (presets, preferences_path) =
             folders.clone().map(|folders| (folders.presets, folders.preferences)).unzip();
-        let (memory, preferences) = PreferencesFile::load(preferences, &mut editor, |editor| {
-            editor.display.lava_mode = lava.unwrap_or(editor.display.lava_mode)
-        });
-        let mut guidance = HelpState::default();
-        guidance.system.folders = folders;
+        let (preferences_file, preferences) =
+            PreferencesFile::load(preferences_path, &mut editor, |editor| {
+                editor.display.lava_mode = lava.unwrap_or(editor.display.lava_mode)
+            });
+        let mut help = HelpState::default();
+        help.system.folders = folders;
         Self {
             tool_panel: ToolPanel::new(presets, &mut editor.context.map),
             editor,
             files,
             viewport: ViewportPanel::default(),
             dock: Dock::default(),
-            help: guidance,
+            help,
             preferences,
-            preferences_file: memory,
+            preferences_file,
             automatic_quality: Quality::Full,
             comparison: None,
             toolbar: Toolbar::default(),
@@ -107,7 +108,7 @@ impl App {
             self.follow_up(command, &ctx);
         }
         self.preferences.folds_dock = self.dock.preference().unwrap_or(self.preferences.folds_dock);
-        // A control's drag is one step of the history, made when the button comes up.
+        // Dragging a control makes one undo step, when the button is released.
         if self.is_drag_cancelled {
             self.editor.context.map.preview(None);
         }
@@ -116,13 +117,13 @@ impl App {
             self.editor.context.map.apply_preview();
         }
         self.files.show(&ctx, &mut self.editor);
-        let of_props = self.editor.prop_errors().iter().map(ToString::to_string).collect::<Vec<_>>();
+        let prop_errors = self.editor.prop_errors().iter().map(ToString::to_string).collect::<Vec<_>>();
         self.notices.follow_play(self.editor.play.is_some());
         self.notices.problems_are_open = self.editor.panels.problems;
         self.notices.show(
             &ctx,
             self.viewport.rect,
-            &[&self.tool_panel.brush.swatches.problems[..], &of_props].concat(),
+            &[&self.tool_panel.brush.swatches.problems[..], &prop_errors].concat(),
             self.editor.review.unmerged_files() > 0,
             &mut self.editor.context.map,
         );
@@ -140,7 +141,8 @@ impl App {
             ctx.stop_dragging();
             self.is_drag_cancelled = true;
         }
-        let (dock, mut performed) = (&mut self.dock, Vec::new());
+        let dock = &mut self.dock;
+        let mut performed = Vec::new();
         self.viewport.take_input(ctx, &mut self.editor, &self.preferences, is_covered, |editor, command| {
             if command != Command::Delete
                 || editor.context.tool == ToolId::Arrange
@@ -150,10 +152,12 @@ impl App {
                 performed.push(command);
             }
         });
-        performed.into_iter().for_each(|command| self.follow_up(command, ctx));
+        for command in performed {
+            self.follow_up(command, ctx);
+        }
     }
 
-    /// Does the window's part of a command, once the editor has done its own.
+    /// Performs the interface's part of a command, once the editor has performed its own.
     fn follow_up(&mut self, command: Command, ctx: &egui::Context) {
         if command == Command::CopyKeys && self.editor.can(command) {
             // With nothing on the system's clipboard, egui would not pass on the paste.
@@ -197,37 +201,37 @@ impl App {
             |ui| {
                 let page = (self.editor.context.tool.name(), shows_world_map);
                 ScrollArea::vertical().id_salt(page).auto_shrink(false).show(ui, |ui| {
-                    theme::panel(PANEL, 14, 12).show(ui, |ui| match shows_world_map {
-                        true => self.world_map.show_panel(ui, &mut self.editor, &mut commands),
-                        false => self.tool_panel.show(ui, &mut self.editor, &mut commands),
+                    theme::panel(PANEL, 14, 12).show(ui, |ui| {
+                        if shows_world_map {
+                            self.world_map.show_panel(ui, &mut self.editor, &mut commands);
+                        } else {
+                            self.tool_panel.show(ui, &mut self.editor, &mut commands);
+                        }
                     });
                 });
             },
         );
-        let view = match shows_world_map {
-            true => {
-                CentralPanel::no_frame()
-                    .show(ui, |ui| self.world_map.show(ui, &mut self.editor))
-                    .response
-                    .rect
-            }
-            false => self.show_view(ui, &mut commands),
+        let view = if shows_world_map {
+            CentralPanel::no_frame().show(ui, |ui| self.world_map.show(ui, &mut self.editor)).response.rect
+        } else {
+            self.show_view(ui, &mut commands)
         };
         problems::show(ui.ctx(), view, &mut self.editor, &mut commands);
         self.history.show(ui.ctx(), view, &mut self.editor);
         commands.clicked
     }
 
-    /// With the dock under it. Returns where it lies.
+    /// Shows the viewport with the dock under it. Returns the viewport's rectangle.
     fn show_view(&mut self, ui: &mut Ui, commands: &mut Commands) -> Rect {
-        let least = theme::DOCK_HEIGHT
+        let min_height = theme::DOCK_HEIGHT
             + if ui.available_width() - 28.0 < theme::WIDE_DOCK { theme::ROW + 6.0 } else { 0.0 };
-        let dock = match self.dock.is_folded {
-            true => Panel::bottom("folded").resizable(false).exact_size(theme::ROW + 2.0 * theme::GAP + 2.0),
-            false => Panel::bottom("lava")
+        let dock = if self.dock.is_folded {
+            Panel::bottom("folded").resizable(false).exact_size(theme::ROW + 2.0 * theme::GAP + 2.0)
+        } else {
+            Panel::bottom("lava")
                 .resizable(true)
-                .default_size(least)
-                .size_range(least..=least.max(0.6 * ui.available_height())),
+                .default_size(min_height)
+                .size_range(min_height..=min_height.max(0.6 * ui.available_height()))
         };
         dock.frame(theme::panel(PANEL, 14, 8)).show(ui, |ui| {
             self.dock.show(ui, &mut self.editor.context, &self.editor.jobs.arena_stats.latest, commands)
@@ -239,14 +243,10 @@ impl App {
         bake::bar(ui.ctx(), self.viewport.rect, &mut self.editor, self.comparison, commands);
         conflict_bar::show(ui.ctx(), self.viewport.rect, &mut self.editor, commands);
         self.help.holds_hints = self.notices.shows_failure();
-        let (view, preferences) = (self.viewport.rect, &mut self.preferences);
-        commands.clicked.extend(self.help.show_over_view(
-            ui.ctx(),
-            view,
-            &self.editor,
-            preferences,
-            &mut self.files,
-        ));
-        self.viewport.rect
+        let view = self.viewport.rect;
+        let command =
+            self.help.show_over_view(ui.ctx(), view, &self.editor, &mut self.preferences, &mut self.files);
+        commands.clicked.extend(command);
+        view
     }
 }

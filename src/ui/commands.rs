@@ -1,4 +1,4 @@
-//! The commands as one frame's panels see them: each one's state, buttons for them, and those that were clicked.
+//! A per-frame snapshot of the commands' states, with buttons for them and a queue of those that were clicked.
 
 use egui::{Button, Response, Ui};
 use lucide_icons::Icon;
@@ -24,7 +24,7 @@ impl Commands {
         self.states.iter().find(|entry| entry.0 == command).expect("every command is in a menu").1
     }
 
-    /// The command runs once the panels have been drawn.
+    /// Queues a command, to run once the panels have been drawn.
     pub fn push(&mut self, command: Command) {
         self.clicked.push(command);
     }

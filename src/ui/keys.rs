@@ -1,4 +1,4 @@
-//! Keys to commands and to flight, on any keyboard layout.
+//! Maps keys to commands and to camera movement, on any keyboard layout.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -10,8 +10,8 @@ use crate::editor::{Chord, Command, Keymap};
 
 pub(super) const CTRL: &str = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
 
-/// By their place on the keyboard, whatever they type.
-const FLIGHT: [(Key, DVec3); 6] = [
+/// The fly keys, by physical position, whatever they type.
+const FLY_KEYS: [(Key, DVec3); 6] = [
     (Key::W, DVec3::Y),
     (Key::S, DVec3::NEG_Y),
     (Key::A, DVec3::NEG_X),
@@ -22,7 +22,7 @@ const FLIGHT: [(Key, DVec3); 6] = [
 
 #[derive(Default)]
 pub(super) struct Keys {
-    /// Physical keys.
+    /// The physical keys that are held down.
     down: HashSet<Key>,
 }
 
@@ -31,7 +31,7 @@ impl Keys {
         self.down.clear();
     }
 
-    /// Follows an event, and returns the command that it asks for.
+    /// Tracks a key event, and returns the command that it triggers.
     pub fn command_for(&mut self, event: &Event, keymap: &Keymap, is_playing: bool) -> Option<Command> {
         let mut is_repeat = false;
         if let Event::Key { key, physical_key, pressed, repeat, .. } = *event {
@@ -54,7 +54,7 @@ impl Keys {
             shift: modifiers.shift,
             alt: modifiers.alt,
             space: self.down.contains(&Key::Space),
-            fly: FLIGHT
+            fly: FLY_KEYS
                 .iter()
                 .filter(|(key, _)| self.down.contains(key))
                 .map(|&(_, direction)| direction)
@@ -66,10 +66,10 @@ impl Keys {
 pub(super) fn moves_the_view(event: &Event) -> bool {
     let Event::Key { key, physical_key, modifiers, .. } = *event else { return false };
     let physical = physical_key.unwrap_or(key);
-    !modifiers.command && (physical == Key::Space || FLIGHT.iter().any(|&(key, _)| key == physical))
+    !modifiers.command && (physical == Key::Space || FLY_KEYS.iter().any(|&(key, _)| key == physical))
 }
 
-/// The chords that a key going down may stand for, the likeliest first.
+/// The chords that a key press may stand for, the likeliest first.
 pub(super) fn readings(event: &Event) -> Vec<Chord> {
     let (key, physical, modifiers) = match *event {
         Event::Key { key, physical_key, pressed: true, modifiers, .. } => {
@@ -81,13 +81,15 @@ pub(super) fn readings(event: &Event) -> Vec<Chord> {
         Event::Paste(_) => (Key::V, Key::V, Modifiers::COMMAND),
         _ => return Vec::new(),
     };
-    // A letter means what it types. Digits go by place, as French keyboards type symbols there, unless Shift asks
-    // for the symbol, as for a Hungarian `=`. A symbol that has no command goes by place too.
+    // A letter means what it types. Digits go by physical position, as French keyboards type symbols there, unless
+    // Shift asks for the symbol, as for a Hungarian `=`. A symbol that has no command goes by position too.
     let is = |key: Key, kind: fn(&u8) -> bool| matches!(name_of(key).as_bytes(), [only] if kind(only));
-    let keys = match () {
-        () if is(key, u8::is_ascii_alphabetic) => vec![key],
-        () if is(physical, u8::is_ascii_digit) && !modifiers.shift => vec![physical, key],
-        () => vec![key, physical],
+    let keys = if is(key, u8::is_ascii_alphabetic) {
+        vec![key]
+    } else if is(physical, u8::is_ascii_digit) && !modifiers.shift {
+        vec![physical, key]
+    } else {
+        vec![key, physical]
     };
     let chord = |key| Chord { ctrl: modifiers.command, shift: modifiers.shift, key: name_of(key).into() };
     keys.into_iter().filter(|&key| !is_modifier(key)).map(chord).collect()
@@ -97,7 +99,7 @@ fn is_modifier(key: Key) -> bool {
     ["Shift", "Control", "Alt", "Super"].iter().any(|modifier| key.name().starts_with(modifier))
 }
 
-/// Its symbol, where that can be typed and cannot be taken for the plus between a chord's parts.
+/// The key's symbol, if that is ASCII and cannot be mistaken for the plus in a chord; otherwise its name.
 fn name_of(key: Key) -> &'static str {
     match key.symbol_or_name() {
         _ if key == Key::Minus => "-",
@@ -106,7 +108,7 @@ fn name_of(key: Key) -> &'static str {
     }
 }
 
-/// So that any control can name its shortcut.
+/// Stores the keymap in egui's context, so that any control can show its shortcut.
 pub(super) fn share(ctx: &egui::Context, keymap: &Keymap) {
     ctx.data_mut(|data| data.insert_temp(Id::NULL, Arc::new(keymap.clone())));
 }
@@ -119,14 +121,14 @@ pub(super) fn written(chord: &Chord) -> String {
     chord.to_string().replace("Ctrl", CTRL)
 }
 
-/// Empty for a command that has none.
+/// The command's first shortcut as text, or an empty string if it has none.
 pub(super) fn shortcut(ctx: &egui::Context, command: Command) -> String {
     keymap(ctx).chords(command).first().map(written).unwrap_or_default()
 }
 
-/// For a hint that names a usual key: what has taken its place.
-pub(super) fn in_place_of(ctx: &egui::Context, usual: &str, is_playing: bool) -> String {
-    let key = match usual {
+/// Translates a default key in a hint to the key that its command has been rebound to.
+pub(super) fn in_place_of(ctx: &egui::Context, default_key: &str, is_playing: bool) -> String {
+    let key = match default_key {
         "Ctrl" => return CTRL.into(),
         "Esc" => "Escape",
         "Del" => "Delete",
@@ -135,7 +137,7 @@ pub(super) fn in_place_of(ctx: &egui::Context, usual: &str, is_playing: bool) ->
     let command = Keymap::default().command(&String::from(key).into(), is_playing);
     command
         .filter(|&command| keymap(ctx).is_changed(command))
-        .map_or(usual.into(), |command| shortcut(ctx, command))
+        .map_or(default_key.into(), |command| shortcut(ctx, command))
 }
 
 /// A tooltip that ends with the shortcuts of these commands.

@@ -1,4 +1,4 @@
-//! Reading the preferences at the start, and writing them as they change.
+//! Loads the preferences at startup, and saves them as they change.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,19 +10,19 @@ use crate::editor::{Editor, Notice, Preferences};
 const SECONDS_BETWEEN_SAVES: f64 = 1.0;
 
 pub(super) struct PreferencesFile {
-    /// None once it could not be written.
+    /// Becomes `None` after a failed write, so that the failure is reported once.
     file: Option<PathBuf>,
     saved: Preferences,
     saved_at: f64,
-    /// The open map: which it is in the editor's count, and its folder.
+    /// The open map: its value of `Editor::maps_opened`, and its folder.
     map: (u64, Option<PathBuf>),
 }
 
-/// A file that cannot be read is no reason not to start, but it may hold shortcuts that took a while to set.
-fn load_or_set_aside(file: &Path, editor: &mut Editor) -> Preferences {
+/// Falls back to the defaults if the file is unreadable, but keeps it as a backup: it may hold custom shortcuts.
+fn load_or_back_up(file: &Path, editor: &mut Editor) -> Preferences {
     Preferences::load(file).unwrap_or_else(|cause| {
-        let aside = file.with_extension("unread.ron");
-        let kept = fs::rename(file, &aside).map(|()| format!(". The file is now {}", aside.display()));
+        let backup = file.with_extension("unread.ron");
+        let kept = fs::rename(file, &backup).map(|()| format!(". The file is now {}", backup.display()));
         let cause = format!("{cause}{}", kept.unwrap_or_default());
         editor.context.map.notices.push(Notice::Failed { doing: "The preferences could not be read", cause });
         Preferences::default()
@@ -30,21 +30,19 @@ fn load_or_set_aside(file: &Path, editor: &mut Editor) -> Preferences {
 }
 
 impl PreferencesFile {
-    /// `adjust` has the last word on the editor's settings, for this run alone.
+    /// `adjust` overrides the editor's restored settings, for this run only.
     pub fn load(
         file: Option<PathBuf>,
         editor: &mut Editor,
         adjust: impl FnOnce(&mut Editor),
     ) -> (Self, Preferences) {
-        let mut preferences = file.as_deref().map(|file| load_or_set_aside(file, editor)).unwrap_or_default();
+        let mut preferences = file.as_deref().map(|file| load_or_back_up(file, editor)).unwrap_or_default();
         preferences.restore_settings(editor);
         preferences.restore_view(editor);
         adjust(editor);
         preferences.follow(editor);
-        (
-            Self { file, saved: preferences.clone(), saved_at: 0.0, map: (editor.maps_opened, None) },
-            preferences,
-        )
+        let saved = preferences.clone();
+        (Self { file, saved, saved_at: 0.0, map: (editor.maps_opened, None) }, preferences)
     }
 
     pub fn follow(&mut self, ctx: &egui::Context, editor: &mut Editor, preferences: &mut Preferences) {
@@ -54,7 +52,9 @@ impl PreferencesFile {
             if map.0 != self.map.0 {
                 preferences.restore_view(editor);
             }
-            map.1.iter().for_each(|root| preferences.remember(root));
+            if let Some(root) = &map.1 {
+                preferences.remember(root);
+            }
             self.map = map;
         }
         preferences.follow(editor);
@@ -62,20 +62,22 @@ impl PreferencesFile {
         {
             return;
         }
-        match self.saved_at + SECONDS_BETWEEN_SAVES - ctx.time() {
-            wait @ 0.0.. => ctx.request_repaint_after(Duration::from_secs_f64(wait)),
-            _ => {
-                self.saved_at = ctx.time();
-                editor.context.map.notices.extend(self.save(preferences));
-            }
+        let wait = self.saved_at + SECONDS_BETWEEN_SAVES - ctx.time();
+        if wait >= 0.0 {
+            ctx.request_repaint_after(Duration::from_secs_f64(wait));
+        } else {
+            self.saved_at = ctx.time();
+            editor.context.map.notices.extend(self.save(preferences));
         }
     }
 
-    /// Returns what the user should hear of it.
+    /// Writes the preferences if they have changed. Returns a notice if that fails.
     pub fn save(&mut self, preferences: &Preferences) -> Option<Notice> {
         let before = std::mem::replace(&mut self.saved, preferences.clone());
-        let cause =
-            preferences.save(&before, self.file.as_deref().filter(|_| before != *preferences)?).err()?;
+        if before == *preferences {
+            return None;
+        }
+        let cause = preferences.save(&before, self.file.as_deref()?).err()?;
         self.file = None;
         Some(Notice::failed("Preferences and recent maps will not be remembered", cause))
     }

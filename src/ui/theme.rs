@@ -1,4 +1,4 @@
-//! The one table of design tokens, and the egui style made from it.
+//! The design tokens, and the egui style made from them.
 
 use egui::{
     Color32, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Frame, Margin, Shadow, Stroke,
@@ -23,7 +23,7 @@ pub(super) const CONFLICT: Color32 = Color32::from_rgb(0xff, 0x5c, 0xae);
 pub(super) const SELECTION: Color32 = Color32::from_rgb(0x6f, 0xd8, 0xff);
 pub(super) const GHOST: Color32 = Color32::from_rgb(0xff, 0xe2, 0xa8);
 pub(super) const GUIDE: Color32 = Color32::from_rgb(0xd2, 0xb0, 0xff);
-/// East, north and up.
+/// The colours of the east, north and up axes.
 pub(super) const AXES: [Color32; 3] = [
     Color32::from_rgb(0xff, 0x5f, 0x5a),
     Color32::from_rgb(0x8c, 0xf0, 0x6c),
@@ -41,46 +41,46 @@ pub(super) const DOCK_HEIGHT: f32 = 194.0;
 /// A narrower dock gives its controls one more row.
 pub(super) const WIDE_DOCK: f32 = 1030.0;
 pub(super) const DIALOG_WIDTH: f32 = 420.0;
-/// The layout holds down to this many points.
+/// The smallest window, in points, that the layout fits in.
 pub(super) const LEAST_ROOM: egui::Vec2 = vec2(910.0, 520.0);
 
 pub(super) fn icon_font(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name("icons".into()))
 }
 
-pub(super) fn panel(fill: Color32, across: i8, down: i8) -> Frame {
-    Frame::NONE.fill(fill).inner_margin(Margin::symmetric(across, down))
+pub(super) fn panel(fill: Color32, margin_x: i8, margin_y: i8) -> Frame {
+    Frame::NONE.fill(fill).inner_margin(Margin::symmetric(margin_x, margin_y))
 }
 
-/// For what floats over the view.
+/// The frame of a panel that floats over the viewport.
 pub(super) fn card() -> Frame {
     let shadow = Shadow { offset: [0, 4], blur: 16, spread: 0, color: HALO };
     panel(PANEL, 16, 12).corner_radius(8).stroke(Stroke::new(1.0, HOVER)).shadow(shadow)
 }
 
-/// Takes effect from the next frame.
+/// Installs the fonts and the style, which take effect from the next frame.
 pub(super) fn install(ctx: &egui::Context) {
     let mut fonts = FontDefinitions::default();
     fonts.font_data.insert("icons".into(), FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES).into());
-    let with_text_behind =
+    let icons_then_text =
         [vec!["icons".to_owned()], fonts.families[&FontFamily::Proportional].clone()].concat();
-    fonts.families.insert(icon_font(0.0).family, with_text_behind);
+    fonts.families.insert(icon_font(0.0).family, icons_then_text);
     ctx.set_fonts(fonts);
     ctx.set_theme(egui::Theme::Dark);
-    ctx.all_styles_mut(restyle);
-    // Those keys are commands, which can be changed.
+    ctx.all_styles_mut(apply_style);
+    // The zoom keys are commands, so that they can be rebound.
     ctx.options_mut(|options| options.zoom_with_keyboard = false);
 }
 
-/// Scales the interface as near to `wanted` as the window has room for, from the next frame.
+/// Scales the interface as close to `wanted` as the window has room for, from the next frame.
 pub(super) fn fit(ctx: &egui::Context, wanted: f32) {
-    // In steps, so that resizing a window does not draw all the letters anew each frame.
+    // The scale moves in steps, so that resizing the window does not rasterise every glyph again each frame.
     const STEP: f32 = 1.0 / 16.0;
-    let room = (ctx.viewport_rect().size() * ctx.zoom_factor() / LEAST_ROOM).min_elem();
-    ctx.set_zoom_factor(wanted.min((room / STEP + 0.05).floor() * STEP).max(0.25));
+    let max_zoom = (ctx.viewport_rect().size() * ctx.zoom_factor() / LEAST_ROOM).min_elem();
+    ctx.set_zoom_factor(wanted.min((max_zoom / STEP + 0.05).floor() * STEP).max(0.25));
 }
 
-fn restyle(style: &mut egui::Style) {
+fn apply_style(style: &mut egui::Style) {
     let sizes = [
         (TextStyle::Small, 11.0),
         (TextStyle::Body, 13.5),
@@ -94,13 +94,18 @@ fn restyle(style: &mut egui::Style) {
     style.spacing.item_spacing = vec2(GAP, 6.0);
     style.spacing.button_padding = vec2(9.0, 3.0);
     style.spacing.interact_size.y = ROW;
-    // A list must show that it has more.
-    (style.spacing.scroll.floating_width, style.spacing.scroll.dormant_handle_opacity) = (3.0, 0.45);
+    // Scroll bars stay visible, to show that a list has more.
+    style.spacing.scroll.floating_width = 3.0;
+    style.spacing.scroll.dormant_handle_opacity = 0.45;
 
     let visuals = &mut style.visuals;
-    (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, FIELD);
-    (visuals.window_stroke, visuals.weak_text_color) = (Stroke::new(1.0, HOVER), Some(MUTED));
-    (visuals.selection.bg_fill, visuals.selection.stroke) = (ACCENT_FILL, Stroke::new(1.0, Color32::WHITE));
+    visuals.panel_fill = PANEL;
+    visuals.window_fill = PANEL;
+    visuals.extreme_bg_color = FIELD;
+    visuals.window_stroke = Stroke::new(1.0, HOVER);
+    visuals.weak_text_color = Some(MUTED);
+    visuals.selection.bg_fill = ACCENT_FILL;
+    visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
     visuals.slider_trailing_fill = true;
     // Each blink would draw a frame.
     visuals.text_cursor.blink = false;
@@ -113,8 +118,12 @@ fn restyle(style: &mut egui::Style) {
         (&mut widgets.open, CONTROL),
     ];
     for (state, fill) in states {
-        (state.bg_fill, state.weak_bg_fill, state.corner_radius, state.expansion) = (fill, fill, RADIUS, 0.0);
-        (state.fg_stroke.color, state.bg_stroke) = (TEXT, Stroke::NONE);
+        state.bg_fill = fill;
+        state.weak_bg_fill = fill;
+        state.corner_radius = RADIUS;
+        state.expansion = 0.0;
+        state.fg_stroke.color = TEXT;
+        state.bg_stroke = Stroke::NONE;
     }
     widgets.noninteractive.bg_stroke = Stroke::new(1.0, LINE);
 }

@@ -1,4 +1,4 @@
-//! Conflicts in the view: a pin on each, and the bar that flips between the sides of one and takes either.
+//! Merge conflicts in the viewport: a pin on each, and the bar that previews and takes either side.
 
 use egui::{Align2, Area, Button, Color32, Id, Label, Rect, RichText, Ui, vec2};
 use lucide_icons::Icon;
@@ -12,31 +12,36 @@ use crate::ui::commands::Commands;
 use crate::ui::{keys, theme, widgets};
 use crate::world::Conflict;
 
-const MOST_PINS: usize = 40;
-/// It is fixed, so that the buttons stay under the pointer from one conflict to the next.
+const MAX_PINS: usize = 40;
+/// The width is fixed, so that the buttons stay under the pointer from one conflict to the next.
 const CHOOSER_WIDTH: f32 = 484.0;
 
 pub(crate) fn show(ctx: &egui::Context, view: Rect, editor: &mut Editor, commands: &mut Commands) {
     pins(ctx, view, editor);
     let conflicts = editor.review.conflicts().count();
-    let unmarked = editor.review.unmerged_files();
-    if editor.review.open.is_none() && (conflicts + unmarked == 0 || editor.draft_status().is_some()) {
+    let unresolved_files = editor.review.unmerged_files();
+    if editor.review.open.is_none() && (conflicts + unresolved_files == 0 || editor.draft_status().is_some())
+    {
         return;
     }
-    let place = Area::new(Id::unique(("conflict", editor.review.open.is_some())))
+    let area = Area::new(Id::unique(("conflict", editor.review.open.is_some())))
         .pivot(Align2::CENTER_BOTTOM)
         .fixed_pos(view.center_bottom() - vec2(0.0, 14.0));
-    place.fade_in(false).show(ctx, |ui| {
+    area.fade_in(false).show(ctx, |ui| {
         theme::card().inner_margin(egui::Margin::symmetric(12, 8)).show(ui, |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             if editor.review.open.is_some() {
-                return chooser(ui, editor, commands);
+                chooser(ui, editor, commands);
+                return;
             }
             ui.horizontal(|ui| {
                 ui.label(widgets::icon(Icon::GitMerge, 16.0).color(theme::CONFLICT));
                 let (text, command, verb) = match conflicts {
                     0 => (
-                        format!("Version control has {} down as in conflict", pluralise(unmarked, "file")),
+                        format!(
+                            "Version control has {} down as in conflict",
+                            pluralise(unresolved_files, "file")
+                        ),
                         Command::ResolveVersionControl,
                         "Merge and Mark Resolved",
                     ),
@@ -60,21 +65,19 @@ pub(crate) fn show(ctx: &egui::Context, view: Rect, editor: &mut Editor, command
 
 fn chooser(ui: &mut Ui, editor: &mut Editor, commands: &mut Commands) {
     let Some((index, problem)) = editor.review.open_problem() else { return };
-    let (title, story) = (
-        format!("Conflict {} of {}", index + 1, editor.review.conflicts().count()),
-        problems::sentence(problem),
-    );
+    let title = format!("Conflict {} of {}", index + 1, editor.review.conflicts().count());
+    let description = problems::sentence(problem);
     ui.set_width(CHOOSER_WIDTH);
     ui.horizontal(|ui| {
         ui.label(widgets::icon(Icon::GitMerge, 16.0).color(theme::CONFLICT));
         ui.label(RichText::new(title).color(Color32::WHITE));
-        let story = match editor.context.map.preview_error() {
+        let description = match editor.context.map.preview_error() {
             Some(problem) => RichText::new(problem).color(theme::DANGER),
-            None => RichText::new(story).weak(),
+            None => RichText::new(description).weak(),
         };
-        ui.add(Label::new(story).wrap());
+        ui.add(Label::new(description).wrap());
     });
-    // What has no place cannot be seen on the land.
+    // An item with no position cannot be seen in the viewport, so it is shown as text.
     if let (Some(OpenConflict { conflict: Conflict::Item(id), .. }), None) = (&editor.review.open, problem.at)
     {
         let shown =
@@ -136,12 +139,12 @@ fn pins(ctx: &egui::Context, view: Rect, editor: &mut Editor) {
         .map(|(problem, point)| (problem, view.min + vec2(point.x, point.y)));
     let mut clicked = None;
     for (index, (problem, at)) in
-        pins.filter(|(_, at)| view.shrink(24.0).contains(*at)).take(MOST_PINS).enumerate()
+        pins.filter(|(_, at)| view.shrink(24.0).contains(*at)).take(MAX_PINS).enumerate()
     {
-        let place = Area::new(Id::unique(("conflict pin", index)))
+        let area = Area::new(Id::unique(("conflict pin", index)))
             .pivot(Align2::CENTER_BOTTOM)
             .fixed_pos(at - vec2(0.0, 6.0));
-        place.order(egui::Order::Middle).interactable(!editor.is_dragging()).fade_in(false).show(ctx, |ui| {
+        area.order(egui::Order::Middle).interactable(!editor.is_dragging()).fade_in(false).show(ctx, |ui| {
             let pin = Button::new(widgets::icon(Icon::GitMerge, 15.0).color(Color32::BLACK))
                 .fill(theme::CONFLICT)
                 .corner_radius(12);
@@ -155,5 +158,7 @@ fn pins(ctx: &egui::Context, view: Rect, editor: &mut Editor) {
             }
         });
     }
-    clicked.iter().for_each(|problem| editor.review.show_problem(problem, &mut editor.context));
+    if let Some(problem) = &clicked {
+        editor.review.show_problem(problem, &mut editor.context);
+    }
 }

@@ -1,4 +1,4 @@
-//! The panel under the view: the ramp or the timeline, and the playback controls that both need.
+//! The panel under the viewport: the ramp or the timeline, and the playback controls that both need.
 
 use egui::{Button, Ui, vec2};
 use lucide_icons::Icon;
@@ -13,8 +13,8 @@ use crate::ui::widgets;
 use crate::ui::widgets::number::NumberField;
 
 const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
-const SHORTEST_SCRUBBER: f32 = 60.0;
-const LONGEST: f32 = 36_000.0;
+const MIN_SCRUBBER_WIDTH: f32 = 60.0;
+const MAX_TIMELINE_SECONDS: f32 = 36_000.0;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Tab {
@@ -26,16 +26,16 @@ enum Tab {
 #[derive(Default)]
 pub(crate) struct Dock {
     pub histogram: Option<HeatHistogram>,
-    /// To its first row.
+    /// Whether it is collapsed to its first row.
     pub is_folded: bool,
-    /// Which map it was last shown with.
+    /// The value of `Editor::maps_opened` when it was last shown.
     map: Option<u64>,
-    /// That map had no lava, and the user has not asked for the dock since.
-    is_needless: bool,
+    /// Whether it is collapsed because the map had no lava, and the user has not expanded it since.
+    is_auto_collapsed: bool,
     tab: Tab,
-    /// A change of tool brings up the tab that goes with it.
+    /// The tool in the last frame. A change of tool opens the tab that goes with it.
     tool: Option<ToolId>,
-    /// Since the last click.
+    /// Whether Delete has removed keyframes since the last click.
     has_deleted_keys: bool,
     ramp: RampPanel,
     timeline: TimelinePanel,
@@ -46,21 +46,21 @@ impl Dock {
         self.tab == Tab::Ramp && !self.is_folded
     }
 
-    /// A map without lava gives the room to the view.
+    /// Collapses the dock on a map without lava, to give the viewport the room.
     pub fn follow(&mut self, editor: &Editor, prefers_folded: bool) {
         if self.map.replace(editor.maps_opened) != self.map {
-            self.is_needless = editor.context.map.contents().lava.iter().next().is_none();
+            self.is_auto_collapsed = editor.context.map.contents().lava.iter().next().is_none();
         }
-        self.is_folded = prefers_folded || self.is_needless;
+        self.is_folded = prefers_folded || self.is_auto_collapsed;
     }
 
-    /// Whether the user has last folded it; none while it is folded for want of lava.
+    /// Whether the user wants it collapsed, or `None` while it is collapsed only because the map has no lava.
     pub fn preference(&mut self) -> Option<bool> {
-        self.is_needless &= self.is_folded;
-        (!self.is_needless).then_some(self.is_folded)
+        self.is_auto_collapsed &= self.is_folded;
+        (!self.is_auto_collapsed).then_some(self.is_folded)
     }
 
-    /// Delete acts on what was last clicked. Returns whether that was the ramp or a key, so that no shape may go.
+    /// Delete acts on what was last clicked. Returns whether that was the ramp or a keyframe, and so not a shape.
     pub fn takes_delete(&mut self, editor: &mut Editor) -> bool {
         if self.shows_ramp() && self.ramp.has_focus {
             self.ramp.removes_stop = true;
@@ -118,7 +118,8 @@ impl Dock {
         for (tab, name, tip) in tabs {
             let button = ui.add(Button::selectable(self.tab == tab, name).min_size(vec2(64.0, ROW)));
             if button.accessible_name(format!("{name} tab")).on_hover_text(tip).clicked() {
-                (self.tab, self.is_folded) = (tab, false);
+                self.tab = tab;
+                self.is_folded = false;
             }
         }
         widgets::divider(ui);
@@ -131,7 +132,8 @@ fn transport(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
         ui,
         &[(Command::Rewind, Icon::SkipBack), (Command::Play, play), (Command::Loop, Icon::Repeat)],
     );
-    let (length, timeline) = (cx.timeline_length(), &mut cx.timeline);
+    let length = cx.timeline_length();
+    let timeline = &mut cx.timeline;
     let speed = ui.menu_button(format!("{}×", timeline.speed), |ui| {
         for speed in SPEEDS {
             ui.selectable_value(&mut timeline.speed, speed, format!("{speed}×"));
@@ -142,8 +144,12 @@ fn transport(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
         .precise_field(ui, &mut timeline.seconds);
     ui.weak("/");
     let mut shown = length;
-    if NumberField::seconds("Length", 1.0..=LONGEST, "The timeline's length; it always reaches the last key")
-        .precise_field(ui, &mut shown)
+    if NumberField::seconds(
+        "Length",
+        1.0..=MAX_TIMELINE_SECONDS,
+        "The timeline's length; it always reaches the last key",
+    )
+    .precise_field(ui, &mut shown)
     {
         timeline.min_length = shown;
     }
@@ -151,13 +157,13 @@ fn transport(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
 }
 
 fn scrubber(ui: &mut Ui, cx: &mut ToolContext) {
-    if ui.available_width() < SHORTEST_SCRUBBER {
+    if ui.available_width() < MIN_SCRUBBER_WIDTH {
         return;
     }
     let length = cx.timeline_length();
-    let mut share = (cx.timeline.seconds / length) as f32;
-    let rail = widgets::rail(ui, "Time slider", ui.available_width(), &mut share, None);
-    if rail.on_hover_text("Seconds after the arena's start").changed() {
-        cx.timeline.seconds = to_tick(f64::from(share) * length);
+    let mut fraction = (cx.timeline.seconds / length) as f32;
+    let slider = widgets::rail(ui, "Time slider", ui.available_width(), &mut fraction, None);
+    if slider.on_hover_text("Seconds after the arena's start").changed() {
+        cx.timeline.seconds = to_tick(f64::from(fraction) * length);
     }
 }

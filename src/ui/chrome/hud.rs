@@ -1,4 +1,4 @@
-//! What lies over the view in a play-test: health, the clock, and a button for each action.
+//! The play-test HUD: health, the clock, and a button for each action.
 
 use egui::{Align2, Area, Color32, Id, Margin, Mesh, ProgressBar, Rect, RichText, vec2};
 
@@ -21,10 +21,10 @@ const ACTIONS: [(Command, &str, &str); 5] = [
 
 pub(crate) fn show(ctx: &egui::Context, view: Rect, play: &PlayTest, commands: &mut Commands) {
     if play.is_burning() {
-        scorch(ctx, view, 1.0 - 0.6 * play.health() as f32);
+        damage_vignette(ctx, view, 1.0 - 0.6 * play.health() as f32);
     }
-    let place = |name: &str, pivot, at| Area::new(Id::unique(name)).pivot(pivot).fixed_pos(at).fade_in(false);
-    place("hud", Align2::CENTER_BOTTOM, view.center_bottom() - vec2(0.0, 14.0)).show(ctx, |ui| {
+    let area = |name: &str, pivot, at| Area::new(Id::unique(name)).pivot(pivot).fixed_pos(at).fade_in(false);
+    area("hud", Align2::CENTER_BOTTOM, view.center_bottom() - vec2(0.0, 14.0)).show(ctx, |ui| {
         theme::card().inner_margin(Margin::symmetric(12, 7)).show(ui, |ui| {
             ui.horizontal(|ui| {
                 ui.label(widgets::icon(lucide_icons::Icon::Heart, 15.0).color(theme::DANGER));
@@ -39,7 +39,9 @@ pub(crate) fn show(ctx: &egui::Context, view: Rect, play: &PlayTest, commands: &
                     .on_hover_text("On the arena's timeline");
                 widgets::divider(ui);
                 ui.spacing_mut().item_spacing.x = 3.0;
-                ACTIONS.into_iter().for_each(|action| commands.worded(ui, action, 78.0));
+                for action in ACTIONS {
+                    commands.worded(ui, action, 78.0);
+                }
                 widgets::divider(ui);
                 commands.worded(
                     ui,
@@ -49,25 +51,28 @@ pub(crate) fn show(ctx: &egui::Context, view: Rect, play: &PlayTest, commands: &
             });
         });
     });
-    if let Some(news) = play.message() {
-        place("news", Align2::CENTER_CENTER, view.lerp_inside(vec2(0.5, 0.25))).interactable(false).show(
+    if let Some(message) = play.message() {
+        area("news", Align2::CENTER_CENTER, view.lerp_inside(vec2(0.5, 0.25))).interactable(false).show(
             ctx,
             |ui| {
-                theme::card().show(ui, |ui| ui.add(egui::Label::new(RichText::new(news).heading()).extend()));
+                theme::card()
+                    .show(ui, |ui| ui.add(egui::Label::new(RichText::new(message).heading()).extend()));
             },
         );
     }
 }
 
-/// Red that creeps in from the edges of the view.
-fn scorch(ctx: &egui::Context, view: Rect, strength: f32) {
-    let (mut mesh, inner) = (Mesh::default(), view.scale_from_center(0.55));
+/// A red vignette around the edges of the viewport.
+fn damage_vignette(ctx: &egui::Context, view: Rect, strength: f32) {
+    let mut mesh = Mesh::default();
+    let inner = view.scale_from_center(0.55);
     for (rect, colour) in [(view, theme::SCORCH.gamma_multiply(strength)), (inner, Color32::TRANSPARENT)] {
-        [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()]
-            .into_iter()
-            .for_each(|corner| mesh.colored_vertex(corner, colour));
+        for corner in [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()] {
+            mesh.colored_vertex(corner, colour);
+        }
     }
-    for (corner, next) in (0..4).map(|corner| (corner, (corner + 1) % 4)) {
+    for corner in 0..4 {
+        let next = (corner + 1) % 4;
         mesh.add_triangle(corner, next, 4 + corner);
         mesh.add_triangle(next, 4 + next, 4 + corner);
     }

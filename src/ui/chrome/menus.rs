@@ -11,8 +11,9 @@ use crate::ui::dialogs::{FileCommands, FileIntent};
 use crate::ui::{keys, theme, widgets};
 
 const MENU_WIDTH: f32 = 240.0;
-/// A narrower bar leaves the overlays to the View menu, and a still narrower one the map's size.
+/// A narrower bar leaves out the overlay buttons, which are also in the View menu.
 const WIDTH_FOR_OVERLAYS: f32 = 1130.0;
+/// A narrower bar leaves out the map's size.
 const WIDTH_FOR_SIZE: f32 = 1250.0;
 
 pub(crate) struct Menus<'a> {
@@ -68,8 +69,8 @@ impl Menus<'_> {
                 widgets::divider(ui);
                 let icons =
                     [Icon::Target, Icon::TriangleRight, Icon::Grid3x3, Icon::Layers, Icon::Footprints];
-                for (sight, icon) in OverlayKind::ALL.into_iter().zip(icons) {
-                    self.quick_button(ui, Command::Overlay(sight), icon);
+                for (overlay, icon) in OverlayKind::ALL.into_iter().zip(icons) {
+                    self.quick_button(ui, Command::Overlay(overlay), icon);
                 }
             }
             widgets::divider(ui);
@@ -123,13 +124,16 @@ impl Menus<'_> {
 
     fn bookmarks(&mut self, ui: &mut Ui) {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        let outlook = self.editor.context.map.contents().environment.clone();
-        if outlook.bookmarks.is_empty() {
+        let environment = self.editor.context.map.contents().environment.clone();
+        if environment.bookmarks.is_empty() {
             ui.weak("No bookmarks yet");
         }
         egui::ScrollArea::vertical().show(ui, |ui| {
-            let clicked = outlook.bookmarks.iter().filter(|bookmark| ui.button(&bookmark.name).clicked());
-            clicked.for_each(|bookmark| self.editor.context.view.go_to(bookmark));
+            for bookmark in &environment.bookmarks {
+                if ui.button(&bookmark.name).clicked() {
+                    self.editor.context.view.go_to(bookmark);
+                }
+            }
         });
     }
 
@@ -187,7 +191,8 @@ impl Menus<'_> {
     }
 
     fn map_summary(&self, ui: &mut Ui, with_size: bool) {
-        let (map, grid) = (&self.editor.context.map, self.editor.context.map.contents().grid());
+        let map = &self.editor.context.map;
+        let grid = map.contents().grid();
         let kilometres = grid.area().size() / 1000.0;
         ui.spacing_mut().item_spacing.x = 1.5 * theme::GAP;
         if with_size {
@@ -196,7 +201,7 @@ impl Menus<'_> {
         if map.has_unsaved_work() {
             ui.label(RichText::new("unsaved").color(theme::ACCENT));
         }
-        let place = map.root().map_or("Not saved yet".into(), |root| root.display().to_string());
-        ui.add(egui::Label::new(map.name()).truncate()).on_hover_text(place);
+        let location = map.root().map_or("Not saved yet".into(), |root| root.display().to_string());
+        ui.add(egui::Label::new(map.name()).truncate()).on_hover_text(location);
     }
 }

@@ -1,4 +1,4 @@
-//! What frames the view: menus, the toolbar, the status bar, and the cards that float over it.
+//! The chrome around the viewport: menus, the toolbar, the status bar, and floating panels.
 
 pub(super) mod conflict_bar;
 pub(super) mod dock;

@@ -1,4 +1,4 @@
-//! What floats over the top of the view: errors, damaged tiles, progress and confirmations.
+//! Notifications at the top of the viewport: errors, damaged tiles, progress and confirmations.
 
 use std::time::Duration;
 
@@ -11,26 +11,26 @@ use crate::editor::{Notice, OpenMap};
 use crate::ui::{theme, widgets};
 
 const CONFIRMATION_SECONDS: f64 = 3.0;
-const LETTERS_PER_SECOND: f64 = 16.0;
-/// Work that is over sooner needs no word.
-const PATIENCE_SECONDS: f64 = 0.4;
-const WIDEST: f32 = 560.0;
-const NARROWEST: f32 = 400.0;
+const CHARS_READ_PER_SECOND: f64 = 16.0;
+/// Work that finishes sooner than this shows no progress bar.
+const PROGRESS_DELAY_SECONDS: f64 = 0.4;
+const MAX_WIDTH: f32 = 560.0;
+const MIN_WIDTH: f32 = 400.0;
 
 #[derive(Default)]
 pub(crate) struct Notices {
-    /// The latest, and when it came.
+    /// The latest notice, and the time at which it arrived.
     current: Option<(Notice, f64)>,
     busy_since: Option<f64>,
     is_playing: bool,
-    /// The problems with files that the user has closed.
+    /// The file errors that the user has dismissed.
     dismissed: Vec<String>,
     dismissed_damage: Vec<String>,
     pub problems_are_open: bool,
 }
 
 impl Notices {
-    /// An error of the editor has no bearing on a play-test, nor the reverse.
+    /// Clears the notice when a play-test starts or stops, since it concerns the other mode.
     pub fn follow_play(&mut self, is_playing: bool) {
         if std::mem::replace(&mut self.is_playing, is_playing) != is_playing {
             self.current = None;
@@ -57,36 +57,38 @@ impl Notices {
             }
         }
         self.current = map.notices.drain(..).next_back().map(|notice| (notice, now)).or(self.current.take());
-        self.current.take_if(|(notice, since)| {
-            matches!(notice, Notice::Done(text) if now - *since > CONFIRMATION_SECONDS.max(text.len() as f64 / LETTERS_PER_SECOND))
-        });
+        if let Some((Notice::Done(text), since)) = &self.current
+            && now - *since > CONFIRMATION_SECONDS.max(text.len() as f64 / CHARS_READ_PER_SECOND)
+        {
+            self.current = None;
+        }
         self.busy_since = map.long_work().map(|_| self.busy_since.unwrap_or(now));
         if self.busy_since.is_some()
             || !map.jobs.is_empty()
             || matches!(self.current, Some((Notice::Done(_), _)))
         {
-            ctx.request_repaint_after(Duration::from_secs_f64(PATIENCE_SECONDS / 2.0));
+            ctx.request_repaint_after(Duration::from_secs_f64(PROGRESS_DELAY_SECONDS / 2.0));
         }
         let beside_problems = view.with_min_x(view.left() + problems::WIDTH + 30.0);
-        let view = if self.problems_are_open && beside_problems.width() > NARROWEST {
+        let view = if self.problems_are_open && beside_problems.width() > MIN_WIDTH {
             beside_problems
         } else {
             view
         };
-        // Over the panels that float, and over a dialog, but under a menu.
+        // Notices go above floating panels and dialogs, but below menus.
         let has_dialog = ctx.memory(|memory| memory.top_modal_layer().is_some());
-        let place = |name: &str, row: f32| {
+        let area = |name: &str, row: f32| {
             Area::new(Id::unique(name))
                 .order(if has_dialog { Order::Tooltip } else { Order::Foreground })
                 .pivot(Align2::CENTER_TOP)
                 .fixed_pos(view.center_top() + vec2(0.0, 14.0 + row))
                 .fade_in(false)
         };
-        let width = WIDEST.min(view.width() - 60.0);
+        let width = MAX_WIDTH.min(view.width() - 60.0);
         let mut row = 0.0;
         let mut card = |name: &str, contents: &mut dyn FnMut(&mut Ui)| {
             let shown =
-                place(name, row).show(ctx, |ui| theme::card().show(ui, |ui| ui.horizontal_top(contents)));
+                area(name, row).show(ctx, |ui| theme::card().show(ui, |ui| ui.horizontal_top(contents)));
             row += shown.response.rect.height() + theme::GAP;
         };
         match self.current.clone() {
@@ -105,8 +107,8 @@ impl Notices {
             None => {}
         }
         let damage: Vec<String> = map.shown().tile_errors().map(ToString::to_string).collect();
-        // Files that only wait to be merged are not damaged.
-        if let Some(first) = damage.first().filter(|_| !awaits_merge) {
+        // Files that are only waiting to be merged are not damaged.
+        if !awaits_merge && let Some(first) = damage.first() {
             let title = match damage.len() {
                 1 => "The striped tile cannot be read; its file is left as it is".to_owned(),
                 count => {
@@ -119,7 +121,7 @@ impl Notices {
         let causes = Vec::from_iter(damaged.iter().map(|(part, damage)| {
             format!("{}: {}", part.file_name(), Problem::unreadable(part.file_name(), &damage.cause).message)
         }));
-        // The list of problems has the same, with its buttons.
+        // The Problems panel lists the same errors, with their fixes.
         if self.problems_are_open {
             self.dismissed_damage.clone_from(&causes);
         }
@@ -153,20 +155,19 @@ impl Notices {
         }
         if ctx.input(|input| !input.raw.hovered_files.is_empty()) {
             card("drop", &mut |ui| {
-                drop(
-                    ui.add(
-                        egui::Label::new("Drop a heightmap, a material's images or a glTF model").extend(),
-                    ),
-                )
+                ui.add(egui::Label::new("Drop a heightmap, a material's images or a glTF model").extend());
             });
         }
-        if let Some((doing, share)) =
-            map.long_work().filter(|_| self.busy_since.is_some_and(|since| now - since > PATIENCE_SECONDS))
+        if let Some((doing, fraction)) = map.long_work()
+            && self.busy_since.is_some_and(|since| now - since > PROGRESS_DELAY_SECONDS)
         {
             card("work", &mut |ui| {
                 ui.add(egui::Label::new(format!("{doing}…")).extend());
-                let Some(share) = share else { return drop(ui.spinner()) };
-                ui.add(ProgressBar::new(share).desired_width(180.0).show_percentage());
+                let Some(fraction) = fraction else {
+                    ui.spinner();
+                    return;
+                };
+                ui.add(ProgressBar::new(fraction).desired_width(180.0).show_percentage());
                 if ui.button("Stop").on_hover_text("Leave the map as it was").clicked() {
                     map.cancel_long_work();
                 }

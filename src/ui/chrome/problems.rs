@@ -1,4 +1,4 @@
-//! The list of the map's problems, in which a click flies to any of them.
+//! The Problems panel. Clicking a problem flies the camera to it.
 
 use egui::{
     Align2, Area, Color32, Id, Label, ProgressBar, Rect, RichText, ScrollArea, Sense, Ui, UiBuilder, vec2,
@@ -13,8 +13,8 @@ use crate::ui::theme::{self, ROW};
 use crate::ui::widgets;
 
 pub(crate) const WIDTH: f32 = 340.0;
-/// More than these would only slow the frame; they come up as others are mended.
-const MOST_ROWS: usize = 200;
+/// More rows would only slow the frame; the rest appear as these are fixed.
+const MAX_ROWS: usize = 200;
 
 pub(crate) fn badge(problem: &Problem) -> (Icon, Color32) {
     match (&problem.fix, problem.severity) {
@@ -35,7 +35,8 @@ pub(crate) fn sentence(problem: &Problem) -> String {
 }
 
 pub(crate) fn tally(problems: &[Problem]) -> String {
-    let count = |is_it: &dyn Fn(&Problem) -> bool| problems.iter().filter(|problem| is_it(problem)).count();
+    let count =
+        |predicate: &dyn Fn(&Problem) -> bool| problems.iter().filter(|problem| predicate(problem)).count();
     let conflicts = count(&Problem::is_conflict);
     let kinds = [
         (conflicts, "conflict"),
@@ -50,10 +51,10 @@ pub(crate) fn show(ctx: &egui::Context, view: Rect, editor: &mut Editor, command
     if !editor.panels.problems {
         return;
     }
-    let place = Area::new(Id::unique("problems"))
+    let area = Area::new(Id::unique("problems"))
         .pivot(Align2::LEFT_TOP)
         .fixed_pos(view.left_top() + vec2(10.0, 10.0));
-    place.fade_in(false).show(ctx, |ui| {
+    area.fade_in(false).show(ctx, |ui| {
         theme::card().inner_margin(10).show(ui, |ui| {
             ui.set_width(WIDTH);
             ui.horizontal(|ui| {
@@ -72,14 +73,12 @@ pub(crate) fn show(ctx: &egui::Context, view: Rect, editor: &mut Editor, command
     });
 }
 
-fn list(ui: &mut Ui, most_height: f32, editor: &mut Editor) {
-    let findings = editor.review.results();
-    let (problems, hidden) = (
-        Vec::from_iter(findings.problems.iter().take(MOST_ROWS).cloned()),
-        findings.problems.len().saturating_sub(MOST_ROWS),
-    );
-    if findings.fraction < 1.0 {
-        ui.add(ProgressBar::new(findings.fraction).desired_height(4.0));
+fn list(ui: &mut Ui, max_height: f32, editor: &mut Editor) {
+    let results = editor.review.results();
+    let problems = Vec::from_iter(results.problems.iter().take(MAX_ROWS).cloned());
+    let hidden = results.problems.len().saturating_sub(MAX_ROWS);
+    if results.fraction < 1.0 {
+        ui.add(ProgressBar::new(results.fraction).desired_height(4.0));
         ui.weak("Checking the whole map…");
     } else if problems.is_empty() {
         ui.horizontal(|ui| {
@@ -87,7 +86,7 @@ fn list(ui: &mut Ui, most_height: f32, editor: &mut Editor) {
             ui.label("Nothing is wrong with this map");
         });
     }
-    ScrollArea::vertical().max_height(most_height).min_scrolled_height(most_height).show(ui, |ui| {
+    ScrollArea::vertical().max_height(max_height).min_scrolled_height(max_height).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         for (index, problem) in problems.iter().enumerate() {
             ui.push_id(index, |ui| row(ui, problem, editor));
@@ -101,17 +100,18 @@ fn list(ui: &mut Ui, most_height: f32, editor: &mut Editor) {
             (ConflictSide::Ours, "Take All of Ours", "Settle every conflict in our favour"),
             (ConflictSide::Theirs, "Take All of Theirs", "Settle every conflict in their favour"),
         ];
-        widgets::actions(ui, &sides)
-            .into_iter()
-            .for_each(|side| editor.review.take_everywhere(side, &mut editor.context.map));
+        if let Some(side) = widgets::actions(ui, &sides) {
+            editor.review.take_everywhere(side, &mut editor.context.map);
+        }
     }
 }
 
 fn row(ui: &mut Ui, problem: &Problem, editor: &mut Editor) {
-    let ((icon, colour), text) = (badge(problem), sentence(problem));
-    let is_chosen = editor.review.open_problem().is_some_and(|(_, chosen)| chosen == problem);
-    let whole = ui.scope_builder(UiBuilder::new().sense(Sense::click()), |ui| {
-        let fill = match (is_chosen, ui.response().hovered() && problem.at.is_some()) {
+    let (icon, colour) = badge(problem);
+    let text = sentence(problem);
+    let is_selected = editor.review.open_problem().is_some_and(|(_, chosen)| chosen == problem);
+    let entry = ui.scope_builder(UiBuilder::new().sense(Sense::click()), |ui| {
+        let fill = match (is_selected, ui.response().hovered() && problem.at.is_some()) {
             (true, _) => theme::ACCENT_FILL,
             (_, true) => theme::CONTROL,
             _ => theme::PANEL,
@@ -122,7 +122,7 @@ fn row(ui: &mut Ui, problem: &Problem, editor: &mut Editor) {
                 ui.vertical(|ui| {
                     ui.add(Label::new(&text).wrap());
                     widgets::from_right(ui, |ui| {
-                        let cure = match &problem.fix {
+                        let quick_fix = match &problem.fix {
                             Some(QuickFix::Edit(name, _)) => Some((*name, "Undo takes it back")),
                             Some(QuickFix::ResolveConflict(..)) => {
                                 Some(("Choose…", "Flip between ours and theirs, and take either"))
@@ -136,21 +136,23 @@ fn row(ui: &mut Ui, problem: &Problem, editor: &mut Editor) {
                             }
                             None => None,
                         };
-                        if cure.is_some_and(|(name, tip)| ui.button(name).on_hover_text(tip).clicked()) {
+                        if quick_fix.is_some_and(|(name, tip)| ui.button(name).on_hover_text(tip).clicked()) {
                             editor.review.apply_quick_fix(problem, &mut editor.context);
                         }
                         let tip = "Bring it back from version control's history";
                         if problem.is_restorable && ui.button("Restore").on_hover_text(tip).clicked() {
                             editor.context.map.send(Request::ResolveVersionControl);
                         }
-                        let place = problem
+                        let position = problem
                             .at
                             .map(|at| format!("  ·  {:.0}, {:.0} m", at.x, at.y))
                             .unwrap_or_default();
                         ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
                             ui.add(
-                                Label::new(RichText::new(format!("{}{place}", problem.file)).small().weak())
-                                    .truncate(),
+                                Label::new(
+                                    RichText::new(format!("{}{position}", problem.file)).small().weak(),
+                                )
+                                .truncate(),
                             );
                         });
                     });
@@ -158,7 +160,7 @@ fn row(ui: &mut Ui, problem: &Problem, editor: &mut Editor) {
             });
         });
     });
-    if whole.response.clicked() {
+    if entry.response.clicked() {
         editor.review.show_problem(problem, &mut editor.context);
     }
 }

@@ -1,4 +1,4 @@
-//! The status line: what the mouse does now, and what lies under it.
+//! The status bar: hints for the mouse and keys, and a readout of what is under the pointer.
 
 use egui::{Align, Layout, RichText, Ui};
 
@@ -10,15 +10,15 @@ const HINT_WIDTH: f32 = 110.0;
 
 pub(crate) fn show(ui: &mut Ui, editor: &Editor) {
     widgets::from_right(ui, |ui| {
-        for (index, fact) in editor.readout().into_iter().flatten().rev().enumerate() {
+        for (index, reading) in editor.readout().into_iter().flatten().rev().enumerate() {
             if index > 0 {
                 ui.separator();
             }
-            ui.label(RichText::new(fact).size(12.5));
+            ui.label(RichText::new(reading).size(12.5));
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 5.0;
-            for (control, does) in editor.hints() {
+            for (control, action) in editor.hints() {
                 if ui.available_width() < HINT_WIDTH {
                     break;
                 }
@@ -29,7 +29,7 @@ pub(crate) fn show(ui: &mut Ui, editor: &Editor) {
                     continue;
                 }
                 widgets::key_cap(ui, &caps);
-                ui.label(RichText::new(does).size(12.5).weak());
+                ui.label(RichText::new(action).size(12.5).weak());
                 ui.add_space(theme::GAP);
             }
         });

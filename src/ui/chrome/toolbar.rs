@@ -10,26 +10,26 @@ use crate::ui::commands::Commands;
 use crate::ui::{keys, theme};
 
 const MODE_COLUMNS: usize = 2;
-/// Buttons shrink this far to fit a low window.
+/// Buttons shrink within these ranges to fit a short window.
 const MODE_HEIGHT: RangeInclusive<f32> = 38.0..=46.0;
 const TOOL_HEIGHT: RangeInclusive<f32> = 24.0..=30.0;
-const SEAM: f32 = 2.0;
+const SPACING: f32 = 2.0;
 
 #[derive(Default)]
 pub(crate) struct Toolbar {
-    /// The tool that each mode last had, which a click on the mode returns to.
+    /// The tool last used in each mode, which a click on the mode returns to.
     last_tools: [Option<ToolId>; ToolMode::ALL.len()],
 }
 
 impl Toolbar {
-    /// The chosen tool decides the mode, so a shortcut to any tool brings its mode along.
-    pub fn show(&mut self, ui: &mut Ui, chosen: ToolId, commands: &mut Commands) {
-        let mode = chosen.info().mode;
-        self.last_tools[mode as usize] = Some(chosen);
-        ui.spacing_mut().item_spacing = vec2(SEAM, SEAM);
+    /// The active tool determines the mode, so a tool's shortcut also switches to its mode.
+    pub fn show(&mut self, ui: &mut Ui, active: ToolId, commands: &mut Commands) {
+        let mode = active.info().mode;
+        self.last_tools[mode as usize] = Some(active);
+        ui.spacing_mut().item_spacing = vec2(SPACING, SPACING);
         let roominess = egui::remap_clamp(ui.available_height(), 440.0..=540.0, 0.0..=1.0);
         let mode_size = vec2(
-            (ui.available_width() + SEAM) / MODE_COLUMNS as f32 - SEAM,
+            (ui.available_width() + SPACING) / MODE_COLUMNS as f32 - SPACING,
             egui::lerp(MODE_HEIGHT, roominess).floor(),
         );
         for row in ToolMode::ALL.chunks(MODE_COLUMNS) {
@@ -45,23 +45,23 @@ impl Toolbar {
         }
         ui.add(egui::Separator::default().spacing(theme::GAP));
         for tool in mode.tools() {
-            if tool_button(ui, tool, tool == chosen, egui::lerp(TOOL_HEIGHT, roominess).floor()).clicked() {
+            if tool_button(ui, tool, tool == active, egui::lerp(TOOL_HEIGHT, roominess).floor()).clicked() {
                 commands.push(Command::Choose(tool));
             }
         }
     }
 }
 
-fn named_button(ui: &mut Ui, name: String, is_chosen: bool, size: egui::Vec2) -> (Rect, Response) {
+fn named_button(ui: &mut Ui, name: String, is_active: bool, size: egui::Vec2) -> (Rect, Response) {
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
-    response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, &name));
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_active, &name));
     (rect, response)
 }
 
-fn mode_button(ui: &mut Ui, mode: ToolMode, is_chosen: bool, size: egui::Vec2) -> Response {
+fn mode_button(ui: &mut Ui, mode: ToolMode, is_active: bool, size: egui::Vec2) -> Response {
     let (name, icon) = mode.label();
-    let (rect, response) = named_button(ui, format!("{name} mode"), is_chosen, size);
-    let (fill, icon_colour, text_colour) = match (is_chosen, response.hovered()) {
+    let (rect, response) = named_button(ui, format!("{name} mode"), is_active, size);
+    let (fill, icon_colour, text_colour) = match (is_active, response.hovered()) {
         (true, _) => (theme::CONTROL, theme::ACCENT, theme::TEXT),
         (false, true) => (theme::CONTROL, theme::TEXT, theme::TEXT),
         (false, false) => (theme::PANEL, theme::MUTED, theme::MUTED),
@@ -85,12 +85,12 @@ fn mode_button(ui: &mut Ui, mode: ToolMode, is_chosen: bool, size: egui::Vec2) -
     response.on_hover_text(Vec::from_iter(mode.tools().map(ToolId::name)).join(", "))
 }
 
-fn tool_button(ui: &mut Ui, tool: ToolId, is_chosen: bool, height: f32) -> Response {
+fn tool_button(ui: &mut Ui, tool: ToolId, is_active: bool, height: f32) -> Response {
     let info = tool.info();
     let command = Command::Choose(tool);
     let (rect, response) =
-        named_button(ui, format!("{} tool", info.name), is_chosen, vec2(ui.available_width(), height));
-    let (fill, icon_colour, text_colour) = match (is_chosen, response.hovered()) {
+        named_button(ui, format!("{} tool", info.name), is_active, vec2(ui.available_width(), height));
+    let (fill, icon_colour, text_colour) = match (is_active, response.hovered()) {
         (true, _) => (theme::ACCENT_FILL, Color32::WHITE, Color32::WHITE),
         (false, true) => (theme::CONTROL, theme::TEXT, theme::TEXT),
         (false, false) => (theme::PANEL, theme::MUTED, theme::TEXT),
@@ -107,7 +107,7 @@ fn tool_button(ui: &mut Ui, tool: ToolId, is_chosen: bool, height: f32) -> Respo
     let body = TextStyle::Body.resolve(ui.style());
     let name =
         painter.text(rect.left_center() + vec2(29.0, 0.0), Align2::LEFT_CENTER, info.name, body, text_colour);
-    // A shortcut that the user has made longer is left to the tooltip.
+    // A shortcut too long to fit is shown only in the tooltip.
     let shortcut = painter.layout_no_wrap(
         keys::shortcut(ui.ctx(), command),
         TextStyle::Small.resolve(ui.style()),

@@ -1,4 +1,4 @@
-//! The ramp itself, in front of the histogram of heat, with its stops to add, drag and remove.
+//! The gradient bar, drawn in front of the heat histogram, with stops to add, drag and remove.
 
 use egui::accesskit::Role;
 use egui::{Color32, CursorIcon, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2};
@@ -10,13 +10,13 @@ use crate::ui::{theme, widgets};
 
 const BAR_HEIGHT: f32 = 30.0;
 const STOP_SIZE: f32 = 16.0;
-/// A dragged stop this near another shares its position.
+/// A dragged stop within this many points of another snaps to it.
 const SNAP: f32 = 4.0;
 
 #[derive(Default)]
 pub(super) struct RampBar {
-    /// How far right of the dragged stop the pointer took hold.
-    grip: f32,
+    /// How far to the right of the dragged stop the pointer grabbed it.
+    grab_offset: f32,
 }
 
 /// A ramp's stops while they are being edited.
@@ -44,7 +44,7 @@ impl Stops {
         }
     }
 
-    /// A stop that passes another changes places with it.
+    /// Moves the selected stop to its sorted position, and keeps it selected.
     pub fn sort(&mut self) {
         let moved = self.list.remove(self.selected);
         let [first, last] = [
@@ -65,16 +65,17 @@ impl RampBar {
         let heat_at = |x: f32| (egui::remap_clamp(x, bar.x_range(), 0.0..=1.0) * 1000.0).round() / 1000.0;
         let x_of = |heat: f32| egui::lerp(bar.x_range(), heat);
         let size = (1.5 * bar.width() / stops.list.len() as f32).clamp(5.0, STOP_SIZE);
-        // Two stops at one heat stand side by side.
+        // Two stops at the same heat are drawn side by side.
         let body_x = |list: &[Stop], index: usize| {
-            let shares = |other: Option<usize>| {
+            let coincides = |other: Option<usize>| {
                 f32::from(
                     other
                         .and_then(|other| list.get(other))
                         .is_some_and(|other| other.heat == list[index].heat),
                 )
             };
-            x_of(list[index].heat) + size / 2.0 * (shares(index.checked_sub(1)) - shares(Some(index + 1)))
+            x_of(list[index].heat)
+                + size / 2.0 * (coincides(index.checked_sub(1)) - coincides(Some(index + 1)))
         };
         let stop_near = |x: f32, list: &[Stop]| {
             let distances = (0..list.len()).map(|index| (index, (body_x(list, index) - x).abs()));
@@ -87,20 +88,20 @@ impl RampBar {
             .map(|(at, is_primary)| (at.x, stop_near(at.x, &stops.list), is_primary))
         {
             Some((x, Some(index), true)) => {
-                (stops.selected, self.grip) = (index, x - x_of(stops.list[index].heat))
+                stops.selected = index;
+                self.grab_offset = x - x_of(stops.list[index].heat);
             }
             Some((x, None, true)) => {
                 stops.add(ramp.evaluate(heat_at(x)));
-                self.grip = x - x_of(stops.chosen().heat);
+                self.grab_offset = x - x_of(stops.chosen().heat);
             }
             Some((_, Some(index), false)) => stops.remove(index),
             _ => {}
         }
         let is_dragged = area.dragged_by(egui::PointerButton::Primary)
             || area.drag_stopped_by(egui::PointerButton::Primary);
-        if let Some(x) =
-            area.interact_pointer_pos().filter(|_| is_dragged).map(|pointer| pointer.x - self.grip)
-        {
+        if is_dragged && let Some(pointer) = area.interact_pointer_pos() {
+            let x = pointer.x - self.grab_offset;
             let others = stops.list.iter().enumerate().filter(|&(index, _)| index != stops.selected);
             let snapped =
                 others.map(|(_, stop)| stop.heat).find(|&heat| (x_of(heat) - x).abs() < SNAP.min(size / 4.0));
@@ -108,9 +109,9 @@ impl RampBar {
         }
 
         ui.painter().rect_filled(backdrop, 3, theme::FIELD);
-        histogram
-            .into_iter()
-            .for_each(|histogram| draw_histogram(ui, backdrop.with_max_y(bar.top()), histogram, ramp));
+        if let Some(histogram) = histogram {
+            draw_histogram(ui, backdrop.with_max_y(bar.top()), histogram, ramp);
+        }
         widgets::gradient(ui, bar, |heat| on_screen(ramp.evaluate(heat).colour));
         ui.painter().rect_stroke(backdrop, 3, Stroke::new(1.0, theme::HOVER), StrokeKind::Outside);
         for index in (0..stops.list.len()).filter(|&index| index != stops.selected).chain([stops.selected]) {
@@ -136,13 +137,11 @@ impl RampBar {
 }
 
 fn draw_histogram(ui: &Ui, rect: Rect, HeatHistogram(counts): &HeatHistogram, ramp: &Ramp) {
-    let most = counts.iter().copied().fold(1, u32::max) as f32;
+    let max_count = counts.iter().copied().fold(1, u32::max) as f32;
     for (bin, &count) in counts.iter().enumerate() {
         // The square root keeps the rare, hottest lava visible beside all the crust.
-        let ([from, to], height) = (
-            [bin, bin + 1].map(|edge| edge as f32 / counts.len() as f32),
-            0.92 * (count as f32 / most).sqrt(),
-        );
+        let [from, to] = [bin, bin + 1].map(|edge| edge as f32 / counts.len() as f32);
+        let height = 0.92 * (count as f32 / max_count).sqrt();
         let column =
             Rect::from_two_pos(rect.lerp_inside(vec2(from, 1.0)), rect.lerp_inside(vec2(to, 1.0 - height)));
         ui.painter().rect_filled(
@@ -156,7 +155,8 @@ fn draw_histogram(ui: &Ui, rect: Rect, HeatHistogram(counts): &HeatHistogram, ra
 }
 
 fn draw_stop(ui: &Ui, tip: Pos2, body_x: f32, size: f32, stop: Stop, is_selected: bool) {
-    let (ink, painter) = (if is_selected { Color32::WHITE } else { theme::MUTED }, ui.painter());
+    let outline = if is_selected { Color32::WHITE } else { theme::MUTED };
+    let painter = ui.painter();
     let body = Rect::from_min_size(pos2(body_x - size / 2.0, tip.y + 5.0), vec2(size, STOP_SIZE));
     if stop.intensity > 1.0 {
         let halo = egui::Shadow {
@@ -172,12 +172,12 @@ fn draw_stop(ui: &Ui, tip: Pos2, body_x: f32, size: f32, stop: Stop, is_selected
         pos2(body_x + size / 3.0, tip.y + 6.0),
         pos2(body_x - size / 3.0, tip.y + 6.0),
     ];
-    painter.add(Shape::convex_polygon(pointer, ink, Stroke::NONE));
+    painter.add(Shape::convex_polygon(pointer, outline, Stroke::NONE));
     painter.rect(
         body,
         3,
         on_screen(stop.colour),
-        Stroke::new(if is_selected { 2.0 } else { 1.0 }, ink),
+        Stroke::new(if is_selected { 2.0 } else { 1.0 }, outline),
         StrokeKind::Inside,
     );
 }

@@ -1,4 +1,4 @@
-//! The ramp editor: what acts on the whole ramp, its bar, and the selected stop's settings.
+//! The colour ramp editor: its toolbar, its gradient bar, and the selected stop's settings.
 
 mod bar;
 
@@ -31,18 +31,18 @@ const SPACES: [(ColourSpace, &str, &str); 3] = [
 ];
 
 pub(super) struct RampPanel {
-    /// Whether the last click was on it.
+    /// Whether the last click was in this panel.
     pub has_focus: bool,
     pub removes_stop: bool,
     selected: usize,
-    /// Where the selection returns to if a drag is cancelled.
+    /// The stop to select again if a drag is cancelled.
     pressed: usize,
     bar: RampBar,
     picker: ColourPicker,
 }
 
 impl Default for RampPanel {
-    /// A stop in the middle shows best what the picker does.
+    /// Selects a stop in the middle, which best shows what the colour picker does.
     fn default() -> Self {
         Self {
             has_focus: false,
@@ -63,15 +63,15 @@ impl RampPanel {
         histogram: Option<&HeatHistogram>,
         is_narrow: bool,
     ) {
-        let (press, is_cancelled) = ui.input(|input| {
-            (
-                input.pointer.interact_pos().filter(|_| input.pointer.any_pressed()),
-                input.pointer.any_down() && input.key_pressed(egui::Key::Escape),
-            )
-        });
-        self.has_focus =
-            press.map_or(self.has_focus, |press| ui.available_rect_before_wrap().contains(press));
-        self.selected = if is_cancelled { self.pressed } else { self.selected };
+        let press =
+            ui.input(|input| if input.pointer.any_pressed() { input.pointer.interact_pos() } else { None });
+        let is_cancelled = ui.input(|input| input.pointer.any_down() && input.key_pressed(egui::Key::Escape));
+        if let Some(press) = press {
+            self.has_focus = ui.available_rect_before_wrap().contains(press);
+        }
+        if is_cancelled {
+            self.selected = self.pressed;
+        }
         let ramp = map.contents().look.ramp.clone();
         let mut stops =
             Stops { list: ramp.stops().to_vec(), selected: self.selected.min(ramp.stops().len() - 1) };
@@ -81,11 +81,11 @@ impl RampPanel {
         if is_narrow {
             widgets::tight_row(ui, |ui| header(ui, &ramp, &mut stops));
         }
-        let room = ui.available_size();
-        let picker_width = PICKER_WIDTH.min(0.18 * room.x);
+        let available = ui.available_size();
+        let picker_width = PICKER_WIDTH.min(0.18 * available.x);
         ui.horizontal_top(|ui| {
             ui.vertical(|ui| {
-                ui.set_max_size(room - vec2(picker_width + SETTINGS_WIDTH + 2.0 * theme::GAP, 0.0));
+                ui.set_max_size(available - vec2(picker_width + SETTINGS_WIDTH + 2.0 * theme::GAP, 0.0));
                 if !is_narrow {
                     widgets::tight_row(ui, |ui| header(ui, &ramp, &mut stops));
                 }
@@ -94,14 +94,18 @@ impl RampPanel {
             ui.vertical(|ui| {
                 ui.set_width(picker_width);
                 ui.spacing_mut().item_spacing.y = 4.0;
-                self.picker.show(ui, &mut stops.chosen().colour, vec2(picker_width, room.y));
+                self.picker.show(ui, &mut stops.chosen().colour, vec2(picker_width, available.y));
             });
             ui.vertical(|ui| self.stop_settings(ui, &mut stops));
         });
         stops.sort();
         self.selected = stops.selected;
-        self.pressed = if press.is_some() { self.selected } else { self.pressed };
-        if let Some(changed) = Ramp::try_from(stops.list).ok().filter(|changed| *changed != ramp) {
+        if press.is_some() {
+            self.pressed = self.selected;
+        }
+        if let Ok(changed) = Ramp::try_from(stops.list)
+            && changed != ramp
+        {
             map.preview(Some(Edit::Ramp(changed)));
         }
     }
@@ -136,7 +140,7 @@ impl RampPanel {
     }
 }
 
-/// Returns the one that was clicked.
+/// A drop-down menu of `choices`. Returns the one that was clicked.
 fn menu<T: PartialEq + Copy>(
     ui: &mut Ui,
     name: &str,
@@ -144,16 +148,14 @@ fn menu<T: PartialEq + Copy>(
     choices: &[(T, &str, &str)],
     more: impl FnOnce(&mut Ui),
 ) -> Option<T> {
-    let (shown, mut clicked) =
-        (choices.iter().find(|choice| choice.0 == current).map_or("", |choice| choice.1), None);
+    let shown = choices.iter().find(|choice| choice.0 == current).map_or("", |choice| choice.1);
+    let mut clicked = None;
     let is_narrow = ui.max_rect().width() < FULL_HEADER_WIDTH;
     let menu = ui.menu_button(if is_narrow { shown.into() } else { format!("{name}: {shown}") }, |ui| {
         for &(choice, name, tip) in choices {
-            clicked = clicked.or(ui
-                .selectable_label(choice == current, name)
-                .on_hover_text(tip)
-                .clicked()
-                .then_some(choice));
+            if ui.selectable_label(choice == current, name).on_hover_text(tip).clicked() {
+                clicked.get_or_insert(choice);
+            }
         }
         more(ui);
     });
@@ -178,14 +180,18 @@ fn header(ui: &mut Ui, ramp: &Ramp, stops: &mut Stops) {
     let for_all = |ui: &mut Ui| {
         ui.separator();
         if ui.button("Use for every stop").clicked() {
-            stops.list.iter_mut().for_each(|stop| stop.blend = chosen.blend);
+            for stop in &mut stops.list {
+                stop.blend = chosen.blend;
+            }
         }
     };
     if let Some(blend) = menu(ui, "Blend", chosen.blend, &BLENDS, for_all) {
         stops.chosen().blend = blend;
     }
     if let Some(space) = menu(ui, "Space", chosen.space, &SPACES, |_| {}) {
-        stops.list.iter_mut().for_each(|stop| stop.space = space);
+        for stop in &mut stops.list {
+            stop.space = space;
+        }
     }
     widgets::divider(ui);
     if ui.button("Flip").on_hover_text("Swap cold and hot").clicked() {
@@ -196,21 +202,22 @@ fn header(ui: &mut Ui, ramp: &Ramp, stops: &mut Stops) {
         stops.list = ramp.distributed().into();
     }
     widgets::divider(ui);
-    let (has_room, has_spare) = (stops.list.len() < Ramp::MAX_STOPS, stops.list.len() > 1);
+    let can_add = stops.list.len() < Ramp::MAX_STOPS;
+    let can_remove = stops.list.len() > 1;
     let mut button = |icon, name, tip, is_enabled| {
         ui.add_enabled_ui(is_enabled, |ui| widgets::icon_button(ui, icon, name, false))
             .inner
             .on_hover_text(tip)
             .clicked()
     };
-    if button(Icon::Plus, "Add stop", "Add a stop halfway to the next  ( or click the ramp )", has_room) {
+    if button(Icon::Plus, "Add stop", "Add a stop halfway to the next  ( or click the ramp )", can_add) {
         let neighbour = stops.list.get(stops.selected + 1).or(stops.list.get(stops.selected.wrapping_sub(1)));
         stops.add(ramp.evaluate(chosen.heat.midpoint(neighbour.map_or(1.0, |stop| stop.heat))));
     }
-    if button(Icon::CopyPlus, "Split stop", "Add a stop at the same heat, for a sharp step", has_room) {
+    if button(Icon::CopyPlus, "Split stop", "Add a stop at the same heat, for a sharp step", can_add) {
         stops.add(chosen);
     }
-    if button(Icon::Trash2, "Remove stop", "Remove the selected stop  ( or right-click it )", has_spare) {
+    if button(Icon::Trash2, "Remove stop", "Remove the selected stop  ( or right-click it )", can_remove) {
         stops.remove(stops.selected);
     }
 }

@@ -1,4 +1,4 @@
-//! The least that a program with a wgpu window does, for `caldera bench` to set the editor's start against.
+//! A minimal wgpu window: the baseline that `caldera bench` compares the editor's startup time with.
 
 use std::sync::Arc;
 
@@ -12,13 +12,13 @@ use crate::error::{Error, Result};
 use crate::render::Gpu;
 
 struct BareWindow {
-    on_first_picture: fn(),
+    on_first_frame: fn(),
     outcome: Result<()>,
 }
 
-/// Clears a window of the editor's size once.
-pub(crate) fn show_bare_window(on_first_picture: fn()) -> Result<()> {
-    let mut bare = BareWindow { on_first_picture, outcome: Ok(()) };
+/// Opens a window of the editor's size, and clears it once.
+pub(crate) fn show_bare_window(on_first_frame: fn()) -> Result<()> {
+    let mut bare = BareWindow { on_first_frame, outcome: Ok(()) };
     launch::event_loop::<()>()?.run_app(&mut bare).map_err(Error::new).and(bare.outcome)
 }
 
@@ -29,7 +29,8 @@ impl BareWindow {
         );
         let instance = Gpu::instance_for(events.owned_display_handle());
         let surface = instance.create_surface(window.clone()).map_err(Error::new)?;
-        let (gpu, size) = (Gpu::new(&instance, Some(&surface))?, window.inner_size());
+        let gpu = Gpu::new(&instance, Some(&surface))?;
+        let size = window.inner_size();
         let config = surface
             .get_default_config(&gpu.adapter, size.width, size.height)
             .ok_or_else(Gpu::no_adapter_error)?;
@@ -41,7 +42,9 @@ impl BareWindow {
         };
         gpu.clear(&frame.texture.create_view(&Default::default()));
         gpu.queue.present(frame);
-        gpu.wait().map(|()| (self.on_first_picture)())
+        gpu.wait()?;
+        (self.on_first_frame)();
+        Ok(())
     }
 }
 

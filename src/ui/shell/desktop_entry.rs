@@ -12,7 +12,7 @@ pub(crate) const ICON_PNG: &[u8] = include_bytes!("../../../assets/desktop/calde
 const ICON_SVG: &str = include_str!("../../../assets/desktop/caldera.svg");
 const ENTRY: &str = include_str!("../../../assets/desktop/caldera.desktop");
 
-/// Quoted as an argument, and then escaped as a value: the Desktop Entry Specification has both.
+/// The entry's text. The Desktop Entry Specification has the path quoted as an argument, then escaped as a value.
 pub(crate) fn entry_for(program: &Path) -> Result<String> {
     let name =
         program.to_str().filter(|name| !name.contains(|letter: char| letter.is_control() || letter == '='));
@@ -26,7 +26,7 @@ pub(crate) fn entry_for(program: &Path) -> Result<String> {
     Ok(ENTRY.replace("Exec=caldera", &format!("Exec=\"{}\"", String::from_iter(name.chars().map(escaped)))))
 }
 
-/// For this user, and this copy of the program. Returns the entry's file.
+/// Installs the entry and the icon for this user and this executable. Returns the entry's path.
 pub(crate) fn install() -> Result<PathBuf> {
     ensure!(IS_OF_USE, "desktop entries are for Linux and the BSDs");
     let folders = directories::BaseDirs::new().ok_or_else(|| Error::new("you have no home folder"))?;

@@ -20,11 +20,11 @@ use crate::ui::dialogs::FileCommands;
 use crate::ui::theme;
 
 pub(crate) struct Launch {
-    /// Without one, a copy of the sample arena.
+    /// The map to open. Without one, the editor opens a copy of the sample arena.
     pub map: Option<PathBuf>,
     pub lava: Option<LavaRenderMode>,
     pub folders: Option<Folders>,
-    /// Is called once all the land in the window has been shown, and then the editor ends.
+    /// If set, it is called once all the terrain in the active region has been drawn, and the editor then exits.
     pub on_first_picture: Option<fn()>,
 }
 
@@ -48,11 +48,15 @@ impl Launch {
         }
         log::info!("Caldera {} on {}", env!("CARGO_PKG_VERSION"), std::env::consts::OS);
         let proxy = events.create_proxy();
-        let wake: Waker = Arc::new(move || drop(proxy.send_event(ShellEvent::Wake)));
-        let (ctx, wake_on_panic) = (context(wake.clone()), wake.clone());
+        let wake: Waker = Arc::new(move || {
+            // This fails only once the event loop has ended.
+            let _ = proxy.send_event(ShellEvent::Wake);
+        });
+        let ctx = context(wake.clone());
+        let wake_on_panic = wake.clone();
         crash::watch(move || wake_on_panic());
 
-        // The window and its device are made meanwhile.
+        // The map loads while the window and its GPU device are created.
         let loading = thread::spawn(move || {
             let document = opened.map_or_else(|| SampleMap::Arena.make(&Progress::default()), Ok)?;
             assets::built_in_textures();
@@ -71,13 +75,14 @@ impl Launch {
         let mut shell = Shell::new(ctx, events.create_proxy(), Box::new(start), on_first_picture);
         match panic::catch_unwind(AssertUnwindSafe(|| events.run_app(&mut shell))) {
             Ok(ended) => ended.map_err(Error::new).and(shell.outcome),
-            Err(_) => Err(last_words(shell.abandon(), log)),
+            Err(_) => Err(report_crash(shell.abandon(), log)),
         }
     }
 }
 
 fn context(wake: Waker) -> egui::Context {
-    let (ctx, main_thread) = (egui::Context::default(), thread::current().id());
+    let ctx = egui::Context::default();
+    let main_thread = thread::current().id();
     theme::install(&ctx);
     // The main thread's own requests come back in each frame's output.
     ctx.set_request_repaint_callback(move |_| {
@@ -88,13 +93,13 @@ fn context(wake: Waker) -> egui::Context {
     ctx
 }
 
-/// Journals the work, and says so in a message box too: an editor started from a menu has no terminal.
-fn last_words(app: Option<App>, log: Option<PathBuf>) -> Error {
-    let whereabouts = app.map(|mut app| {
+/// Autosaves, and reports the crash in a message box too: an editor started from a menu has no terminal.
+fn report_crash(app: Option<App>, log: Option<PathBuf>) -> Error {
+    let recovery_advice = app.map(|mut app| {
         let failure = app.editor.context.map.autosave_now().err();
         crash::whereabouts(&app.editor.context.map, failure, log.as_deref())
     });
-    let message = format!("Caldera met a bug, and has stopped. {}", whereabouts.unwrap_or_default());
+    let message = format!("Caldera met a bug, and has stopped. {}", recovery_advice.unwrap_or_default());
     log::error!("{message}");
     let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title("Caldera");
     dialog.set_description(&message).show();

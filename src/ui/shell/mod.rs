@@ -35,7 +35,7 @@ impl From<accesskit_winit::Event> for ShellEvent {
     }
 }
 
-/// Waits for the map to be ready.
+/// Blocks until the map has loaded, and returns the app.
 type StartApp = Box<dyn FnOnce() -> Result<App>>;
 
 pub(super) struct Shell {
@@ -44,12 +44,12 @@ pub(super) struct Shell {
     proxy: EventLoopProxy<ShellEvent>,
     start: Option<StartApp>,
     open: Option<OpenWindow>,
-    on_first_picture: Option<fn()>,
+    on_first_frame: Option<fn()>,
 }
 
 struct OpenWindow {
     app: App,
-    screen: WindowSurface,
+    surface: WindowSurface,
     input: egui_winit::State,
     window: Arc<Window>,
     title: String,
@@ -60,52 +60,55 @@ impl Shell {
         ctx: egui::Context,
         proxy: EventLoopProxy<ShellEvent>,
         start: StartApp,
-        on_first_picture: Option<fn()>,
+        on_first_frame: Option<fn()>,
     ) -> Self {
-        Self { outcome: Ok(()), ctx, proxy, start: Some(start), open: None, on_first_picture }
+        Self { outcome: Ok(()), ctx, proxy, start: Some(start), open: None, on_first_frame }
     }
 
-    /// After a panic. The surface and the clipboard have outlived their display, so they cannot be dropped.
+    /// Recovers the app after a panic. The surface and the clipboard have outlived their display, so they are leaked.
     pub fn abandon(self) -> Option<App> {
-        let OpenWindow { app, screen, input, window, .. } = self.open?;
-        std::mem::forget((screen, input, window));
+        let OpenWindow { app, surface, input, window, .. } = self.open?;
+        std::mem::forget((surface, input, window));
         Some(app)
     }
 
     fn open_window(&mut self, start: StartApp, events: &ActiveEventLoop) -> Result<()> {
         let window = Arc::new(events.create_window(window::attributes(events)).map_err(Error::new)?);
-        let screen = WindowSurface::new(window.clone(), Gpu::instance_for(events.owned_display_handle()))?;
-        let (mut app, adapter) = (start()?, screen.gpu.adapter.get_info());
-        app.automatic_quality = Quality::default_for(&screen.gpu);
+        let surface = WindowSurface::new(window.clone(), Gpu::instance_for(events.owned_display_handle()))?;
+        let mut app = start()?;
+        let adapter = surface.gpu.adapter.get_info();
+        app.automatic_quality = Quality::default_for(&surface.gpu);
         app.help.system.adapter = format!("{} on {:?}", adapter.name, adapter.backend);
         log::info!("drawing with {}, {} {}", app.help.system.adapter, adapter.driver, adapter.driver_info);
-        let (scale, largest) =
-            (window.scale_factor() as f32, screen.gpu.device.limits().max_texture_dimension_2d as usize);
+        let scale = window.scale_factor() as f32;
+        let max_texture_side = surface.gpu.device.limits().max_texture_dimension_2d as usize;
         let mut input = egui_winit::State::new(
             self.ctx.clone(),
             egui::ViewportId::ROOT,
             &window,
             Some(scale),
             None,
-            Some(largest),
+            Some(max_texture_side),
         );
         input.init_accesskit(events, &window, self.proxy.clone());
         window::dress(&window, app.preferences.window, events);
         window.set_visible(true);
-        self.open = Some(OpenWindow { app, screen, input, window, title: String::new() });
+        self.open = Some(OpenWindow { app, surface, input, window, title: String::new() });
         Ok(())
     }
 
     fn frame(&mut self, events: &ActiveEventLoop) -> Result<()> {
-        let Some(OpenWindow { app, screen, input, window, title }) = &mut self.open else { return Ok(()) };
+        let Some(OpenWindow { app, surface, input, window, title }) = &mut self.open else { return Ok(()) };
         let output = self.ctx.run_ui(input.take_egui_input(window), |ui| app.show(ui));
         input.handle_platform_output(window, output.platform_output);
         let primitives = self.ctx.tessellate(output.shapes, output.pixels_per_point);
-        let mut wants_another =
-            screen.draw(app, &primitives, output.textures_delta, output.pixels_per_point)?;
-        if let Some(tell) = self.on_first_picture.take_if(|_| !app.editor.is_starting) {
-            screen.gpu.wait()?;
-            tell();
+        let mut needs_redraw =
+            surface.draw(app, &primitives, output.textures_delta, output.pixels_per_point)?;
+        if !app.editor.is_starting
+            && let Some(on_first_frame) = self.on_first_frame.take()
+        {
+            surface.gpu.wait()?;
+            on_first_frame();
             events.exit();
         }
         if crash::has_panicked() {
@@ -116,7 +119,7 @@ impl Shell {
                 .map
                 .notices
                 .push(Notice::Failed { doing: "Caldera met a bug. Save, and start it again", cause });
-            wants_another = true;
+            needs_redraw = true;
         }
         if *title != app.title() {
             *title = app.title();
@@ -126,7 +129,7 @@ impl Shell {
             output.viewport_output.get(&egui::ViewportId::ROOT).map(|viewport| viewport.repaint_delay);
         let next = delay.and_then(|delay| Instant::now().checked_add(delay));
         events.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
-        if wants_another {
+        if needs_redraw {
             window.request_redraw();
         }
         if app.files.is_quitting() {
@@ -136,7 +139,9 @@ impl Shell {
     }
 
     fn request_frame(&self) {
-        self.open.iter().for_each(|open| open.window.request_redraw());
+        if let Some(open) = &self.open {
+            open.window.request_redraw();
+        }
     }
 
     fn stop_on_error(&mut self, events: &ActiveEventLoop, outcome: Result<()>) {
@@ -182,10 +187,11 @@ impl ApplicationHandler<ShellEvent> for Shell {
         match event {
             WindowEvent::RedrawRequested => {
                 let outcome = self.frame(events);
-                return self.stop_on_error(events, outcome);
+                self.stop_on_error(events, outcome);
+                return;
             }
             WindowEvent::CloseRequested => {
-                // The question about unsaved work must be seen.
+                // The prompt about unsaved work must be visible.
                 window.set_minimized(false);
                 app.editor.finish_drag();
                 app.files.intend(FileIntent::Quit);
@@ -200,7 +206,7 @@ impl ApplicationHandler<ShellEvent> for Shell {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        // The surface and the clipboard must go before the display does.
+        // The surface and the clipboard must be dropped before the display is.
         if let Some(OpenWindow { mut app, .. }) = self.open.take() {
             app.preferences_file.save(&app.preferences);
         }

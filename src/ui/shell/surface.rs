@@ -18,14 +18,14 @@ pub(super) struct WindowSurface {
     pub gpu: Gpu,
     window: Arc<Window>,
     instance: wgpu::Instance,
-    /// None from its loss until the next frame.
+    /// This is `None` from when the surface is lost until the next frame.
     surface: Option<wgpu::Surface<'static>>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
     renderer: Renderer,
-    interface: egui_wgpu::Renderer,
-    /// What the histogram of heat was last taken of.
-    measured: Option<(Camera, LavaRenderMode, Contents, f64)>,
+    egui_renderer: egui_wgpu::Renderer,
+    /// The view and the map that the heat histogram was last computed for.
+    histogram_inputs: Option<(Camera, LavaRenderMode, Contents, f64)>,
 }
 
 impl WindowSurface {
@@ -44,23 +44,22 @@ impl WindowSurface {
                 .map_err(Error::new)?;
         config.present_mode = wgpu::PresentMode::AutoVsync;
         config.desired_maximum_frame_latency = 1;
-        let interface = egui_wgpu::Renderer::new(&gpu.device, config.format, Default::default());
+        let egui_renderer = egui_wgpu::Renderer::new(&gpu.device, config.format, Default::default());
         let renderer = Renderer::new(&gpu, Quality::default_for(&gpu));
         Ok(Self {
             gpu,
-
             window,
             instance,
             surface: Some(surface),
             config,
             is_configured: false,
             renderer,
-            interface,
-            measured: None,
+            egui_renderer,
+            histogram_inputs: None,
         })
     }
 
-    /// Returns whether another frame is wanted at once.
+    /// Returns whether another frame should be drawn straight away.
     pub fn draw(
         &mut self,
         app: &mut App,
@@ -68,24 +67,26 @@ impl WindowSurface {
         mut textures: egui::TexturesDelta,
         scale: f32,
     ) -> Result<bool> {
-        // egui sends each change once, so they are kept even when the frame is skipped.
+        // egui sends each texture change once, so they are applied even when the frame is skipped.
         for (id, deltas) in textures.set.drain() {
-            deltas.iter().for_each(|delta| {
-                self.interface.update_texture(&self.gpu.device, &self.gpu.queue, id, delta)
-            });
+            for delta in deltas.iter() {
+                self.egui_renderer.update_texture(&self.gpu.device, &self.gpu.queue, id, delta);
+            }
         }
-        let wants_another = match self.next_texture()? {
+        let needs_redraw = match self.next_texture()? {
             Ok(frame) => self.paint(frame, app, primitives, scale),
-            Err(SkippedFrame { tries_again }) => tries_again,
+            Err(SkippedFrame { should_retry }) => should_retry,
         };
-        textures.free.drain().for_each(|id| self.interface.free_texture(&id));
-        Ok(wants_another)
+        for id in textures.free.drain() {
+            self.egui_renderer.free_texture(&id);
+        }
+        Ok(needs_redraw)
     }
 
     fn next_texture(&mut self) -> Result<Result<wgpu::SurfaceTexture, SkippedFrame>> {
         let size = self.window.inner_size();
         if size.width == 0 || size.height == 0 || self.window.is_minimized() == Some(true) {
-            return Ok(Err(SkippedFrame { tries_again: false }));
+            return Ok(Err(SkippedFrame { should_retry: false }));
         }
         let surface = match &self.surface {
             Some(surface) => surface,
@@ -106,13 +107,13 @@ impl WindowSurface {
         );
         Ok(match next {
             CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame) => Ok(frame),
-            CurrentSurfaceTexture::Occluded => Err(SkippedFrame { tries_again: false }),
+            CurrentSurfaceTexture::Occluded => Err(SkippedFrame { should_retry: false }),
             CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Outdated => {
-                Err(SkippedFrame { tries_again: true })
+                Err(SkippedFrame { should_retry: true })
             }
             CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
                 self.surface = None;
-                Err(SkippedFrame { tries_again: true })
+                Err(SkippedFrame { should_retry: true })
             }
         })
     }
@@ -124,10 +125,8 @@ impl WindowSurface {
         primitives: &[egui::ClippedPrimitive],
         scale: f32,
     ) -> bool {
-        let (view, pixels) = (
-            frame.texture.create_view(&Default::default()),
-            UVec2::new(self.config.width, self.config.height),
-        );
+        let view = frame.texture.create_view(&Default::default());
+        let pixels = UVec2::new(self.config.width, self.config.height);
         let in_pixels = |point: egui::Pos2| (Vec2::new(point.x, point.y) * scale).round().as_uvec2();
         let corner = in_pixels(app.viewport.rect.min).min(pixels - 1);
         let size = in_pixels(app.viewport.rect.max).clamp(corner + 1, pixels) - corner;
@@ -139,7 +138,7 @@ impl WindowSurface {
         let descriptor =
             egui_wgpu::ScreenDescriptor { size_in_pixels: pixels.into(), pixels_per_point: scale };
         let mut encoder = device.create_command_encoder(&Default::default());
-        let uploads = self.interface.update_buffers(device, queue, &mut encoder, primitives, &descriptor);
+        let uploads = self.egui_renderer.update_buffers(device, queue, &mut encoder, primitives, &descriptor);
         let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
         let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("interface"),
@@ -151,39 +150,39 @@ impl WindowSurface {
             })],
             ..Default::default()
         });
-        self.interface.render(&mut pass.forget_lifetime(), primitives, &descriptor);
+        self.egui_renderer.render(&mut pass.forget_lifetime(), primitives, &descriptor);
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
         self.window.pre_present_notify();
         queue.present(frame);
-        let has_other_counts =
+        let stats_changed =
             std::mem::replace(&mut app.comparison, drawn.live_and_baked) != drawn.live_and_baked;
         let has_started = app.editor.is_starting && app.editor.context.map.shown().is_fully_loaded();
-        let has_news = has_other_counts
+        let has_changed = stats_changed
             || has_started
             || (!app.editor.is_starting && self.measure_heat(app, drawn.has_visible_lava));
         app.editor.is_starting &= !has_started;
         !drawn.is_full_quality
-            || has_news
+            || has_changed
             || (drawn.has_visible_lava && app.editor.command_state(Command::Flow).is_checked)
     }
 
-    /// That waits for the GPU, so it is done only when the heat in view has changed and come to rest.
+    /// Updates the heat histogram. That waits for the GPU, so it is done only once a changed view has come to rest.
     fn measure_heat(&mut self, app: &mut App, shows_lava: bool) -> bool {
         if !shows_lava {
-            self.measured = None;
+            self.histogram_inputs = None;
             return app.dock.histogram.take().is_some();
         }
         let scene = app.editor.scene();
-        let subject = (scene.camera, scene.lava_mode, scene.contents.clone(), scene.arena_seconds);
-        if scene.is_interacting || !app.dock.shows_ramp() || self.measured.as_ref() == Some(&subject) {
+        let inputs = (scene.camera, scene.lava_mode, scene.contents.clone(), scene.arena_seconds);
+        if scene.is_interacting || !app.dock.shows_ramp() || self.histogram_inputs.as_ref() == Some(&inputs) {
             return false;
         }
         app.dock.histogram = self.renderer.heat_histogram(scene.lava_mode).ok().flatten();
-        self.measured = Some(subject);
+        self.histogram_inputs = Some(inputs);
         true
     }
 }
 
 struct SkippedFrame {
-    tries_again: bool,
+    should_retry: bool,
 }

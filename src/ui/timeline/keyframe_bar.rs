@@ -1,4 +1,4 @@
-//! The timeline's controls for keys.
+//! The timeline's keyframe controls.
 
 use egui::Ui;
 use lucide_icons::Icon;
@@ -24,17 +24,18 @@ pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
     let keys = keyframes::selected_keys(cx);
     commands.icons(ui, &[(Command::Ghosts, Icon::Ghost)]);
     commands.worded(ui, (Command::Record, "Auto key", "Dragging a handle makes a key at the playhead"), 72.0);
-    let animate = match keyframes::selects_an_arena(cx) {
-        true => (
+    let animate = if keyframes::selects_an_arena(cx) {
+        (
             Command::Animate,
             "Close in",
             "Shrink the arena to a quarter over the whole timeline, in place of its scale keys",
-        ),
-        false => (
+        )
+    } else {
+        (
             Command::Animate,
             "Spread",
             "Grow the shapes from nothing at the playhead, in place of their scale keys",
-        ),
+        )
     };
     commands.worded(ui, animate, 68.0);
     widgets::divider(ui);
@@ -54,7 +55,7 @@ pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
         }
     });
     menu.response.accessible_name("Easing").on_hover_text("How the value goes from this key to the next");
-    // One value would pile up shapes that each have their own place.
+    // Giving several shapes the same position would stack them on top of each other.
     if keys.len() > 1 || (channel == KeyframeChannel::Shift && shapes::selected(cx).len() > 1) {
         return;
     }

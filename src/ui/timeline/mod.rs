@@ -1,4 +1,4 @@
-//! The timeline: a ruler to scrub, over a plot of the safe area, with the lanes of keys under it.
+//! The timeline: a ruler to scrub, over a plot of the safe area, with the keyframe tracks under it.
 
 pub(super) mod keyframe_bar;
 mod tracks;
@@ -16,13 +16,13 @@ use tracks::TrackList;
 pub(super) const NAMES_WIDTH: f32 = 130.0;
 const RULER_HEIGHT: f32 = 16.0;
 const PLOT_HEIGHT: f32 = 38.0;
-/// Room for a key at either end, and for the scroll bar.
+/// Leaves room for a keyframe at either end, and for the scroll bar.
 const INSET: f32 = 16.0;
 const FLAG_WIDTH: f32 = 90.0;
 const LABEL_SPACING: f32 = 70.0;
 const LABEL_STEPS: [f64; 12] = [1.0, 2.0, 5.0, 10.0, 15.0, 30.0, 60.0, 120.0, 300.0, 600.0, 1800.0, 3600.0];
 
-/// Between seconds and the screen.
+/// Converts between seconds and screen x.
 #[derive(Clone, Copy)]
 pub(super) struct TimeAxis {
     pub span: Rangef,
@@ -34,7 +34,7 @@ impl TimeAxis {
         egui::lerp(self.span, (seconds.into() / self.length).clamp(0.0, 1.0) as f32)
     }
 
-    /// On a whole second where one is within three points, so that round times are easy to hit.
+    /// The time at `x`. It snaps to a whole second within three points, so that round times are easy to hit.
     pub fn seconds(self, x: f32) -> f64 {
         let exact = f64::from(egui::remap_clamp(x, self.span, 0.0..=1.0)) * self.length;
         if (self.x(exact.round()) - x).abs() <= 3.0 { exact.round() } else { to_tick(exact) }
@@ -43,7 +43,7 @@ impl TimeAxis {
 
 #[derive(Default)]
 pub(super) struct TimelinePanel {
-    lanes: TrackList,
+    track_list: TrackList,
 }
 
 impl TimelinePanel {
@@ -59,13 +59,13 @@ impl TimelinePanel {
             .id_salt("lanes")
             .auto_shrink(false)
             .min_scrolled_height(0.0)
-            .show(ui, |ui| self.lanes.show(ui, axis, cx));
-        let (x, ink) =
-            (axis.x(cx.timeline.seconds), if cx.timeline.auto_key { theme::DANGER } else { theme::ACCENT });
-        ui.painter().vline(x, whole.y_range(), Stroke::new(1.5, ink));
+            .show(ui, |ui| self.track_list.show(ui, axis, cx));
+        let x = axis.x(cx.timeline.seconds);
+        let colour = if cx.timeline.auto_key { theme::DANGER } else { theme::ACCENT };
+        ui.painter().vline(x, whole.y_range(), Stroke::new(1.5, colour));
         let head =
             [vec2(-5.0, 0.0), vec2(5.0, 0.0), vec2(0.0, 7.0)].map(|corner| pos2(x, whole.top()) + corner);
-        ui.painter().add(Shape::convex_polygon(head.into(), ink, Stroke::NONE));
+        ui.painter().add(Shape::convex_polygon(head.into(), colour, Stroke::NONE));
     }
 }
 
@@ -78,7 +78,8 @@ fn ruler(ui: &mut Ui, axis: TimeAxis, cx: &mut ToolContext, stats: &ArenaStats) 
     if let Some(pointer) = response.interact_pointer_pos() {
         cx.timeline.seconds = axis.seconds(pointer.x);
     }
-    let (painter, small) = (ui.painter(), TextStyle::Small.resolve(ui.style()));
+    let painter = ui.painter();
+    let small = TextStyle::Small.resolve(ui.style());
     painter.rect_filled(rect, theme::RADIUS, theme::FIELD);
     let step = LABEL_STEPS
         .into_iter()
@@ -98,10 +99,8 @@ fn ruler(ui: &mut Ui, axis: TimeAxis, cx: &mut ToolContext, stats: &ArenaStats) 
             theme::MUTED,
         );
     }
-    let (areas, plot) = (
-        &stats.safe_areas,
-        Rect::from_x_y_ranges(axis.span, (rect.top() + RULER_HEIGHT + 2.0)..=rect.bottom()),
-    );
+    let areas = &stats.safe_areas;
+    let plot = Rect::from_x_y_ranges(axis.span, (rect.top() + RULER_HEIGHT + 2.0)..=rect.bottom());
     draw_plot(ui, plot, areas);
     draw_burn_times(ui, axis, plot, &stats.burn_times);
 
@@ -124,10 +123,10 @@ fn ruler(ui: &mut Ui, axis: TimeAxis, cx: &mut ToolContext, stats: &ArenaStats) 
     response.on_hover_cursor(CursorIcon::ResizeHorizontal).on_hover_text_at_pointer(tip.unwrap_or_default());
 }
 
-/// In words, at a share of the timeline.
-fn area_at(areas: &[f64], share: f64) -> String {
+/// Formats the safe area at a fraction of the timeline.
+fn area_at(areas: &[f64], fraction: f64) -> String {
     let Some(last) = areas.len().checked_sub(1) else { return String::new() };
-    let at = share.clamp(0.0, 1.0) * last as f64;
+    let at = fraction.clamp(0.0, 1.0) * last as f64;
     let area = egui::lerp(areas[at as usize]..=areas[(at as usize + 1).min(last)], at.fract());
     let amount = if area < 1e6 {
         format!("{:.0} m²", (area / 10.0).round() * 10.0)
@@ -138,12 +137,12 @@ fn area_at(areas: &[f64], share: f64) -> String {
 }
 
 fn draw_plot(ui: &Ui, plot: Rect, areas: &[f64]) {
-    let most = areas.iter().copied().fold(1.0, f64::max);
+    let max_area = areas.iter().copied().fold(1.0, f64::max);
     let point = |(index, area): (usize, &f64)| {
-        plot.lerp_inside(vec2(index as f32 / (areas.len() - 1) as f32, 1.0 - (area / most) as f32))
+        plot.lerp_inside(vec2(index as f32 / (areas.len() - 1) as f32, 1.0 - (area / max_area) as f32))
     };
-    let (points, mut fill): (Vec<Pos2>, Mesh) =
-        (areas.iter().enumerate().map(point).collect(), Mesh::default());
+    let points: Vec<Pos2> = areas.iter().enumerate().map(point).collect();
+    let mut fill = Mesh::default();
     for (index, &top) in (0..).zip(&points) {
         fill.colored_vertex(top, theme::SUCCESS.gamma_multiply(0.3));
         fill.colored_vertex(pos2(top.x, plot.bottom()), theme::SUCCESS.gamma_multiply(0.06));
@@ -156,22 +155,22 @@ fn draw_plot(ui: &Ui, plot: Rect, areas: &[f64]) {
     ui.painter().add(Shape::line(points, Stroke::new(1.5, theme::SUCCESS)));
 }
 
-/// A flag where lava reaches spawn points, naming all those that it reaches at about that time.
+/// Marks when lava reaches each spawn point. Marks that are close together share one label.
 fn draw_burn_times(ui: &Ui, axis: TimeAxis, plot: Rect, times: &[Option<f64>]) {
     let mut burnt: Vec<(f32, usize)> =
         (1..).zip(times).filter_map(|(number, &time)| Some((axis.x(time?), number))).collect();
     burnt.sort_by(|a, b| a.0.total_cmp(&b.0));
-    for together in burnt.chunk_by_mut(|a, b| b.0 - a.0 < FLAG_WIDTH) {
-        for &mut (x, _) in &mut *together {
+    for group in burnt.chunk_by_mut(|a, b| b.0 - a.0 < FLAG_WIDTH) {
+        for &mut (x, _) in &mut *group {
             ui.painter().vline(x, plot.y_range(), Stroke::new(1.0, theme::DANGER));
         }
-        let x = together[0].0;
-        together.sort_by_key(|&(_, number)| number);
-        let names: Vec<String> = together.iter().map(|(_, number)| format!("P{number}")).collect();
-        let (aside, align) =
+        let x = group[0].0;
+        group.sort_by_key(|&(_, number)| number);
+        let names: Vec<String> = group.iter().map(|(_, number)| format!("P{number}")).collect();
+        let (offset, align) =
             if x < plot.center().x { (5.0, Align2::LEFT_BOTTOM) } else { (-5.0, Align2::RIGHT_BOTTOM) };
         ui.painter().text(
-            pos2(x + aside, plot.bottom() - 2.0),
+            pos2(x + offset, plot.bottom() - 2.0),
             align,
             names.join(" "),
             TextStyle::Small.resolve(ui.style()),

@@ -1,4 +1,4 @@
-//! The lanes of the timeline: the selected shapes' life and keys, or else a lane for each shape that changes.
+//! The timeline's tracks: the selected shapes' lifetime and keyframes, or else a summary of each animated shape.
 
 use egui::accesskit::Role;
 use egui::{
@@ -14,23 +14,23 @@ use crate::lava::{Ease, Keyframe, KeyframeChannel, ShapeId};
 use crate::ui::tools::sections::shape_list;
 use crate::ui::{theme, widgets};
 
-const LANE_HEIGHT: f32 = 19.0;
+const TRACK_HEIGHT: f32 = 19.0;
 const KEY_RADIUS: f32 = 6.0;
-const MOST_SUMMARIES: usize = 100;
+const MAX_SUMMARIES: usize = 100;
 
-/// A key that is being dragged.
+/// A keyframe that is being dragged.
 #[derive(Clone, Copy)]
 struct KeyDrag {
     seconds: f32,
-    /// How far it has come.
-    by: f64,
+    /// How many seconds it has been dragged by.
+    offset: f64,
 }
 
 #[derive(Default)]
 pub(super) struct TrackList {
-    held: Option<KeyDrag>,
-    /// Whether the end of the life bar is held, and not its start.
-    holds_end: bool,
+    drag: Option<KeyDrag>,
+    /// Whether the end of the lifetime bar is being dragged, rather than its start.
+    is_dragging_end: bool,
 }
 
 fn channel_name(channel: KeyframeChannel) -> String {
@@ -42,9 +42,9 @@ fn channel_name(channel: KeyframeChannel) -> String {
     }
 }
 
-/// Lays out a lane with its name, and returns the part for times.
-fn lane(ui: &mut Ui, name: &str) -> Response {
-    let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), LANE_HEIGHT), Sense::hover());
+/// Lays out a track's row and draws its name. Returns the response of the part that spans the time axis.
+fn track_row(ui: &mut Ui, name: &str) -> Response {
+    let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), TRACK_HEIGHT), Sense::hover());
     let (names, rect) = row.split_left_right_at_x(row.left() + NAMES_WIDTH);
     ui.painter_at(names.shrink2(vec2(0.0, -2.0))).text(
         names.left_center(),
@@ -59,7 +59,7 @@ fn lane(ui: &mut Ui, name: &str) -> Response {
     response
 }
 
-/// Where the primary button went down on a lane, in the frame when it did.
+/// Returns where the primary button went down on a track, if it did in this frame.
 fn pressed_on(ui: &Ui, response: &Response) -> Option<Pos2> {
     widgets::press(ui, response).filter(|&(_, is_primary)| is_primary).map(|(at, _)| at)
 }
@@ -73,40 +73,39 @@ fn diamond(ui: &Ui, centre: Pos2, radius: f32, fill: Color32) {
 impl TrackList {
     pub fn show(&mut self, ui: &mut Ui, axis: TimeAxis, cx: &mut ToolContext) {
         if shapes::selected(cx).is_empty() {
-            return summaries(ui, axis, cx);
+            summaries(ui, axis, cx);
+            return;
         }
-        self.life(ui, axis, cx);
+        self.lifetime(ui, axis, cx);
         for (channel, keys) in keyframes::tracks(cx) {
             ui.push_id(channel, |ui| self.track(ui, axis, channel, &keys, cx));
         }
     }
 
-    fn life(&mut self, ui: &mut Ui, axis: TimeAxis, cx: &mut ToolContext) {
+    fn lifetime(&mut self, ui: &mut Ui, axis: TimeAxis, cx: &mut ToolContext) {
         let Some((appears, ends)) =
             shapes::selected(cx).first().map(|placed| (placed.shape.appears, placed.shape.ends))
         else {
             return;
         };
-        let response = lane(ui, "Exists");
-        let (from, to) = (
-            appears.map_or(axis.span.min, |seconds| axis.x(seconds)),
-            ends.map_or(axis.span.max, |seconds| axis.x(seconds)),
-        );
+        let response = track_row(ui, "Exists");
+        let from = appears.map_or(axis.span.min, |seconds| axis.x(seconds));
+        let to = ends.map_or(axis.span.max, |seconds| axis.x(seconds));
         if let Some(press) = pressed_on(ui, &response) {
-            self.holds_end = press.x > from.midpoint(to);
+            self.is_dragging_end = press.x > from.midpoint(to);
         }
-        if let Some(pointer) =
-            response.interact_pointer_pos().filter(|_| response.dragged() || response.drag_stopped())
+        if (response.dragged() || response.drag_stopped())
+            && let Some(pointer) = response.interact_pointer_pos()
         {
-            let (seconds, holds_end) = (axis.seconds(pointer.x) as f32, self.holds_end);
-            reshape::preview(cx, |shape| match holds_end {
-                true => {
-                    shape.ends = Some(seconds.max(shape.appears.unwrap_or(0.0) + 0.1))
-                        .filter(|&ends| f64::from(ends) < axis.length)
-                }
-                false => {
-                    shape.appears = Some(seconds.min(shape.ends.unwrap_or(f32::MAX) - 0.1))
-                        .filter(|&appears| appears > 0.0)
+            let seconds = axis.seconds(pointer.x) as f32;
+            let is_dragging_end = self.is_dragging_end;
+            reshape::preview(cx, |shape| {
+                if is_dragging_end {
+                    let ends = seconds.max(shape.appears.unwrap_or(0.0) + 0.1);
+                    shape.ends = (f64::from(ends) < axis.length).then_some(ends);
+                } else {
+                    let appears = seconds.min(shape.ends.unwrap_or(f32::MAX) - 0.1);
+                    shape.appears = (appears > 0.0).then_some(appears);
                 }
             });
         }
@@ -120,7 +119,7 @@ impl TrackList {
             );
         }
         let [from, to] = [(appears, "the start"), (ends, "the end")]
-            .map(|(seconds, usual)| seconds.map_or(usual.into(), |seconds| format_time(seconds.into())));
+            .map(|(seconds, default)| seconds.map_or(default.into(), |seconds| format_time(seconds.into())));
         response.on_hover_cursor(CursorIcon::ResizeHorizontal).on_hover_text_at_pointer(format!(
             "From {from} to {to}. Drag an end to make the shape appear or end"
         ));
@@ -135,7 +134,7 @@ impl TrackList {
         cx: &mut ToolContext,
     ) {
         let name = channel_name(channel);
-        let response = lane(ui, &name);
+        let response = track_row(ui, &name);
         let near = |x: f32| {
             let distances = keys.iter().map(|key| ((axis.x(key.0) - x).abs(), *key));
             distances
@@ -149,24 +148,26 @@ impl TrackList {
         let modifiers = ui.input(|input| input.modifiers);
         if let Some(press) = pressed_on(ui, &response) {
             let key = near(press.x).map(|key| (channel, key.0));
-            let mut chosen = cx.selection.keyframes().to_vec();
+            let mut selected = cx.selection.keyframes().to_vec();
             match key {
-                Some(key) if modifiers.shift && chosen.contains(&key) => chosen.retain(|&other| other != key),
-                Some(key) if modifiers.shift => chosen.push(key),
-                Some(key) if chosen.contains(&key) => {}
-                _ => chosen = Vec::from_iter(key),
+                Some(key) if modifiers.shift && selected.contains(&key) => {
+                    selected.retain(|&other| other != key)
+                }
+                Some(key) if modifiers.shift => selected.push(key),
+                Some(key) if selected.contains(&key) => {}
+                _ => selected = Vec::from_iter(key),
             }
-            cx.selection.set_keyframes(chosen);
-            self.held = key.map(|(_, seconds)| KeyDrag { seconds, by: 0.0 });
+            cx.selection.set_keyframes(selected);
+            self.drag = key.map(|(_, seconds)| KeyDrag { seconds, offset: 0.0 });
         }
         let pointer = response.interact_pointer_pos();
-        match (&mut self.held, pointer) {
-            (Some(held), Some(pointer)) if response.dragged() || response.drag_stopped() => {
-                held.by = axis.seconds(pointer.x) - f64::from(held.seconds);
-                keyframes::drag(cx, held.by, modifiers.command || modifiers.alt);
+        match (&mut self.drag, pointer) {
+            (Some(drag), Some(pointer)) if response.dragged() || response.drag_stopped() => {
+                drag.offset = axis.seconds(pointer.x) - f64::from(drag.seconds);
+                keyframes::drag(cx, drag.offset, modifiers.command || modifiers.alt);
                 if response.drag_stopped() {
-                    keyframes::finish_drag(cx, held.by);
-                    self.held = None;
+                    keyframes::finish_drag(cx, drag.offset);
+                    self.drag = None;
                 }
             }
             (_, Some(pointer)) => match near(pointer.x) {
@@ -181,10 +182,10 @@ impl TrackList {
             _ => {}
         }
 
-        let by = self.held.map_or(0.0, |held| held.by);
+        let offset = self.drag.map_or(0.0, |drag| drag.offset);
         let is_selected = |key: &Keyframe| {
             cx.selection.keyframes().iter().any(|&(other, seconds)| {
-                other == channel && keyframes::dragged_time(cx, seconds, by) == key.0
+                other == channel && keyframes::dragged_time(cx, seconds, offset) == key.0
             })
         };
         draw_curve(ui, axis, response.rect, channel, keys);
@@ -208,23 +209,24 @@ impl TrackList {
     }
 }
 
-fn add_button(ui: &mut Ui, lane: Rect, name: &str) -> Response {
-    let rect = Rect::from_center_size(lane.left_center() - vec2(14.0, 0.0), egui::Vec2::splat(LANE_HEIGHT));
+fn add_button(ui: &mut Ui, track_row: Rect, name: &str) -> Response {
+    let rect =
+        Rect::from_center_size(track_row.left_center() - vec2(14.0, 0.0), egui::Vec2::splat(TRACK_HEIGHT));
     let response = ui.interact(rect, ui.make_persistent_id("add"), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Add {name} key")));
-    let ink = if response.hovered() { theme::ACCENT } else { theme::MUTED };
+    let colour = if response.hovered() { theme::ACCENT } else { theme::MUTED };
     ui.painter().text(
         rect.center(),
         Align2::CENTER_CENTER,
         Icon::DiamondPlus.unicode(),
         theme::icon_font(14.0),
-        ink,
+        colour,
     );
     response.on_hover_text("Add a key at the playhead")
 }
 
-/// The value between the keys, which shows their easing.
-fn draw_curve(ui: &Ui, axis: TimeAxis, lane: Rect, channel: KeyframeChannel, keys: &[Keyframe]) {
+/// Draws the value between the keyframes, which shows their easing.
+fn draw_curve(ui: &Ui, axis: TimeAxis, track_row: Rect, channel: KeyframeChannel, keys: &[Keyframe]) {
     const STEPS: u8 = 16;
     let amount = |key: &Keyframe| if channel == KeyframeChannel::Shift { key.1.length() } else { key.1.x };
     let (low, high) = keys
@@ -233,15 +235,15 @@ fn draw_curve(ui: &Ui, axis: TimeAxis, lane: Rect, channel: KeyframeChannel, key
         .fold((f32::MAX, f32::MIN), |(low, high), value| (low.min(value), high.max(value)));
     let y = |value: f32| {
         egui::lerp(
-            lane.bottom() - 2.0..=lane.top() + 2.0,
+            track_row.bottom() - 2.0..=track_row.top() + 2.0,
             if high > low { (value - low) / (high - low) } else { 0.5 },
         )
     };
     for pair in keys.windows(2) {
-        let point = |share: f32, ease: Ease| {
+        let point = |t: f32, ease: Ease| {
             pos2(
-                egui::lerp(axis.x(pair[0].0)..=axis.x(pair[1].0), share),
-                y(egui::lerp(amount(&pair[0])..=amount(&pair[1]), ease.apply(share.into()) as f32)),
+                egui::lerp(axis.x(pair[0].0)..=axis.x(pair[1].0), t),
+                y(egui::lerp(amount(&pair[0])..=amount(&pair[1]), ease.apply(t.into()) as f32)),
             )
         };
         let points = (0..=STEPS)
@@ -252,37 +254,38 @@ fn draw_curve(ui: &Ui, axis: TimeAxis, lane: Rect, channel: KeyframeChannel, key
 }
 
 fn summaries(ui: &mut Ui, axis: TimeAxis, cx: &mut ToolContext) {
-    let mut chosen: Option<ShapeId> = None;
+    let mut selected: Option<ShapeId> = None;
     let rows = shapes::rows(cx);
     let named = rows.iter().zip(shape_list::names_of(&rows));
-    let changing: Vec<_> = named
+    let animated: Vec<_> = named
         .filter(|(row, _)| row.iter().any(|placed| placed.shape.event_times().next().is_some()))
-        .take(MOST_SUMMARIES)
+        .take(MAX_SUMMARIES)
         .collect();
-    if changing.is_empty() {
+    if animated.is_empty() {
         ui.add_space(theme::GAP);
         let advice = "Nothing changes with time yet. Select a shape, then press Close in or Spread, or turn on Auto key \
             and drag its handles.";
         ui.horizontal_top(|ui| {
-            // Clear of the playhead where it rests.
+            // Start clear of the playhead at time zero.
             ui.add_space(axis.x(0.0) + 2.0 * theme::GAP - ui.cursor().left());
             ui.add(egui::Label::new(egui::RichText::new(advice).weak()).wrap());
         });
     }
-    for (row, name) in changing {
-        let response = lane(ui, &name);
-        let moments: Vec<f32> =
+    for (row, name) in animated {
+        let response = track_row(ui, &name);
+        let event_xs: Vec<f32> =
             row.iter().flat_map(|placed| placed.shape.event_times()).map(|seconds| axis.x(seconds)).collect();
         let (first, last) =
-            moments.iter().fold((f32::MAX, f32::MIN), |(first, last), &x| (first.min(x), last.max(x)));
+            event_xs.iter().fold((f32::MAX, f32::MIN), |(first, last), &x| (first.min(x), last.max(x)));
         ui.painter().hline(first..=last, response.rect.center().y, Stroke::new(3.0, theme::HOVER));
-        moments.into_iter().for_each(|x| diamond(ui, pos2(x, response.rect.center().y), 4.5, theme::MUTED));
-        chosen = chosen.or(response
-            .on_hover_text_at_pointer("Click to select the shape and edit its keys")
-            .clicked()
-            .then_some(row[0].id));
+        for x in event_xs {
+            diamond(ui, pos2(x, response.rect.center().y), 4.5, theme::MUTED);
+        }
+        if response.on_hover_text_at_pointer("Click to select the shape and edit its keys").clicked() {
+            selected.get_or_insert(row[0].id);
+        }
     }
-    if let Some(id) = chosen {
+    if let Some(id) = selected {
         shapes::select(cx, &[id]);
     }
 }

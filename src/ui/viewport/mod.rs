@@ -1,4 +1,4 @@
-//! The view of the map: its input goes to the editor, and the editor's lines are drawn over it.
+//! The 3D viewport: it forwards input to the editor, and draws the editor's overlay.
 
 mod overlay;
 
@@ -12,12 +12,12 @@ use super::theme;
 use crate::editor::{Command, Editor, MouseButton, OverlayKind, PointerInput, Preferences};
 use crate::view::Shading;
 
-/// A frame's events are taken to be spread over the time since the last frame, up to this long.
-const LONGEST_FRAME: f64 = 0.2;
-/// The strip along the view's foot in which a drag resizes the dock.
+/// A frame's events are spread evenly over the time since the last frame, up to this many seconds.
+const MAX_FRAME_SECONDS: f64 = 0.2;
+/// The height of the strip along the viewport's bottom edge in which a drag resizes the dock.
 const DOCK_GRIP: f32 = 6.0;
 const POINTS_PER_NOTCH: f32 = 50.0;
-/// So that the land keeps pace with a pinch.
+/// Chosen so that the terrain zooms in step with a pinch.
 const NOTCHES_PER_DOUBLING: f32 = 5.4;
 
 pub(super) struct ViewportPanel {
@@ -34,8 +34,8 @@ impl Default for ViewportPanel {
 }
 
 impl ViewportPanel {
-    /// Passes on the frame's input in order. The commands among it go to `perform`.
-    /// While a menu or a dialog is open, the view `is_covered`.
+    /// Forwards the frame's input to the editor in order. Commands go to `perform`.
+    /// The viewport `is_covered` while a menu or a dialog is open.
     pub fn take_input(
         &mut self,
         ctx: &egui::Context,
@@ -45,7 +45,7 @@ impl ViewportPanel {
         mut perform: impl FnMut(&mut Editor, Command),
     ) {
         let (events, now, modifiers) = ctx.input(|input| (input.events.clone(), input.time, input.modifiers));
-        let began = std::mem::replace(&mut self.last_frame, now).max(now - LONGEST_FRAME);
+        let began = std::mem::replace(&mut self.last_frame, now).max(now - MAX_FRAME_SECONDS);
         let takes_keys = !is_covered && !ctx.text_edit_focused();
         for (number, event) in (1..).zip(&events) {
             let when = began + (now - began) * f64::from(number) / events.len() as f64;
@@ -61,33 +61,35 @@ impl ViewportPanel {
                 Event::PointerGone => editor.input(PointerInput::Leave, when),
                 Event::PointerButton { pos, button, pressed, .. } => {
                     editor.input(self.moved(ctx, pos, editor, is_covered), when);
-                    let input = button_of(button).map(if pressed {
-                        PointerInput::Press
-                    } else {
-                        PointerInput::Release
-                    });
-                    input.into_iter().for_each(|input| editor.input(input, when));
+                    if let Some(button) = button_of(button) {
+                        let input =
+                            if pressed { PointerInput::Press(button) } else { PointerInput::Release(button) };
+                        editor.input(input, when);
+                    }
                 }
                 Event::MouseWheel { unit, delta, source, .. } => {
-                    let seems_so = matches!(source, MouseWheelSource::Trackpad | MouseWheelSource::Momentum);
+                    let reports_trackpad =
+                        matches!(source, MouseWheelSource::Trackpad | MouseWheelSource::Momentum);
                     editor.input(
-                        self.scrolled(unit, delta, preferences.uses_trackpad.unwrap_or(seems_so)),
+                        self.scrolled(unit, delta, preferences.uses_trackpad.unwrap_or(reports_trackpad)),
                         when,
                     )
                 }
                 Event::Zoom(factor) => {
                     editor.input(PointerInput::Pinch(NOTCHES_PER_DOUBLING * factor.log2()), when)
                 }
-                // The releases will go to another window.
+                // The key and button releases will go to another window.
                 Event::WindowFocused(false) => {
                     self.keys.release_all();
                     editor.finish_drag();
                 }
-                _ if takes_keys => self
-                    .keys
-                    .command_for(event, &preferences.keys, editor.play.is_some())
-                    .into_iter()
-                    .for_each(|command| perform(editor, command)),
+                _ if takes_keys => {
+                    if let Some(command) =
+                        self.keys.command_for(event, &preferences.keys, editor.play.is_some())
+                    {
+                        perform(editor, command);
+                    }
+                }
                 _ => self.keys.release_all(),
             }
         }
@@ -101,7 +103,7 @@ impl ViewportPanel {
         let egui::Modifiers { command, ctrl, shift, .. } = self.modifiers;
         match (is_trackpad, command || ctrl, shift) {
             (true, false, _) => PointerInput::Swipe(Vec2::new(notches.x, notches.y) * POINTS_PER_NOTCH),
-            // That is how Windows reports a pinch.
+            // Windows reports a pinch as Ctrl and the wheel.
             (true, true, false) => PointerInput::Pinch(notches.y),
             // Some systems turn the wheel sideways while Shift is held.
             _ => PointerInput::Wheel(notches.y + if shift { notches.x } else { 0.0 }),
@@ -122,7 +124,7 @@ impl ViewportPanel {
         }
     }
 
-    /// Takes the room that the panels left. The renderer draws there, under egui.
+    /// Takes the space that the panels have left. The renderer draws there, under egui.
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
         self.rect = ui.available_rect_before_wrap();
         editor.context.view.size = Vec2::new(self.rect.width(), self.rect.height()).max(Vec2::ONE);
@@ -141,16 +143,16 @@ impl ViewportPanel {
         if editor.context.timeline.auto_key {
             painter.rect_stroke(self.rect, 0, Stroke::new(2.0, theme::DANGER), egui::StrokeKind::Inside);
         }
-        let sights = OverlayKind::ALL
+        let overlay_legends = OverlayKind::ALL
             .into_iter()
-            .filter(|&sight| {
-                editor.display.overlays.is_on(sight)
-                    || sight == OverlayKind::Walkable && editor.shows_walkable()
+            .filter(|&kind| {
+                editor.display.overlays.is_on(kind)
+                    || kind == OverlayKind::Walkable && editor.shows_walkable()
             })
-            .map(sight_legend);
+            .map(overlay_legend);
         let legends: Vec<&str> = legend(editor.display.shading, editor.display.shows_baked == Some(true))
             .into_iter()
-            .chain(sights)
+            .chain(overlay_legends)
             .collect();
         if !legends.is_empty() {
             let font = egui::TextStyle::Body.resolve(ui.style());
@@ -190,8 +192,8 @@ fn legend(shading: Shading, is_baked: bool) -> Option<&'static str> {
     }
 }
 
-fn sight_legend(sight: OverlayKind) -> &'static str {
-    match sight {
+fn overlay_legend(kind: OverlayKind) -> &'static str {
+    match kind {
         OverlayKind::Contours => "Contours: every 2 m, 10 m and 50 m, the widest brightest.",
         OverlayKind::Slope => "Slope: green to 12°, yellow at 30°, red at 45°, violet on cliffs.",
         OverlayKind::Grid => "Grid: white patches of 32 m, blue tiles of 256 m.",

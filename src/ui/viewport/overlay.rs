@@ -1,4 +1,4 @@
-//! How the editor's lines and pins look over the view.
+//! Paints the editor's overlay lines and icons over the viewport.
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, vec2};
 use glam::Vec2;
@@ -9,19 +9,19 @@ use crate::ui::theme;
 
 const BADGE_RADIUS: f32 = 11.0;
 
-/// `corner` is the view's top left.
+/// `corner` is the viewport's top left corner.
 pub(crate) fn paint(painter: &Painter, corner: Pos2, overlay: Overlay) {
     let on_screen = |point: Vec2| corner + vec2(point.x, point.y);
-    for (mark, points) in overlay.lines {
-        line(painter, mark, points.into_iter().map(on_screen).collect());
+    for (style, points) in overlay.lines {
+        line(painter, style, points.into_iter().map(on_screen).collect());
     }
-    for (pin, point) in overlay.icons {
-        self::pin(painter, pin, on_screen(point));
+    for (icon, point) in overlay.icons {
+        paint_icon(painter, icon, on_screen(point));
     }
 }
 
-fn line(painter: &Painter, mark: LineStyle, mut points: Vec<Pos2>) {
-    let (width, colour) = match mark {
+fn line(painter: &Painter, style: LineStyle, mut points: Vec<Pos2>) {
+    let (width, colour) = match style {
         LineStyle::BrushEdge => (1.6, Color32::WHITE),
         LineStyle::BrushCore => (1.0, Color32::from_white_alpha(150)),
         LineStyle::Guide => (1.3, theme::GUIDE),
@@ -38,15 +38,17 @@ fn line(painter: &Painter, mark: LineStyle, mut points: Vec<Pos2>) {
         LineStyle::GizmoRing => (2.0, theme::GHOST),
     };
     for stroke in [Stroke::new(width + 2.0, theme::HALO), Stroke::new(width, colour)] {
-        if matches!(mark, LineStyle::Ghost | LineStyle::Guide) {
-            // A point just ahead of the eye lies far off the screen, and its line would be a million dashes.
+        if matches!(style, LineStyle::Ghost | LineStyle::Guide) {
+            // A point just in front of the camera projects far off screen, and its line would be a million dashes.
             let near = painter.clip_rect().expand(400.0);
-            points.iter_mut().for_each(|point| *point = near.clamp(*point));
+            for point in &mut points {
+                *point = near.clamp(*point);
+            }
             painter.extend(Shape::dashed_line(
                 &points,
                 stroke,
                 6.0,
-                if mark == LineStyle::Ghost { 5.0 } else { 10.0 },
+                if style == LineStyle::Ghost { 5.0 } else { 10.0 },
             ));
         } else {
             painter.add(Shape::line(points.clone(), stroke));
@@ -54,8 +56,8 @@ fn line(painter: &Painter, mark: LineStyle, mut points: Vec<Pos2>) {
     }
 }
 
-fn pin(painter: &Painter, pin: OverlayIcon, at: Pos2) {
-    match pin {
+fn paint_icon(painter: &Painter, icon: OverlayIcon, at: Pos2) {
+    match icon {
         OverlayIcon::Handle { handle, is_hot } => {
             let icon = match handle {
                 HandleIcon::Move => Icon::Move,
@@ -68,10 +70,10 @@ fn pin(painter: &Painter, pin: OverlayIcon, at: Pos2) {
                     return;
                 }
             };
-            let (fill, ink) =
+            let (fill, text_colour) =
                 if is_hot { (theme::SELECTION, theme::BAR) } else { (theme::BAR, theme::SELECTION) };
             painter.circle(at, BADGE_RADIUS, fill, Stroke::new(1.5, theme::SELECTION));
-            painter.text(at, Align2::CENTER_CENTER, icon.unicode(), theme::icon_font(13.0), ink);
+            painter.text(at, Align2::CENTER_CENTER, icon.unicode(), theme::icon_font(13.0), text_colour);
         }
         OverlayIcon::Spawn { number, is_selected, burns } => {
             let rim = Stroke::new(2.0, if is_selected { Color32::WHITE } else { theme::BAR });
@@ -100,8 +102,8 @@ fn pin(painter: &Painter, pin: OverlayIcon, at: Pos2) {
             );
         }
         OverlayIcon::Arrow { axis, heading, is_hot } => {
-            let (ahead, fill) =
-                (vec2(heading.x, heading.y), if is_hot { Color32::WHITE } else { theme::AXES[axis] });
+            let ahead = vec2(heading.x, heading.y);
+            let fill = if is_hot { Color32::WHITE } else { theme::AXES[axis] };
             let corners = vec![
                 at + ahead * 10.0,
                 at - ahead * 7.0 - ahead.rot90() * 7.0,
@@ -109,7 +111,9 @@ fn pin(painter: &Painter, pin: OverlayIcon, at: Pos2) {
             ];
             painter.add(Shape::convex_polygon(corners, fill, Stroke::new(1.0, theme::BAR)));
         }
-        OverlayIcon::Dot => drop(painter.circle(at, 2.5, theme::SELECTION, Stroke::new(1.0, theme::HALO))),
+        OverlayIcon::Dot => {
+            painter.circle(at, 2.5, theme::SELECTION, Stroke::new(1.0, theme::HALO));
+        }
         OverlayIcon::Caption(text) => {
             note(painter, text, 11.5, [theme::GHOST, theme::BAR.gamma_multiply(0.9)], at)
         }
@@ -117,9 +121,9 @@ fn pin(painter: &Painter, pin: OverlayIcon, at: Pos2) {
     }
 }
 
-fn note(painter: &Painter, text: String, size: f32, [ink, fill]: [Color32; 2], at: Pos2) {
-    let text = painter.layout_no_wrap(text, FontId::proportional(size), ink);
+fn note(painter: &Painter, text: String, size: f32, [text_colour, fill]: [Color32; 2], at: Pos2) {
+    let text = painter.layout_no_wrap(text, FontId::proportional(size), text_colour);
     let rect = Align2::CENTER_CENTER.anchor_size(at, text.size());
     painter.rect_filled(rect.expand2(vec2(5.0, 2.0)), 4, fill);
-    painter.galley(rect.min, text, ink);
+    painter.galley(rect.min, text, text_colour);
 }

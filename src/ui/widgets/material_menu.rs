@@ -1,4 +1,4 @@
-//! Choosing a material by its name.
+//! A drop-down list of the map's materials.
 
 use egui::{ComboBox, Ui};
 
@@ -31,7 +31,7 @@ pub(crate) fn row(ui: &mut Ui, name: &str, key: &mut MaterialKey, materials: &Ma
     widgets::labelled(ui, name, |ui| show(ui, &format!("{name} menu"), key, materials))
 }
 
-/// A checkbox with a name and a tooltip, and the menu while it is ticked.
+/// A checkbox with a name and a tooltip, followed by the drop-down list while it is ticked.
 pub(crate) fn optional(
     ui: &mut Ui,
     [name, tip]: [&str; 2],
@@ -40,7 +40,8 @@ pub(crate) fn optional(
 ) {
     ui.horizontal(|ui| {
         widgets::optional(ui, name, tip, key, MaterialKey::ROCK);
-        key.as_mut()
-            .map(|key| widgets::from_right(ui, |ui| show(ui, &format!("{name} menu"), key, materials)));
+        if let Some(key) = key {
+            widgets::from_right(ui, |ui| show(ui, &format!("{name} menu"), key, materials));
+        }
     });
 }

@@ -39,7 +39,7 @@ pub(super) fn primary_button(text: &str) -> Button<'static> {
         .stroke(Stroke::new(1.0, theme::ACCENT))
 }
 
-/// The button of a dialog that Enter presses too, unless Enter is ending the typing of a value.
+/// A dialog's default button. Enter presses it too, unless that Enter commits a value typed in a field.
 pub(super) fn default_button(ui: &mut Ui, text: &str) -> bool {
     let id = ui.make_persistent_id("had a focus");
     let had_focus = ui.data(|data| data.get_temp(id)).unwrap_or(false);
@@ -59,7 +59,7 @@ pub(super) fn section(ui: &mut Ui, title: &str) {
     caption(ui, title);
 }
 
-/// A row whose contents run from the right.
+/// A row whose contents are laid out from right to left.
 pub(super) fn from_right<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     ui.allocate_ui_with_layout(
         vec2(ui.available_width(), ROW),
@@ -76,22 +76,25 @@ pub(super) fn tight_row(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     });
 }
 
-/// Between groups of controls in a row.
+/// A separator between groups of controls in a row.
 pub(super) fn divider(ui: &mut Ui) {
     ui.add(egui::Separator::default().spacing(2.0 * theme::GAP));
 }
 
-/// A row of equal parts across the panel. `show` is given each item and its width.
+/// A row of equally wide cells across the panel. `show` is given each item and its width.
 pub(super) fn side_by_side<T>(ui: &mut Ui, items: &[T], mut show: impl FnMut(&mut Ui, &T, f32)) {
-    const SEAM: f32 = 3.0;
-    let width = ((ui.available_width() + SEAM) / items.len() as f32 - SEAM).floor();
+    const SPACING: f32 = 3.0;
+    let width = ((ui.available_width() + SPACING) / items.len() as f32 - SPACING).floor();
     ui.horizontal(|ui| {
-        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (SEAM, 2.0);
-        items.iter().for_each(|item| show(ui, item, width));
+        ui.spacing_mut().item_spacing.x = SPACING;
+        ui.spacing_mut().button_padding.x = 2.0;
+        for item in items {
+            show(ui, item, width);
+        }
     });
 }
 
-/// One of a few, side by side. Each choice has a name and a tooltip. Returns whether it changed.
+/// A segmented control. Each choice has a name and a tooltip. Returns whether the value changed.
 pub(super) fn choice<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, choices: &[(T, &str, &str)]) -> bool {
     let before = *value;
     side_by_side(ui, choices, |ui, &(choice, name, tip), width| {
@@ -106,20 +109,24 @@ pub(super) fn choice<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, choices: &
     before != *value
 }
 
-/// Where a button went down on a widget in this frame, and whether it was the primary one. On a slow machine the
-/// pointer may be far from there by the frame's end.
+/// Returns where a button went down on a widget in this frame, and whether it was the primary one. On a slow
+/// machine the pointer may be far from there by the end of the frame.
 pub(super) fn press(ui: &Ui, response: &Response) -> Option<(egui::Pos2, bool)> {
     let pressed_at = |event: &egui::Event| {
         let &egui::Event::PointerButton { pos, button, pressed: true, .. } = event else { return None };
         response.rect.contains(pos).then_some((pos, button == egui::PointerButton::Primary))
     };
     let is_ours = response.is_pointer_button_down_on() || response.interact_pointer_pos().is_some();
-    ui.input(|input| input.events.iter().find_map(pressed_at)).filter(|_| is_ours)
+    if !is_ours {
+        return None;
+    }
+    ui.input(|input| input.events.iter().find_map(pressed_at))
 }
 
-/// So that typing replaces a field's text.
+/// Selects a field's text when it gains the focus, so that typing replaces it.
 pub(super) fn select_all_on_focus(field: &Response, text: &str) {
-    if let Some(mut state) = egui::TextEdit::load_state(&field.ctx, field.id).filter(|_| field.gained_focus())
+    if field.gained_focus()
+        && let Some(mut state) = egui::TextEdit::load_state(&field.ctx, field.id)
     {
         let ends = [0, text.chars().count()].map(egui::text::CCursor::new);
         state.cursor.set_char_range(Some(egui::text::CCursorRange::two(ends[0], ends[1])));
@@ -127,14 +134,15 @@ pub(super) fn select_all_on_focus(field: &Response, text: &str) {
     }
 }
 
-/// Fills a rectangle from left to right with the colours from 0 to 1.
+/// Fills a rectangle with a horizontal gradient, sampling `colour_at` from 0 to 1.
 pub(super) fn gradient(ui: &Ui, rect: Rect, colour_at: impl Fn(f32) -> Color32) {
-    let (columns, mut mesh) = ((rect.width() / 2.0).max(1.0) as u32, Mesh::default());
+    let columns = (rect.width() / 2.0).max(1.0) as u32;
+    let mut mesh = Mesh::default();
     for column in 0..=columns {
-        let share = column as f32 / columns as f32;
-        [rect.top(), rect.bottom()].into_iter().for_each(|y| {
-            mesh.colored_vertex(pos2(rect.lerp_inside(vec2(share, 0.0)).x, y), colour_at(share))
-        });
+        let fraction = column as f32 / columns as f32;
+        for y in [rect.top(), rect.bottom()] {
+            mesh.colored_vertex(pos2(rect.lerp_inside(vec2(fraction, 0.0)).x, y), colour_at(fraction));
+        }
         if let Some(previous) = (2 * column).checked_sub(2) {
             mesh.add_triangle(previous, previous + 1, previous + 2);
             mesh.add_triangle(previous + 1, previous + 2, previous + 3);
@@ -143,33 +151,34 @@ pub(super) fn gradient(ui: &Ui, rect: Rect, colour_at: impl Fn(f32) -> Color32) 
     ui.painter().add(mesh);
 }
 
-/// A rail with a knob at `share`, from 0 to 1. It is coloured by `colour_at`, or else filled up to the knob.
+/// A slider with its knob at `fraction`, from 0 to 1. Its track is coloured by `colour_at`, or filled to the knob.
 pub(super) fn rail(
     ui: &mut Ui,
     name: &str,
     width: f32,
-    share: &mut f32,
+    fraction: &mut f32,
     colour_at: Option<&dyn Fn(f32) -> Color32>,
 ) -> Response {
-    const KNOB: f32 = 6.0;
+    const KNOB_RADIUS: f32 = 6.0;
     let (rect, mut response) =
-        ui.allocate_exact_size(vec2(width, 2.0 * KNOB + 4.0), Sense::CLICK | Sense::DRAG);
-    let span = rect.x_range().shrink(KNOB);
+        ui.allocate_exact_size(vec2(width, 2.0 * KNOB_RADIUS + 4.0), Sense::CLICK | Sense::DRAG);
+    let span = rect.x_range().shrink(KNOB_RADIUS);
     if let Some(pointer) = response.interact_pointer_pos() {
-        *share = egui::remap_clamp(pointer.x, span, 0.0..=1.0);
+        *fraction = egui::remap_clamp(pointer.x, span, 0.0..=1.0);
         response.mark_changed();
     }
-    response.widget_info(|| WidgetInfo::slider(ui.is_enabled(), (*share).into(), name));
-    let (knob, painter) = (pos2(egui::lerp(span, share.clamp(0.0, 1.0)), rect.center().y), ui.painter());
+    response.widget_info(|| WidgetInfo::slider(ui.is_enabled(), (*fraction).into(), name));
+    let knob = pos2(egui::lerp(span, fraction.clamp(0.0, 1.0)), rect.center().y);
+    let painter = ui.painter();
     if let Some(colour_at) = colour_at {
-        gradient(ui, rect.shrink2(vec2(KNOB, 4.0)), colour_at);
+        gradient(ui, rect.shrink2(vec2(KNOB_RADIUS, 4.0)), colour_at);
     } else {
-        let track = rect.shrink2(vec2(0.0, KNOB));
+        let track = rect.shrink2(vec2(0.0, KNOB_RADIUS));
         painter.rect_filled(track, theme::RADIUS, theme::CONTROL);
         painter.rect_filled(track.with_max_x(knob.x), theme::RADIUS, theme::ACCENT);
     }
     let fill = if response.hovered() || response.dragged() { Color32::WHITE } else { theme::TEXT };
-    painter.circle(knob, KNOB, fill, Stroke::new(1.0, theme::FIELD));
+    painter.circle(knob, KNOB_RADIUS, fill, Stroke::new(1.0, theme::FIELD));
     response
 }
 
@@ -183,7 +192,7 @@ pub(super) fn optional<T>(ui: &mut Ui, name: &str, tip: &str, value: &mut Option
     changed
 }
 
-/// A titled dialog over everything else. Returns what its contents return, and whether Escape was pressed.
+/// A modal dialog with a title. Returns what its contents return, and whether Escape was pressed.
 pub(super) fn dialog<R>(
     ctx: &egui::Context,
     title: &str,
@@ -198,10 +207,8 @@ pub(super) fn dialog<R>(
         ui.add_space(4.0);
         contents(ui)
     });
-    (
-        modal.inner,
-        ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Escape)) && !had_menu,
-    )
+    let escaped = ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Escape));
+    (modal.inner, escaped && !had_menu)
 }
 
 /// A name on the left, and on the right whatever `contents` shows.
@@ -232,9 +239,9 @@ pub(super) fn actions<T: Copy>(ui: &mut Ui, buttons: &[(T, &str, &str)]) -> Opti
     clicked
 }
 
-/// A row of a list, which takes the width that is left.
-pub(super) fn list_row(ui: &mut Ui, name: &str, note: &str, is_chosen: bool) -> Response {
-    let row = Button::selectable(is_chosen, name).right_text(RichText::new(note).weak().small()).truncate();
+/// A selectable list row that fills the remaining width, with a `note` on its right.
+pub(super) fn list_row(ui: &mut Ui, name: &str, note: &str, is_selected: bool) -> Response {
+    let row = Button::selectable(is_selected, name).right_text(RichText::new(note).weak().small()).truncate();
     ui.add(row.min_size(vec2(ui.available_width(), ROW))).accessible_name(name)
 }
 
@@ -247,7 +254,7 @@ pub(super) fn key_cap(ui: &mut Ui, name: &str) {
     ui.painter().galley(rect.min + padding, text, theme::TEXT);
 }
 
-/// A field that keeps the keyboard's focus if it `is_focused`. Returns whether its text changed.
+/// A search field, which holds the keyboard focus while `is_focused`. Returns whether its text changed.
 pub(super) fn search_field(ui: &mut Ui, name: &str, text: &mut String, is_focused: bool) -> bool {
     let field = egui::TextEdit::singleline(text).hint_text(name).margin(vec2(8.0, 5.0)).char_limit(80);
     let field = ui.add(field.desired_width(f32::INFINITY).return_key(None)).accessible_name(name);
@@ -257,7 +264,7 @@ pub(super) fn search_field(ui: &mut Ui, name: &str, text: &mut String, is_focuse
     field.changed()
 }
 
-/// Contents that scroll if they are higher than `height`, with the bar beside them and not over them.
+/// Scrolls contents that are taller than `height`, with the scroll bar beside them and not over them.
 pub(super) fn scrolled<R>(ui: &mut Ui, name: &str, height: f32, contents: impl FnOnce(&mut Ui) -> R) -> R {
     ui.spacing_mut().scroll.floating_allocated_width = theme::GAP;
     let list = egui::ScrollArea::vertical().id_salt(name).max_height(height).min_scrolled_height(height);

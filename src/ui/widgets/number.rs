@@ -1,4 +1,4 @@
-//! The control for a number.
+//! The numeric field, with its optional slider.
 
 use std::ops::RangeInclusive;
 
@@ -14,13 +14,13 @@ pub(crate) struct NumberField<'a> {
     unit: &'a str,
     range: RangeInclusive<f32>,
     tip: &'a str,
-    /// From the value to what is shown.
+    /// The displayed number is the value times this.
     scale: f32,
     decimals: usize,
     is_logarithmic: bool,
-    /// A value past one end of the range comes in at the other.
+    /// Whether a value past one end of the range wraps around to the other.
     wraps: bool,
-    /// Of a drag on a value that is not logarithmic, for each point.
+    /// The change per point dragged, unless the field is logarithmic.
     speed: f64,
 }
 
@@ -43,7 +43,7 @@ impl<'a> NumberField<'a> {
         Self { scale: 100.0, ..Self::whole(name, " %", range, tip) }
     }
 
-    /// A length, with as much of the rail for small values as for large ones.
+    /// A length in metres, on a logarithmic slider.
     pub fn length(name: &'a str, range: RangeInclusive<f32>, tip: &'a str) -> Self {
         Self { decimals: 1, is_logarithmic: true, ..Self::whole(name, " m", range, tip) }
     }
@@ -76,13 +76,14 @@ impl<'a> NumberField<'a> {
         Self { speed, ..self }
     }
 
-    /// The value alone. Returns whether it changed.
+    /// Shows the field without its label. Returns whether the value changed.
     pub fn field(&self, ui: &mut Ui, value: &mut f32) -> bool {
         let mut shown = f64::from(*value * self.scale);
         let speed = if self.is_logarithmic { shown.max(0.5) / 100.0 } else { self.speed };
-        let (least, most) = (self.range.start() * self.scale, self.range.end() * self.scale);
+        let min = self.range.start() * self.scale;
+        let max = self.range.end() * self.scale;
         let field = DragValue::new(&mut shown)
-            .range(if self.wraps { f32::MIN..=f32::MAX } else { least..=most })
+            .range(if self.wraps { f32::MIN..=f32::MAX } else { min..=max })
             .clamp_existing_to_range(false)
             .fixed_decimals(self.decimals)
             .suffix(self.unit)
@@ -92,7 +93,7 @@ impl<'a> NumberField<'a> {
             ui.add_sized([68.0, ROW], field).accessible_name(self.name).on_hover_text(self.tip).changed()
                 && shown.is_finite();
         if changed {
-            let shown = if self.wraps { shown.rem_euclid(most.into()) } else { shown };
+            let shown = if self.wraps { shown.rem_euclid(max.into()) } else { shown };
             *value = (shown as f32 / self.scale).clamp(*self.range.start(), *self.range.end());
         }
         changed
@@ -108,7 +109,7 @@ impl<'a> NumberField<'a> {
         changed
     }
 
-    /// A checkbox, and the value while it is ticked.
+    /// Shows a checkbox, and the field while it is ticked.
     pub fn optional(&self, ui: &mut Ui, label: &str, value: &mut Option<f32>, initial: f32) -> bool {
         let row = ui.horizontal(|ui| {
             let switched = optional(ui, label, self.tip, value, initial);
@@ -117,7 +118,7 @@ impl<'a> NumberField<'a> {
         row.inner
     }
 
-    /// The name and the value.
+    /// Shows the label and the field.
     pub fn row(&self, ui: &mut Ui, value: &mut f32) -> bool {
         let row = ui.horizontal(|ui| {
             ui.label(self.name).on_hover_text(self.tip);
@@ -126,20 +127,21 @@ impl<'a> NumberField<'a> {
         row.inner
     }
 
-    /// The name and the value, over a rail.
+    /// Shows the label and the field above a slider.
     pub fn slider(&self, ui: &mut Ui, value: &mut f32) -> bool {
         let typed = self.row(ui, value);
         ui.add_space(-5.0);
         // A logarithm cannot reach zero, so a range that does is shifted.
         let shift = f32::from(*self.range.start() == 0.0);
-        let along = |value: f32| if self.is_logarithmic { (value + shift).ln() } else { value };
-        let ends = along(*self.range.start())..=along(*self.range.end());
-        let mut share = egui::remap(along(*value), ends.clone(), 0.0..=1.0);
-        let dragged = rail(ui, &format!("{} slider", self.name), ui.available_width(), &mut share, None)
+        let to_slider = |value: f32| if self.is_logarithmic { (value + shift).ln() } else { value };
+        let ends = to_slider(*self.range.start())..=to_slider(*self.range.end());
+        let mut fraction = egui::remap(to_slider(*value), ends.clone(), 0.0..=1.0);
+        let dragged = rail(ui, &format!("{} slider", self.name), ui.available_width(), &mut fraction, None)
             .on_hover_text(self.tip)
             .changed();
         if dragged {
-            let (exact, steps) = (egui::lerp(ends, share), self.scale * 10_f32.powi(self.decimals as i32));
+            let exact = egui::lerp(ends, fraction);
+            let steps = self.scale * 10_f32.powi(self.decimals as i32);
             *value = (if self.is_logarithmic { exact.exp() - shift } else { exact } * steps).round() / steps;
             *value = value.clamp(*self.range.start(), *self.range.end());
         }

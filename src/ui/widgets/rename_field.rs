@@ -1,4 +1,4 @@
-//! A name that is being typed. It becomes one edit when its field loses the focus or goes away.
+//! A text field for renaming. The new name becomes one edit when the field loses the focus or disappears.
 
 use egui::{TextEdit, Ui};
 
@@ -10,13 +10,13 @@ use crate::ui::widgets;
 
 #[derive(Default)]
 pub(crate) struct RenameField {
-    /// Whose it is, the text, and the edit that it would make.
+    /// The field being typed in, its text, and the edit that it would make.
     typed: Option<(egui::Id, String, Edit)>,
     has_focus: bool,
 }
 
 impl RenameField {
-    /// `subject` tells apart the things that may be named; `hint` stands in for no name.
+    /// `subject` identifies the object being renamed; `hint` is shown while the name is empty.
     pub fn field(
         &mut self,
         ui: &mut Ui,
@@ -38,11 +38,14 @@ impl RenameField {
         self.has_focus |= field.has_focus() && self.typed.as_ref().is_some_and(|typed| typed.0 == id);
     }
 
-    /// Once a frame, after the fields.
+    /// Applies a finished rename. Call it once a frame, after the fields.
     pub fn finish(&mut self, ctx: &egui::Context, map: &mut OpenMap) {
         let is_done = !std::mem::take(&mut self.has_focus);
         let is_cancelled = ctx.input(|input| input.key_pressed(egui::Key::Escape));
-        if let Some((_, _, edit)) = self.typed.take_if(|_| is_done).filter(|_| !is_cancelled) {
+        if is_done
+            && let Some((_, _, edit)) = self.typed.take()
+            && !is_cancelled
+        {
             map.apply(edit);
         }
     }

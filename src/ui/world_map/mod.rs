@@ -1,4 +1,4 @@
-//! The whole map from above, in place of the view. A click goes there.
+//! The world map: a top-down view of the whole map that replaces the viewport. A click flies the camera there.
 
 mod panel;
 
@@ -21,14 +21,14 @@ use crate::world::{TILE_METRES, TileCoord, WorkArea};
 
 const MARGIN: f32 = 34.0;
 const PIN_RADIUS: f32 = 9.0;
-const MOST_PINS: usize = 600;
-/// Lines of the grid are at least this many points apart.
-const LEAST_SPACING: f64 = 56.0;
+const MAX_PINS: usize = 600;
+/// Grid lines are at least this many points apart.
+const MIN_GRID_SPACING: f64 = 56.0;
 
 #[derive(Default)]
 pub(super) struct WorldMap {
-    picture: WorldMapTexture,
-    /// The middle of what is shown, and how much larger it is than the whole map would be.
+    texture: WorldMapTexture,
+    /// The centre of the view and its zoom factor, or `None` while the whole map is shown.
     zoomed: Option<(DVec2, f64)>,
     /// Where a drag of the work area began.
     dragged_from: Option<DVec2>,
@@ -38,7 +38,7 @@ pub(super) struct WorldMap {
     is_mistyped: bool,
 }
 
-/// Between the map and the screen.
+/// Converts between map positions and screen points.
 #[derive(Clone, Copy)]
 struct WorldMapTransform {
     centre: DVec2,
@@ -47,12 +47,12 @@ struct WorldMapTransform {
 }
 
 impl WorldMapTransform {
-    fn point(self, place: DVec2) -> Pos2 {
-        let offset = ((place - self.centre) * self.points_per_metre).as_vec2();
+    fn point(self, position: DVec2) -> Pos2 {
+        let offset = ((position - self.centre) * self.points_per_metre).as_vec2();
         self.on_screen + vec2(offset.x, -offset.y)
     }
 
-    fn place(self, point: Pos2) -> DVec2 {
+    fn position(self, point: Pos2) -> DVec2 {
         self.centre
             + DVec2::new((point.x - self.on_screen.x).into(), (self.on_screen.y - point.y).into())
                 / self.points_per_metre
@@ -65,68 +65,66 @@ impl WorldMapTransform {
 
 /// Each kind of changed tile, with its colour.
 fn changed_tiles(editor: &Editor) -> [(&'static str, Color32, Vec<TileCoord>); 3] {
-    let (panorama, grid) = (&editor.jobs.far_terrain.terrain, editor.context.map.committed().grid);
-    let own = |tiles: &mut dyn Iterator<Item = &TileCoord>| {
+    let far_terrain = &editor.jobs.far_terrain.terrain;
+    let grid = editor.context.map.committed().grid;
+    let on_map = |tiles: &mut dyn Iterator<Item = &TileCoord>| {
         Vec::from_iter(tiles.copied().filter(|tile| grid.contains(tile.centre())))
     };
     [
         (
             "Unlike the compared map",
             theme::GHOST,
-            own(&mut editor.context.map.baseline().iter().flat_map(|baseline| &baseline.tiles)),
+            on_map(&mut editor.context.map.baseline().iter().flat_map(|baseline| &baseline.tiles)),
         ),
-        ("Saved or pulled since opening", theme::GUIDE, own(&mut panorama.changed.iter())),
-        ("Not saved", theme::ACCENT, own(&mut panorama.unsaved.iter())),
+        ("Saved or pulled since opening", theme::GUIDE, on_map(&mut far_terrain.changed.iter())),
+        ("Not saved", theme::ACCENT, on_map(&mut far_terrain.unsaved.iter())),
     ]
 }
 
 impl WorldMap {
-    /// With the sides that the panel is about to add or crop.
+    /// The map's area after the pending grow or crop.
     fn planned(&self, editor: &Editor) -> Area {
-        let (Grow { west, east, south, north }, Area { min, max }) =
-            (self.growth, editor.context.map.committed().grid.area());
+        let Grow { west, east, south, north } = self.growth;
+        let Area { min, max } = editor.context.map.committed().grid.area();
         let metres = |x: i32, y: i32| DVec2::new(x.into(), y.into()) * TILE_METRES;
         Area::from_points([min - metres(west, south), max + metres(east, north)])
     }
 
     fn project(&self, rect: Rect, editor: &Editor) -> WorldMapTransform {
-        let (whole, room) = (
-            editor.context.map.committed().grid.area().union(self.planned(editor)),
-            rect.shrink(MARGIN).size(),
-        );
+        let whole = editor.context.map.committed().grid.area().union(self.planned(editor));
+        let available = rect.shrink(MARGIN).size();
         let (centre, zoom) = self.zoomed.unwrap_or((whole.centre(), 1.0));
-        let fitting = (DVec2::new(room.x.into(), room.y.into()).max(DVec2::ONE) / whole.size()).min_element();
+        let fitting =
+            (DVec2::new(available.x.into(), available.y.into()).max(DVec2::ONE) / whole.size()).min_element();
         WorldMapTransform { centre, on_screen: rect.center(), points_per_metre: fitting * zoom }
     }
 
     pub fn close(&mut self) {
-        *self = Self { picture: std::mem::take(&mut self.picture), ..Self::default() };
+        *self = Self { texture: std::mem::take(&mut self.texture), ..Self::default() };
     }
 
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
         let rect = ui.available_rect_before_wrap();
         let response = ui.allocate_rect(rect, Sense::click_and_drag()).on_hover_cursor(CursorIcon::Crosshair);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "World map"));
-        let (view, painter, grid) =
-            (self.project(rect, editor), ui.painter_at(rect), editor.context.map.committed().grid);
+        let view = self.project(rect, editor);
+        let painter = ui.painter_at(rect);
+        let grid = editor.context.map.committed().grid;
         painter.rect_filled(rect, 0, theme::FIELD);
         self.paint_land(&painter, view, editor);
         paint_grid(&painter, view, grid.area());
         for (_, colour, tiles) in changed_tiles(editor) {
-            let tiles = tiles.into_iter().map(|tile| view.rect(tile.area()).shrink(0.5));
-            tiles.for_each(|tile| {
-                _ = painter.rect(
-                    tile,
-                    0,
-                    colour.gamma_multiply(0.3),
-                    Stroke::new(1.0, colour),
-                    StrokeKind::Inside,
-                )
-            });
+            let fill = colour.gamma_multiply(0.3);
+            for tile in tiles {
+                let tile_rect = view.rect(tile.area()).shrink(0.5);
+                painter.rect(tile_rect, 0, fill, Stroke::new(1.0, colour), StrokeKind::Inside);
+            }
         }
         let pointer = response.interact_pointer_pos().or(response.hover_pos());
-        let dragged =
-            self.dragged_from.zip(pointer).map(|(from, to)| WorkArea::nearest([from, view.place(to)], grid));
+        let dragged = self
+            .dragged_from
+            .zip(pointer)
+            .map(|(from, to)| WorkArea::nearest([from, view.position(to)], grid));
         self.paint_frames(&painter, view, dragged.or(editor.context.map.work_area()), editor);
 
         let pins = Vec::from_iter(
@@ -136,7 +134,7 @@ impl WorldMap {
                 .problems
                 .iter()
                 .filter_map(|problem| Some((problem, view.point(problem.at?))))
-                .take(MOST_PINS),
+                .take(MAX_PINS),
         );
         for (problem, at) in pins.iter().rev() {
             let (icon, colour) = problems::badge(problem);
@@ -148,23 +146,25 @@ impl WorldMap {
             .iter()
             .find(|(_, at)| at.distance(pointer) <= PIN_RADIUS + 2.0)
             .map(|(problem, _)| (*problem).clone());
-        let place = view.place(pointer);
-        let words = match (&hovered, dragged) {
+        let position = view.position(pointer);
+        let caption = match (&hovered, dragged) {
             (_, Some(area)) => format!("Work area {area}"),
             (Some(problem), _) => problems::sentence(problem),
-            _ => format!("{:.0}, {:.0} m  ·  tile {}", place.x, place.y, TileCoord::containing(place)),
+            _ => {
+                format!("{:.0}, {:.0} m  ·  tile {}", position.x, position.y, TileCoord::containing(position))
+            }
         };
-        label(&painter, words, rect.center_bottom() - vec2(0.0, MARGIN / 2.0));
+        label(&painter, caption, rect.center_bottom() - vec2(0.0, MARGIN / 2.0));
 
         if response.drag_started() && ui.input(|input| input.modifiers.shift) {
             self.dragged_from =
-                ui.input(|input| input.pointer.press_origin()).map(|origin| view.place(origin));
+                ui.input(|input| input.pointer.press_origin()).map(|origin| view.position(origin));
         } else if response.drag_stopped() && self.dragged_from.take().is_some() {
             editor.context.map.send(Request::SetWorkArea(dragged));
-        } else if response.clicked() && (hovered.is_some() || grid.contains(place)) {
+        } else if response.clicked() && (hovered.is_some() || grid.contains(position)) {
             match hovered {
                 Some(problem) => editor.review.show_problem(&problem, &mut editor.context),
-                None => editor.context.view.fly_to(place, FLY_TO_RADIUS, &editor.context.map),
+                None => editor.context.view.fly_to(position, FLY_TO_RADIUS, &editor.context.map),
             }
             editor.panels.world_map = false;
         } else if self.dragged_from.is_none() {
@@ -184,30 +184,29 @@ impl WorldMap {
     ) {
         let old = self.zoomed.map_or(1.0, |(_, zoom)| zoom);
         let zoom = (old * factor).clamp(1.0, (map.size().max_element() / (2.0 * TILE_METRES)).max(1.0));
-        let (grabbed, closer) = (
-            view.place(pointer - drag),
-            WorldMapTransform { points_per_metre: view.points_per_metre * zoom / old, ..view },
-        );
+        let grabbed = view.position(pointer - drag);
+        let closer = WorldMapTransform { points_per_metre: view.points_per_metre * zoom / old, ..view };
         self.zoomed =
-            (zoom > 1.0).then(|| (map.closest_point(view.centre + grabbed - closer.place(pointer)), zoom));
+            (zoom > 1.0).then(|| (map.closest_point(view.centre + grabbed - closer.position(pointer)), zoom));
     }
 
     fn paint_land(&mut self, painter: &Painter, view: WorldMapTransform, editor: &Editor) {
         let map = view.rect(editor.context.map.committed().grid.area());
         painter.rect_filled(map, 0, theme::PANEL);
-        let Some(chart) = &editor.jobs.far_terrain.terrain.world_map else {
-            self.picture = WorldMapTexture::default();
-            return label(painter, "Drawing the map…".into(), map.center_top() + vec2(0.0, MARGIN));
+        let Some(image) = &editor.jobs.far_terrain.terrain.world_map else {
+            self.texture = WorldMapTexture::default();
+            label(painter, "Drawing the map…".into(), map.center_top() + vec2(0.0, MARGIN));
+            return;
         };
         painter.image(
-            self.picture.of(chart, painter.ctx()),
-            view.rect(chart.grid.area()),
+            self.texture.of(image, painter.ctx()),
+            view.rect(image.grid.area()),
             Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
             Color32::WHITE,
         );
     }
 
-    /// The work area, the planned size, the window and the camera.
+    /// Draws the work area, the pending size, the active region and the camera.
     fn paint_frames(
         &self,
         painter: &Painter,
@@ -215,44 +214,42 @@ impl WorldMap {
         area: Option<WorkArea>,
         editor: &Editor,
     ) {
-        let (land, camera) = (editor.context.map.committed(), editor.context.view.camera());
-        let map = view.rect(land.grid.area());
+        let resident = editor.context.map.committed();
+        let camera = editor.context.view.camera();
+        let map = view.rect(resident.grid.area());
         let frame = |rect: Rect, colour| {
             for stroke in [Stroke::new(4.0, theme::HALO), Stroke::new(2.0, colour)] {
                 painter.rect_stroke(rect, 0, stroke, StrokeKind::Middle);
             }
         };
-        let shade_round = |kept: Rect, whole: Rect, colour| {
-            let (kept, band) = (
-                kept.intersect(whole),
-                Rect::from_x_y_ranges(whole.x_range(), kept.intersect(whole).y_range()),
-            );
+        let shade_outside = |kept: Rect, whole: Rect, colour| {
+            let kept = kept.intersect(whole);
+            let band = Rect::from_x_y_ranges(whole.x_range(), kept.y_range());
             let parts = [
                 whole.with_max_y(kept.top()),
                 whole.with_min_y(kept.bottom()),
                 band.with_max_x(kept.left()),
                 band.with_min_x(kept.right()),
             ];
-            parts
-                .into_iter()
-                .filter(Rect::is_positive)
-                .for_each(|part| _ = painter.rect_filled(part, 0, colour));
+            for part in parts {
+                if part.is_positive() {
+                    painter.rect_filled(part, 0, colour);
+                }
+            }
         };
         if let Some(area) = area.map(|area| view.rect(area.area())) {
-            shade_round(area, map, Color32::from_black_alpha(90));
+            shade_outside(area, map, Color32::from_black_alpha(90));
             frame(area, theme::SELECTION);
         }
         if self.growth != Grow::default() {
             let planned = view.rect(self.planned(editor));
-            shade_round(planned, map, theme::DANGER.gamma_multiply(0.5));
-            shade_round(map, planned, theme::SUCCESS.gamma_multiply(0.3));
+            shade_outside(planned, map, theme::DANGER.gamma_multiply(0.5));
+            shade_outside(map, planned, theme::SUCCESS.gamma_multiply(0.3));
             frame(planned, theme::SUCCESS);
         }
-        frame(view.rect(land.region.area()), Color32::WHITE);
-        let (eye, ahead) = (
-            view.point(camera.eye.truncate()),
-            egui::Vec2::angled(camera.yaw as f32 - std::f32::consts::FRAC_PI_2),
-        );
+        frame(view.rect(resident.region.area()), Color32::WHITE);
+        let eye = view.point(camera.eye.truncate());
+        let ahead = egui::Vec2::angled(camera.yaw as f32 - std::f32::consts::FRAC_PI_2);
         let corners = vec![
             eye + ahead * 10.0,
             eye - ahead * 6.0 - ahead.rot90() * 6.5,
@@ -262,21 +259,22 @@ impl WorldMap {
     }
 }
 
-/// Lines between tiles, as many as there is room for, each with its place.
+/// Draws as many tile boundaries as there is room for, each labelled with its coordinate.
 fn paint_grid(painter: &Painter, view: WorldMapTransform, map: Area) {
     let spacing =
-        TILE_METRES * (LEAST_SPACING / view.points_per_metre / TILE_METRES).log2().ceil().max(0.0).exp2();
-    let (rect, clip, stroke) =
-        (view.rect(map), painter.clip_rect(), Stroke::new(1.0, Color32::from_black_alpha(46)));
+        TILE_METRES * (MIN_GRID_SPACING / view.points_per_metre / TILE_METRES).log2().ceil().max(0.0).exp2();
+    let rect = view.rect(map);
+    let clip = painter.clip_rect();
+    let stroke = Stroke::new(1.0, Color32::from_black_alpha(46));
     let lines = |axis: usize| {
         ((map.min[axis] / spacing).ceil() as i32..=(map.max[axis] / spacing).floor() as i32)
             .map(move |line| f64::from(line) * spacing)
     };
     let write = |at: Pos2, anchor, metres: f64| {
         let text = painter.layout_no_wrap(metres.to_string(), FontId::proportional(10.5), theme::MUTED);
-        let place = Align2::anchor_size(anchor, at, text.size());
-        painter.rect_filled(place.expand(1.0), 2, theme::FIELD);
-        painter.galley(place.min, text, theme::MUTED);
+        let bounds = Align2::anchor_size(anchor, at, text.size());
+        painter.rect_filled(bounds.expand(1.0), 2, theme::FIELD);
+        painter.galley(bounds.min, text, theme::MUTED);
     };
     for metres in lines(0) {
         let x = view.point(DVec2::splat(metres)).x;
@@ -290,24 +288,24 @@ fn paint_grid(painter: &Painter, view: WorldMapTransform, map: Area) {
     }
 }
 
-fn label(painter: &Painter, words: String, at: Pos2) {
-    let text = painter.layout_no_wrap(words, FontId::proportional(13.0), theme::TEXT);
+fn label(painter: &Painter, caption: String, at: Pos2) {
+    let text = painter.layout_no_wrap(caption, FontId::proportional(13.0), theme::TEXT);
     let rect = Align2::CENTER_CENTER.anchor_size(at, text.size());
     painter.rect_filled(rect.expand2(vec2(8.0, 3.0)), theme::RADIUS, theme::PANEL);
     painter.galley(rect.min, text, theme::TEXT);
 }
 
-/// The map from above, uploaded only when it has changed.
+/// The world map's texture, uploaded only when its image has changed.
 #[derive(Default)]
 pub(super) struct WorldMapTexture(Option<(Arc<WorldMapImage>, TextureHandle)>);
 
 impl WorldMapTexture {
-    pub fn of(&mut self, chart: &Arc<WorldMapImage>, ctx: &egui::Context) -> egui::TextureId {
-        self.0.take_if(|(old, _)| !Arc::ptr_eq(old, chart));
+    pub fn of(&mut self, image: &Arc<WorldMapImage>, ctx: &egui::Context) -> egui::TextureId {
+        self.0.take_if(|(old, _)| !Arc::ptr_eq(old, image));
         let (_, texture) = self.0.get_or_insert_with(|| {
-            let image =
-                egui::ColorImage::from_rgb(chart.size.as_usizevec2().to_array(), chart.pixels.as_flattened());
-            (chart.clone(), ctx.load_texture("world map", image, egui::TextureOptions::LINEAR))
+            let pixels =
+                egui::ColorImage::from_rgb(image.size.as_usizevec2().to_array(), image.pixels.as_flattened());
+            (image.clone(), ctx.load_texture("world map", pixels, egui::TextureOptions::LINEAR))
         });
         texture.id()
     }

@@ -1,4 +1,4 @@
-//! What stands beside the world map: typed coordinates, its key, the work area, and the map's size.
+//! The panel beside the world map: typed coordinates, the legend, the work area, and the map's size.
 
 use egui::{Color32, Key, Sense, Stroke, StrokeKind, TextEdit, Ui, vec2};
 use glam::DVec2;
@@ -14,8 +14,8 @@ use crate::ui::widgets::number::NumberField;
 use crate::ui::{theme, widgets};
 use crate::world::{Grid, TileCoord};
 
-/// Metres east and north, as the status line, `check` or a script gives them; or a tile's name.
-fn place_typed(text: &str) -> Option<DVec2> {
+/// Parses metres east and north, as the status bar, `check` or a script writes them, or a tile's name.
+fn parse_position(text: &str) -> Option<DVec2> {
     let text = text.trim().trim_end_matches(['m', ' ']).trim_matches(['(', ')', '[', ']']).replace('−', "-");
     if let Some((x, y)) = text.trim_end_matches(".tile").split_once('_') {
         return Some(TileCoord::new(x.parse::<i16>().ok()?.into(), y.parse::<i16>().ok()?.into()).centre());
@@ -24,7 +24,7 @@ fn place_typed(text: &str) -> Option<DVec2> {
     <[f64; 2]>::try_from(numbers.collect::<Option<Vec<f64>>>()?).ok().map(DVec2::from)
 }
 
-fn key_row(ui: &mut Ui, colour: Color32, is_filled: bool, name: &str, count: &str) {
+fn legend_row(ui: &mut Ui, colour: Color32, is_filled: bool, name: &str, count: &str) {
     ui.horizontal(|ui| {
         let (rect, _) = ui.allocate_exact_size(vec2(12.0, 12.0), Sense::hover());
         ui.painter().rect(
@@ -47,16 +47,18 @@ impl WorldMap {
         widgets::section(ui, "Key");
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            key_row(ui, Color32::WHITE, false, "Drawn in full", "");
+            legend_row(ui, Color32::WHITE, false, "Drawn in full", "");
             let kinds = changed_tiles(editor)
                 .into_iter()
                 .rev()
                 .take(2 + usize::from(editor.context.map.baseline().is_some()));
-            kinds.for_each(|(name, colour, tiles)| key_row(ui, colour, true, name, &tiles.len().to_string()));
+            for (name, colour, tiles) in kinds {
+                legend_row(ui, colour, true, name, &tiles.len().to_string());
+            }
         });
-        let findings = editor.review.results();
-        let tally = match (findings.fraction < 1.0, problems::tally(&findings.problems)) {
-            (true, _) => format!("Checking, {:.0} %", 100.0 * findings.fraction),
+        let results = editor.review.results();
+        let tally = match (results.fraction < 1.0, problems::tally(&results.problems)) {
+            (true, _) => format!("Checking, {:.0} %", 100.0 * results.fraction),
             (_, tally) if tally.is_empty() => "No problems".into(),
             (_, tally) => tally,
         };
@@ -74,11 +76,9 @@ impl WorldMap {
     }
 
     fn go_to(&mut self, ui: &mut Ui, editor: &mut Editor) {
-        let (grid, here) = (
-            editor.context.map.committed().grid,
-            editor.context.map.committed().grid.nearest_point(editor.context.view.controller.focus()),
-        );
-        let is_asked = widgets::from_right(ui, |ui| {
+        let grid = editor.context.map.committed().grid;
+        let here = grid.nearest_point(editor.context.view.controller.focus());
+        let is_submitted = widgets::from_right(ui, |ui| {
             let is_clicked = ui.button("Go").on_hover_text("Fly to these coordinates").clicked();
             let field = TextEdit::singleline(&mut self.typed)
                 .hint_text(format!("{:.0}, {:.0}", here.x, here.y))
@@ -93,16 +93,20 @@ impl WorldMap {
             self.is_mistyped &= !field.changed();
             is_clicked || field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
         });
-        match is_asked.then(|| place_typed(&self.typed).filter(|&place| grid.contains(place))) {
-            Some(Some(place)) => {
-                editor.context.view.fly_to(place, FLY_TO_RADIUS, &editor.context.map);
+        if is_submitted {
+            if let Some(position) = parse_position(&self.typed)
+                && grid.contains(position)
+            {
+                editor.context.view.fly_to(position, FLY_TO_RADIUS, &editor.context.map);
                 editor.panels.world_map = false;
+            } else {
+                self.is_mistyped = true;
+                self.wants_typing = true;
             }
-            Some(None) => (self.is_mistyped, self.wants_typing) = (true, true),
-            None => {}
         }
         if self.is_mistyped {
-            let (low, high) = (grid.south_west(), grid.north_east());
+            let low = grid.south_west();
+            let high = grid.north_east();
             ui.colored_label(
                 theme::DANGER,
                 format!("Type metres east and north, from {}, {} to {}, {}.", low.x, low.y, high.x, high.y),
@@ -115,12 +119,13 @@ impl WorldMap {
         for row in [[("West", west), ("East", east)], [("South", south), ("North", north)]] {
             ui.columns(2, |columns| {
                 for (ui, (side, tiles)) in columns.iter_mut().zip(row) {
-                    let (name, most, mut value) =
-                        (format!("{side} tiles"), Grid::MAX_TILES as f32, *tiles as f32);
+                    let name = format!("{side} tiles");
+                    let max = Grid::MAX_TILES as f32;
+                    let mut value = *tiles as f32;
                     let number = NumberField::whole(
                         &name,
                         "",
-                        -most..=most,
+                        -max..=max,
                         "Tiles of 256 m to add; fewer than none crop",
                     )
                     .speed(0.1);
