@@ -67,7 +67,7 @@ fn stray_file(name: &Path, root: &Path, map: &MapToCheck) -> Option<Problem> {
 pub(super) fn damaged_files(map: &MapToCheck) -> Vec<Problem> {
     let problem = |(part, damage): (&MapPart, &DamagedFile)| {
         Problem::unreadable(part.file_name(), &damage.cause)
-            .fixed_by("Keep What Can Be Read", Edit::Salvage(part.file_name().into()))
+            .fixed_by("Recover File", Edit::Salvage(part.file_name().into()))
     };
     map.contents.damaged.iter().map(problem).collect()
 }

@@ -78,7 +78,7 @@ impl PlacementFault {
         match self {
             Self::InLava => ("in lava", "Remove", removal),
             Self::WithoutLand => ("floating where there is no land", "Remove", removal),
-            Self::Floating => ("floating above the ground", "Set Down", grounded),
+            Self::Floating => ("floating above the ground", "Snap to Ground", grounded),
             Self::Buried => ("buried", "Snap to Ground", grounded),
             Self::InASlope => ("buried in a slope", "Level the Ground", levelled),
             Self::Overhanging => ("floating at a corner, over a slope", "Level the Ground", levelled),

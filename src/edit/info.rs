@@ -83,7 +83,7 @@ impl Edit {
             Self::RemovePoint { .. } => spline("Delete Point"),
             Self::SetSpline(_) => spline("Change Road or River"),
             Self::Remove(_) => spline("Delete Road or River"),
-            Self::LayAgain(_) => terrain("Lay Again").requiring(&[MapPart::Splines]),
+            Self::LayAgain(_) => terrain("Reapply Road or River").requiring(&[MapPart::Splines]),
 
             Self::ImportMaterial(_) => contents("Import Material"),
             Self::SetMaterial(changes) => {
@@ -103,7 +103,7 @@ impl Edit {
             Self::ScaleModel { .. } => contents("Scale Model"),
             Self::RemoveModel(_) => terrain("Remove Model"),
             Self::Prop(_) => objects("Place Prop"),
-            Self::SetProp(SetProp { fit_ground: true, .. }) => objects("Fit the Ground"),
+            Self::SetProp(SetProp { fit_ground: true, .. }) => objects("Level the Ground"),
             Self::SetProp(SetProp { scale: Some(_), .. }) => objects("Scale Prop"),
             Self::SetProp(SetProp { turn: Some(_), .. }) => objects("Rotate Prop"),
             Self::SetProp(SetProp { at: Some(_), .. } | SetProp { offset: Some(_), .. }) => {
@@ -123,7 +123,7 @@ impl Edit {
             Self::Resolve(resolve) => terrain(match resolve.take {
                 ConflictSide::Ours => "Take Ours",
                 ConflictSide::Theirs => "Take Theirs",
-                ConflictSide::AsItIs => "Keep as It Is",
+                ConflictSide::AsItIs => "Keep Merged",
             }),
             Self::Salvage(name) => EditInfo {
                 target: MapPart::all().find(|part| part.file_name() == name),

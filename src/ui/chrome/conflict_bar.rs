@@ -39,7 +39,7 @@ pub(crate) fn show(ctx: &egui::Context, view: Rect, editor: &mut Editor, command
                 let (text, command, verb) = match conflicts {
                     0 => (
                         format!(
-                            "Version control has {} down as in conflict",
+                            "Version control marks {} as conflicted",
                             pluralise(unresolved_files, "file")
                         ),
                         Command::ResolveVersionControl,
@@ -52,8 +52,11 @@ pub(crate) fn show(ctx: &egui::Context, view: Rect, editor: &mut Editor, command
                     ),
                 };
                 ui.label(text);
-                let tip =
-                    if conflicts == 0 { "It saves first, if that is needed" } else { "Go to the first" };
+                let tip = if conflicts == 0 {
+                    "Saves the map first, if needed"
+                } else {
+                    "Go to the first conflict"
+                };
                 let button = ui.add(widgets::primary_button(verb).stroke(egui::Stroke::NONE));
                 if button.on_hover_text(keys::tip(ctx, tip, &[command])).clicked() {
                     commands.push(command);
@@ -94,13 +97,13 @@ fn chooser(ui: &mut Ui, editor: &mut Editor, commands: &mut Commands) {
         widgets::divider(ui);
         let Some(choice) = &mut editor.review.open else { return };
         let sides = [
-            (ConflictSide::Ours, "Ours", "Take Ours", "Show it as it was on this side of the merge"),
-            (ConflictSide::Theirs, "Theirs", "Take Theirs", "Show it as it came in"),
+            (ConflictSide::Ours, "Ours", "Take Ours", "Preview our version, from before the merge"),
+            (ConflictSide::Theirs, "Theirs", "Take Theirs", "Preview their incoming version"),
             (
                 ConflictSide::AsItIs,
-                "As It Is",
-                "Keep as It Is",
-                "Show the merged land, to mend it with a brush",
+                "Merged",
+                "Keep Merged",
+                "Preview the merged terrain, to fix it with a brush",
             ),
         ];
         let count = if matches!(choice.conflict, Conflict::Land { .. }) || choice.side == ConflictSide::AsItIs
@@ -117,13 +120,13 @@ fn chooser(ui: &mut Ui, editor: &mut Editor, commands: &mut Commands) {
         }
         let verb = sides[choice.side as usize].2;
         widgets::from_right(ui, |ui| {
-            let later = keys::tip(ui.ctx(), "Leave it in conflict", &[Command::Cancel]);
+            let later = keys::tip(ui.ctx(), "Leave this conflict unresolved", &[Command::Cancel]);
             if ui.button("Later").on_hover_text(later).clicked() {
                 editor.review.open = None;
             }
             let take = ui
                 .add_sized([112.0, theme::ROW], widgets::primary_button(verb).stroke(egui::Stroke::NONE))
-                .on_hover_text("Settle this conflict as shown. Undo takes that back");
+                .on_hover_text("Resolve this conflict as shown. This can be undone");
             if take.clicked() {
                 commands.push(Command::TakeSide);
             }

@@ -106,14 +106,14 @@ impl Dock {
 
     fn tabs(&mut self, ui: &mut Ui) {
         let (icon, name) = if self.is_folded {
-            (Icon::ChevronUp, "Unfold the dock")
+            (Icon::ChevronUp, "Expand the dock")
         } else {
-            (Icon::ChevronDown, "Fold the dock")
+            (Icon::ChevronDown, "Collapse the dock")
         };
         self.is_folded ^= widgets::action(ui, icon, name);
         let tabs = [
             (Tab::Ramp, "Ramp", "The lava's colours"),
-            (Tab::Timeline, "Timeline", "The shapes' keys, and the safe area"),
+            (Tab::Timeline, "Timeline", "The shapes' keyframes, and the safe area"),
         ];
         for (tab, name, tip) in tabs {
             let button = ui.add(Button::selectable(self.tab == tab, name).min_size(vec2(64.0, ROW)));
@@ -140,14 +140,14 @@ fn transport(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
         }
     });
     speed.response.accessible_name("Playback speed").on_hover_text("How fast the timeline plays");
-    NumberField::seconds("Time", 0.0..=length as f32, "Seconds after the arena's start")
+    NumberField::seconds("Time", 0.0..=length as f32, "Seconds since the start of the timeline")
         .precise_field(ui, &mut timeline.seconds);
     ui.weak("/");
     let mut shown = length;
     if NumberField::seconds(
         "Length",
         1.0..=MAX_TIMELINE_SECONDS,
-        "The timeline's length; it always reaches the last key",
+        "The timeline's length, at least to its last keyframe",
     )
     .precise_field(ui, &mut shown)
     {
@@ -163,7 +163,7 @@ fn scrubber(ui: &mut Ui, cx: &mut ToolContext) {
     let length = cx.timeline_length();
     let mut fraction = (cx.timeline.seconds / length) as f32;
     let slider = widgets::rail(ui, "Time slider", ui.available_width(), &mut fraction, None);
-    if slider.on_hover_text("Seconds after the arena's start").changed() {
+    if slider.on_hover_text("Seconds since the start of the timeline").changed() {
         cx.timeline.seconds = to_tick(f64::from(fraction) * length);
     }
 }

@@ -42,13 +42,13 @@ pub(crate) fn show(ctx: &egui::Context, view: Rect, editor: &Editor, commands: &
                 if points > 0 {
                     press(ui.button("Back"), "Remove the last point", Command::Delete);
                 }
-                press(ui.button("Cancel"), "Leave the land as it was", Command::Cancel);
+                press(ui.button("Cancel"), "Discard it, and leave the terrain unchanged", Command::Cancel);
                 press(
                     ui.add_enabled(
                         is_ready && editor.context.map.preview_error().is_none(),
                         widgets::primary_button(verb).stroke(egui::Stroke::NONE),
                     ),
-                    "Go ahead",
+                    "Apply it to the map",
                     Command::Confirm,
                 );
             });

@@ -8,14 +8,14 @@ use crate::ui::commands::Commands;
 use crate::ui::{theme, widgets};
 
 const ACTIONS: [(Command, &str, &str); 5] = [
-    (Command::Jump, "Jump", "Jump; so does the middle button"),
+    (Command::Jump, "Jump", "Jump. The middle mouse button also jumps"),
     (
         Command::Cast(Kind::Puddle),
         "Puddle",
         "Cast lava where you click next, for 15 s. The map does not change",
     ),
     (Command::Cast(Kind::Clearing), "Clearing", "Clear lava away where you click next, for 15 s"),
-    (Command::TopDown, "Top-down", "Look from above, or from behind"),
+    (Command::TopDown, "Top-down", "Switch between top-down and third-person cameras"),
     (Command::Respawn, "Respawn", "Go back to the start"),
 ];
 
@@ -34,9 +34,9 @@ pub(crate) fn show(ctx: &egui::Context, view: Rect, play: &PlayTest, commands: &
                     .desired_width(130.0)
                     .desired_height(10.0)
                     .fill(fill);
-                ui.add(health).on_hover_text("Health. Lava takes it in about two seconds");
+                ui.add(health).on_hover_text("Health. Lava drains it in about two seconds");
                 ui.add_sized([44.0, theme::ROW], egui::Label::new(format_time(play.seconds().floor())))
-                    .on_hover_text("On the arena's timeline");
+                    .on_hover_text("The time on the lava's timeline");
                 widgets::divider(ui);
                 ui.spacing_mut().item_spacing.x = 3.0;
                 for action in ACTIONS {
@@ -45,7 +45,7 @@ pub(crate) fn show(ctx: &egui::Context, view: Rect, play: &PlayTest, commands: &
                 widgets::divider(ui);
                 commands.worded(
                     ui,
-                    (Command::PlayTest, "Stop", "Return to the editor, just as it was"),
+                    (Command::PlayTest, "Stop", "Stop the play-test, and return to the editor"),
                     64.0,
                 );
             });

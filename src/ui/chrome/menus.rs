@@ -158,7 +158,7 @@ impl Menus<'_> {
         let button = ui
             .add(Button::new((widgets::icon(icon, 13.0).color(theme::ACCENT), name)))
             .accessible_name("Play-test button");
-        let tip = "Run through the map, from a spawn point or the middle of the view. The key starts at the pointer";
+        let tip = "Play from a spawn point or the centre of the view. The shortcut starts at the pointer";
         if button.on_hover_text(keys::tip(ui.ctx(), tip, &[Command::PlayTest])).clicked() {
             self.commands.push(Command::PlayTest);
         }

@@ -110,9 +110,9 @@ impl Notices {
         // Files that are only waiting to be merged are not damaged.
         if !awaits_merge && let Some(first) = damage.first() {
             let title = match damage.len() {
-                1 => "The striped tile cannot be read; its file is left as it is".to_owned(),
+                1 => "The striped tile cannot be read. Its file is left unchanged".to_owned(),
                 count => {
-                    format!("The {count} striped tiles cannot be read; their files are left as they are")
+                    format!("The {count} striped tiles cannot be read. Their files are left unchanged")
                 }
             };
             card("damage", &mut |ui| warning(ui, &title, first, width));
@@ -128,10 +128,8 @@ impl Notices {
         if causes.iter().any(|cause| !self.dismissed_damage.contains(cause)) && !self.shows_failure() {
             card("damaged files", &mut |ui| {
                 let title = match causes.len() {
-                    1 => "A file is damaged, and is left as it is. Mend it, or replace it under Problems",
-                    _ => {
-                        "Some files are damaged, and are left as they are. Mend or replace them under Problems"
-                    }
+                    1 => "A file is damaged, and is left unchanged. Fix it, or recover it in Problems",
+                    _ => "Some files are damaged, and are left unchanged. Fix or recover them in Problems",
                 };
                 warning(ui, title, &causes.join("\n"), width);
                 if widgets::action(ui, Icon::X, "Close this warning") {
@@ -144,7 +142,7 @@ impl Notices {
                 let listed = problems.iter().take(4).cloned().collect::<Vec<_>>().join("\n");
                 warning(
                     ui,
-                    "Some files cannot be read. The map still saves whole; importing an image or a model again mends it",
+                    "Some files cannot be read. The map still saves in full. Reimport them to fix this",
                     &listed,
                     width,
                 );
@@ -168,7 +166,7 @@ impl Notices {
                     return;
                 };
                 ui.add(ProgressBar::new(fraction).desired_width(180.0).show_percentage());
-                if ui.button("Stop").on_hover_text("Leave the map as it was").clicked() {
+                if ui.button("Stop").on_hover_text("Cancel, and leave the map unchanged").clicked() {
                     map.cancel_long_work();
                 }
             });
@@ -176,9 +174,9 @@ impl Notices {
         for (number, job) in map.jobs.iter().enumerate() {
             card(&format!("job {number}"), &mut |ui| {
                 ui.add(egui::Label::new(format!("{}…", job.doing())).extend())
-                    .on_hover_text("It has the map as it was when it began, so you can go on working");
+                    .on_hover_text("It works on a snapshot of the map, so you can keep editing");
                 ui.add(ProgressBar::new(job.progress.fraction()).desired_width(180.0).show_percentage());
-                if ui.button("Stop").on_hover_text("The map stays as it is").clicked() {
+                if ui.button("Stop").on_hover_text("Cancel this job. The map is not affected").clicked() {
                     job.progress.cancel();
                 }
             });

@@ -83,7 +83,7 @@ fn list(ui: &mut Ui, max_height: f32, editor: &mut Editor) {
     } else if problems.is_empty() {
         ui.horizontal(|ui| {
             ui.label(widgets::icon(Icon::CircleCheck, 16.0).color(theme::SUCCESS));
-            ui.label("Nothing is wrong with this map");
+            ui.label("No problems found");
         });
     }
     ScrollArea::vertical().max_height(max_height).min_scrolled_height(max_height).show(ui, |ui| {
@@ -97,8 +97,8 @@ fn list(ui: &mut Ui, max_height: f32, editor: &mut Editor) {
     });
     if editor.review.conflicts().nth(1).is_some() {
         let sides = [
-            (ConflictSide::Ours, "Take All of Ours", "Settle every conflict in our favour"),
-            (ConflictSide::Theirs, "Take All of Theirs", "Settle every conflict in their favour"),
+            (ConflictSide::Ours, "Take All Ours", "Resolve every conflict with our version"),
+            (ConflictSide::Theirs, "Take All Theirs", "Resolve every conflict with their version"),
         ];
         if let Some(side) = widgets::actions(ui, &sides) {
             editor.review.take_everywhere(side, &mut editor.context.map);
@@ -123,23 +123,24 @@ fn row(ui: &mut Ui, problem: &Problem, editor: &mut Editor) {
                     ui.add(Label::new(&text).wrap());
                     widgets::from_right(ui, |ui| {
                         let quick_fix = match &problem.fix {
-                            Some(QuickFix::Edit(name, _)) => Some((*name, "Undo takes it back")),
+                            Some(QuickFix::Edit(name, _)) => Some((*name, "This can be undone")),
                             Some(QuickFix::ResolveConflict(..)) => {
-                                Some(("Choose…", "Flip between ours and theirs, and take either"))
+                                Some(("Choose…", "Compare ours with theirs, and take either"))
                             }
                             Some(QuickFix::VcsResolve) => Some((
                                 "Merge",
-                                "Merge what version control has left, and mark what is clean as resolved",
+                                "Merge the conflicted files, and mark the clean ones as resolved",
                             )),
-                            Some(QuickFix::AcceptPartialSave) => {
-                                Some(("Take It as It Is", "Go on without the rest of that save"))
-                            }
+                            Some(QuickFix::AcceptPartialSave) => Some((
+                                "Accept Partial Save",
+                                "Continue without the rest of the interrupted save",
+                            )),
                             None => None,
                         };
                         if quick_fix.is_some_and(|(name, tip)| ui.button(name).on_hover_text(tip).clicked()) {
                             editor.review.apply_quick_fix(problem, &mut editor.context);
                         }
-                        let tip = "Bring it back from version control's history";
+                        let tip = "Restore it from version control's history";
                         if problem.is_restorable && ui.button("Restore").on_hover_text(tip).clicked() {
                             editor.context.map.send(Request::ResolveVersionControl);
                         }

@@ -15,7 +15,8 @@ use crate::ui::{keys, theme, widgets};
 const DIALOG_WIDTH: f32 = 380.0;
 
 fn max_error() -> NumberField<'static> {
-    NumberField::length("Error", 0.01..=5.0, "How far the mesh may lie above or below any sample").decimals(2)
+    NumberField::length("Max error", 0.01..=5.0, "How far the mesh may lie above or below any sample")
+        .decimals(2)
 }
 
 pub(crate) fn agent_fields(
@@ -24,12 +25,12 @@ pub(crate) fn agent_fields(
     show: impl Fn(&NumberField, &mut Ui, &mut f32) -> bool,
 ) {
     let fields = [
-        ("Radius", NavAgent::RADIUS, "What it keeps from every obstacle", &mut agent.radius),
-        ("Height", NavAgent::HEIGHT, "The headroom that it needs under a prop", &mut agent.height),
+        ("Radius", NavAgent::RADIUS, "The agent's clearance from obstacles", &mut agent.radius),
+        ("Height", NavAgent::HEIGHT, "The headroom that the agent needs under a prop", &mut agent.height),
         (
             "Step height",
             NavAgent::STEP_HEIGHT,
-            "The highest kerb or stair that it takes",
+            "The highest step that the agent can climb",
             &mut agent.step_height,
         ),
     ];
@@ -43,7 +44,7 @@ pub(super) fn allow_conflicts(ui: &mut Ui, conflicts: usize, allows: &mut bool) 
     if conflicts > 0 {
         ui.colored_label(theme::CONFLICT, format!("A merge has left {}", pluralise(conflicts, "conflict")));
     }
-    ui.checkbox(allows, ALLOW_CONFLICTS).on_hover_text("The result then has the map as you see it");
+    ui.checkbox(allows, ALLOW_CONFLICTS).on_hover_text("The output uses the map as it is shown");
     conflicts == 0 || *allows
 }
 
@@ -125,22 +126,24 @@ pub(crate) fn bar(
         theme::card().inner_margin(egui::Margin::symmetric(12, 9)).show(ui, |ui| {
             ui.set_width(280.0);
             ui.horizontal(|ui| {
-                ui.label("Baked land");
+                ui.label("Bake preview");
                 widgets::from_right(ui, |ui| {
-                    let close = widgets::icon_button(ui, Icon::X, "Close the baked land", false);
+                    let close = widgets::icon_button(ui, Icon::X, "Close the bake preview", false);
                     if close.on_hover_text(keys::tip(ctx, "Close", &[Command::ShowBaked])).clicked() {
                         commands.push(Command::ShowBaked);
                     }
                 });
             });
-            let tip = keys::tip(ctx, "Flip between the two", &[Command::FlipBaked]);
+            let tip = keys::tip(ctx, "Toggle between live and baked terrain", &[Command::FlipBaked]);
             if widgets::choice(ui, &mut { is_baked }, &[(false, "Live", &tip), (true, "Baked", &tip)]) {
                 commands.push(Command::FlipBaked);
             }
             match (editor.jobs.bake_preview.fraction(), stats) {
                 (Some(fraction), _) => {
                     ui.add(
-                        ProgressBar::new(fraction).text("Baking the land in view").fill(theme::ACCENT_FILL),
+                        ProgressBar::new(fraction)
+                            .text("Baking the terrain in view")
+                            .fill(theme::ACCENT_FILL),
                     );
                 }
                 (None, Some(stats)) => {
@@ -152,7 +155,7 @@ pub(crate) fn bar(
                     }
                 }
                 (None, None) => {
-                    ui.weak("Live, until the edit is done");
+                    ui.weak("Showing live terrain during the edit");
                 }
             }
             max_error().row(ui, &mut editor.bake.max_error);

@@ -22,19 +22,17 @@ pub(crate) fn dialog(ctx: &egui::Context, mut form: Budgets, map: &mut OpenMap) 
 }
 
 fn fields(ui: &mut Ui, budgets: &mut Budgets) {
-    ui.weak(
-        "They are saved with the map. Whatever passes one is an error in Problems and in `caldera check`.",
-    );
+    ui.weak("Budgets are saved with the map. Exceeding one is an error in Problems and `caldera check`.");
     let counts = [
-        ("Props on a tile", "", &mut budgets.props_per_tile, 3000.0),
-        ("Materials on a tile", "", &mut budgets.materials_per_tile, 8.0),
-        ("Size of a tile's file", " KB", &mut budgets.kilobytes_per_tile, 150.0),
+        ("Props per tile", "", &mut budgets.props_per_tile, 3000.0),
+        ("Materials per tile", "", &mut budgets.materials_per_tile, 8.0),
+        ("File size per tile", " KB", &mut budgets.kilobytes_per_tile, 150.0),
         ("Lava shapes", "", &mut budgets.lava_shapes, 200.0),
     ];
     for (name, unit, budget, default) in counts {
         let mut value = budget.map(|count| count as f32);
         let field_name = format!("{name} at most");
-        if NumberField::whole(&field_name, unit, 0.0..=1e6, "The most that is allowed")
+        if NumberField::whole(&field_name, unit, 0.0..=1e6, "The maximum allowed")
             .optional(ui, name, &mut value, default)
         {
             *budget = value.map(|count| count.round() as u32);

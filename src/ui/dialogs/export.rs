@@ -43,7 +43,7 @@ const TARGETS: [(ExportTarget, &str); 5] = [
     (ExportTarget::Unity, "RAW heights and splat maps for a Terrain"),
     (ExportTarget::Unreal, "PNG heights and layers for a Landscape"),
     (ExportTarget::Godot, "EXR heights and a control map for Terrain3D"),
-    (ExportTarget::Gltf, "One scene of the baked land, for Blender or any engine"),
+    (ExportTarget::Gltf, "One scene of the baked terrain, for Blender or any engine"),
     (ExportTarget::Geotiff, "Heights alone, in metres, for GIS tools and terrain generators"),
 ];
 
@@ -67,7 +67,7 @@ impl ExportForm {
                 _ => "Holes, textures, props and lava go with it; the underside does not.",
             };
             ui.weak(format!("{description}.\n{rest}"));
-            widgets::section(ui, "Part");
+            widgets::section(ui, "Region");
             self.area_fields(ui, whole, map.work_area().map(|area| area.area()));
             let size = self
                 .area
@@ -77,7 +77,7 @@ impl ExportForm {
                 .filter(|size| size.min_element() > 0.0);
             match size {
                 Some(size) => ui.weak(format!("{:.0} × {:.0} m", size.x, size.y)),
-                None => ui.colored_label(theme::DANGER, "That area holds none of the map"),
+                None => ui.colored_label(theme::DANGER, "That area is outside the map"),
             };
             ui.separator();
             self.footer(ui, conflicts, size.is_some())
@@ -110,8 +110,8 @@ impl ExportForm {
     fn area_fields(&mut self, ui: &mut Ui, whole: Area, work_area: Option<Area>) {
         let mut is_part = self.area.is_some();
         let parts = [
-            (false, "The Whole Map", "Tiled, if it is too large for one terrain"),
-            (true, "An Area", "It starts as the work area, if one is set"),
+            (false, "Whole Map", "Tiled, if it is too large for one terrain"),
+            (true, "Custom Area", "It starts as the work area, if one is set"),
         ];
         if widgets::choice(ui, &mut is_part, &parts) {
             self.area = is_part.then_some(work_area.unwrap_or(whole));

@@ -376,7 +376,7 @@ fn confirm_interruption(ctx: &egui::Context, map: &mut OpenMap) -> FileStep {
     let Some(job) = map.jobs.first() else { return quit };
     let ([stop, cancel], escaped) =
         widgets::dialog(ctx, "Quit when it is done?", theme::DIALOG_WIDTH, |ui| {
-            ui.weak(format!("{} is still under way. Caldera will quit when that is done.", job.doing()));
+            ui.weak(format!("{} is still running. Caldera will quit when it finishes.", job.doing()));
             ui.add_space(6.0);
             widgets::from_right(ui, |ui| {
                 [ui.button("Stop and Quit").clicked(), ui.button("Cancel").clicked()]

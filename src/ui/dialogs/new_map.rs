@@ -14,7 +14,7 @@ pub(crate) const TEMPLATES: [(Template, &str, &str); 4] = [
     (Template::Flat, "Flat", "Grass at height 0"),
     (Template::Hills, "Hills", "Rolling painted ground"),
     (Template::Arena, "Arena", "A volcanic arena in a lake of lava"),
-    (Template::Sky, "Sky", "No land until you draw an island"),
+    (Template::Sky, "Sky", "Empty until you draw an island"),
 ];
 
 pub(crate) struct NewMap {

@@ -47,9 +47,7 @@ impl PathPurpose {
             Self::SaveHistory => ["Save History as Script", "The script's file", "Save"],
             Self::LoadLook => ["Load Look", "The look's file", "Load"],
             Self::SaveLook => ["Save Look", "The look's file", "Save"],
-            Self::ImportRamp => {
-                ["Import Ramp", "A strip of colours in an image, or a .ggr, .gpl or .hex file", "Import"]
-            }
+            Self::ImportRamp => ["Import Ramp", "A gradient image, or a .ggr, .gpl or .hex file", "Import"],
             Self::ImportHeightmap => {
                 ["Import Heightmap", "An image, a GeoTIFF, a RAW file or an elevation grid", "Open"]
             }
@@ -60,11 +58,11 @@ impl PathPurpose {
                 ["Export Lava Kit", "A folder for the kit", "Export"]
             }
             Self::Export(_) => ["Export", "A folder for the files", "Export"],
-            Self::Bake => ["Bake", "A new folder, or one that has been baked into", "Bake"],
+            Self::Bake => ["Bake", "A new folder, or that of an earlier bake", "Bake"],
             Self::ImportMaterial => ["Import Material", "One image of a set, or a folder of sets", "Import"],
             Self::ImportModel => ["Import Model", "The .glb or .gltf file", "Import"],
             Self::Compare => ["Compare with Another Map", "The other map's folder", "Compare"],
-            Self::SaveComparison => ["Save a Picture of the Changes", "The PNG file", "Save"],
+            Self::SaveComparison => ["Save an Image of the Changes", "The PNG file", "Save"],
             Self::LoadTip => {
                 ["Load Brush Tip", "An image or a heightmap, in which white is the full strength", "Load"]
             }
@@ -235,13 +233,13 @@ fn open_system_dialog(
         let images = RasterFormat::image_extensions();
         let chosen = match purpose {
             PathPurpose::Open | PathPurpose::Compare | PathPurpose::Bake => one(dialog.pick_folder()),
-            PathPurpose::SaveComparison => one(dialog.add_filter("Picture", &["png"]).save_file()),
+            PathPurpose::SaveComparison => one(dialog.add_filter("PNG image", &["png"]).save_file()),
             PathPurpose::SaveAs | PathPurpose::Export(_) => one(dialog.save_file()),
             PathPurpose::LoadLook => one(dialog.add_filter("Lava look", &["ron"]).pick_file()),
             PathPurpose::SaveLook => one(dialog.add_filter("Lava look", &["ron"]).save_file()),
             PathPurpose::ImportRamp => {
                 let ramps = [&look_file::RAMP_EXTENSIONS[..], &images].concat();
-                one(filtered(dialog, "Gradients, palettes and strips", &ramps).pick_file())
+                one(filtered(dialog, "Gradients and palettes", &ramps).pick_file())
             }
             PathPurpose::SaveHistory => one(dialog.add_filter("Edit script", &["ron"]).save_file()),
             PathPurpose::ImportMaterial => filtered(dialog, "Images", &images).pick_files(),

@@ -43,10 +43,10 @@ impl PreferencesDialog<'_> {
         let preferences = &mut *self.preferences;
         widgets::caption(ui, "Interface size");
         let scales = SCALES.map(|(scale, name)| {
-            (scale, name, "On top of the system's scale, as far as the window has room")
+            (scale, name, "Multiplies the system's scale, as far as the window has room")
         });
         widgets::choice(ui, &mut preferences.interface_scale, &scales);
-        widgets::section(ui, "Drawing quality");
+        widgets::section(ui, "Render quality");
         widgets::choice(ui, &mut preferences.quality, &QUALITIES);
         widgets::section(ui, "Scrolling in the view");
         let pointers = [
@@ -67,8 +67,8 @@ impl PreferencesDialog<'_> {
         widgets::section(ui, "Help");
         ui.checkbox(&mut preferences.welcomes, "Show the welcome panel when no map is given");
         ui.horizontal(|ui| {
-            ui.checkbox(&mut preferences.gives_hints, "Give a hint on each tool's first use");
-            let again = egui::Button::new("Show Them Again");
+            ui.checkbox(&mut preferences.gives_hints, "Show a hint on each tool's first use");
+            let again = egui::Button::new("Reset Hints");
             if widgets::from_right(ui, |ui| ui.add_enabled(!preferences.learned.is_empty(), again)).clicked()
             {
                 preferences.gives_hints = true;
@@ -94,7 +94,7 @@ impl PreferencesDialog<'_> {
         let files =
             folders.iter().flat_map(|folders| [("Preferences", &folders.preferences), ("Log", &folders.log)]);
         let files = files.map(|(name, file)| format!("{name}: {}", file.display()));
-        let details = Vec::from_iter([format!("Drawing with {adapter}")].into_iter().chain(files)).join("\n");
+        let details = Vec::from_iter([format!("GPU: {adapter}")].into_iter().chain(files)).join("\n");
         ui.add(Label::new(RichText::new(details).size(12.0).weak()).wrap().selectable(true));
     }
 }
@@ -102,6 +102,6 @@ impl PreferencesDialog<'_> {
 pub(crate) const QUALITIES: [(Option<Quality>, &str, &str); 4] = [
     (None, "Automatic", "Draft on a software adapter, Full on a graphics card"),
     (Some(Quality::Full), "Full", "Every frame in full detail"),
-    (Some(Quality::Fast), "Fast", "The same without multisampling, for a weak graphics card"),
-    (Some(Quality::Draft), "Draft", "Quick while anything changes, and sharp once all is still"),
+    (Some(Quality::Fast), "Fast", "Full detail without MSAA, for a weak graphics card"),
+    (Some(Quality::Draft), "Draft", "Reduced quality during changes, and full quality when idle"),
 ];

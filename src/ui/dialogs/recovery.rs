@@ -25,7 +25,7 @@ pub(super) fn offer(ctx: &egui::Context, work: AutosaveSummary, map: &mut OpenMa
             [
                 widgets::default_button(ui, "Recover"),
                 ui.button("Not Now").on_hover_text("It will be offered again next time").clicked(),
-                ui.button("Discard").on_hover_text("Delete those changes for good").clicked(),
+                ui.button("Discard").on_hover_text("Delete those changes permanently").clicked(),
             ]
         })
     });

@@ -20,18 +20,18 @@ const MOUSE_CONTROLS: [(&str, &str); 31] = [
     ("Add a point", "Click, on a line or beyond"),
     ("Move a point", "Drag it"),
     ("Remove a point", "Ctrl+click it"),
-    ("Lengthen a road or river", "Shift+click"),
-    ("Place a prop, and turn it", "Press, and drag"),
-    ("Turn or size the next prop", "Ctrl+wheel, with Shift"),
-    ("Snap, or not, in one drag", "Hold Ctrl"),
-    ("Select one more", "Shift+click"),
-    ("Select in a box", "Shift+left drag"),
-    ("Add a key", "Double-click its lane"),
+    ("Extend a road or river", "Shift+click"),
+    ("Place and rotate a prop", "Press, and drag"),
+    ("Rotate or scale the next prop", "Ctrl+wheel, with Shift"),
+    ("Toggle snap during a drag", "Hold Ctrl"),
+    ("Add to the selection", "Shift+click"),
+    ("Box select", "Shift+left drag"),
+    ("Add a key", "Double-click its track"),
     ("Copy keys", "Ctrl+drag them"),
     ("Remove a key or a stop", "Right-click it"),
-    ("Look round", "Right drag"),
+    ("Look around", "Right drag"),
     ("Fly", "W A S D, Q E"),
-    ("Speed of flight", "Wheel, while looking"),
+    ("Fly speed", "Wheel, while looking"),
     ("Orbit", "Alt+left drag"),
     ("Pan", "Middle drag, Space+left drag"),
     ("Zoom to the cursor", "Wheel"),
@@ -41,7 +41,7 @@ const MOUSE_CONTROLS: [(&str, &str); 31] = [
     ("Walk, in a play-test", "W A S D"),
     ("Run", "With Shift"),
     ("Jump", "Space"),
-    ("Run to a place", "Click or hold"),
+    ("Run to a point", "Click or hold"),
     ("Turn the camera", "Right drag"),
 ];
 
@@ -93,7 +93,7 @@ impl ShortcutSheet {
             return;
         };
         if matches!(event, egui::Event::Key { modifiers: egui::Modifiers { alt: true, .. }, .. }) {
-            self.advice = Some("Alt orbits the view, so no shortcut has it. Press another key.".into());
+            self.advice = Some("Alt orbits the view, so shortcuts cannot use it. Press another key.".into());
             return;
         }
         if keys::moves_the_view(event) {
@@ -179,7 +179,7 @@ impl ShortcutSheet {
         }
         ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| match &self.advice {
             Some(advice) => ui.colored_label(theme::CAUTION, advice),
-            None if self.listening.is_some() => ui.weak("Escape leaves it as it is."),
+            None if self.listening.is_some() => ui.weak("Press Escape to cancel."),
             None => ui.weak(DEFAULT_ADVICE),
         });
         closed

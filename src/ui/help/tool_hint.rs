@@ -51,8 +51,7 @@ impl ToolHint {
                     widgets::from_right(ui, |ui| {
                         ui.spacing_mut().item_spacing.x = 3.0;
                         is_learned |= widgets::action(ui, Icon::X, "Close the hint");
-                        preferences.gives_hints =
-                            !widgets::action(ui, Icon::LightbulbOff, "Give no more hints");
+                        preferences.gives_hints = !widgets::action(ui, Icon::LightbulbOff, "Turn off hints");
                     });
                 });
                 ui.add(

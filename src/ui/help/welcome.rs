@@ -166,13 +166,13 @@ fn templates(ui: &mut Ui, answer: &mut WelcomeAnswer) {
         }
     });
     let others = [
-        (Command::New, "Other Size…", "Choose the size, the step and the seed"),
+        (Command::New, "Other Size…", "Choose the size, the sample spacing and the seed"),
         (
             Command::ImportHeightmap,
             "Heightmap…",
             "Start from real terrain, or from a file that another tool made",
         ),
-        (Command::Open, "Open…", "A map of your own"),
+        (Command::Open, "Open…", "Open an existing map"),
     ];
     answer.command = widgets::actions(ui, &others);
 }
@@ -191,7 +191,7 @@ fn recent_maps(ui: &mut Ui, recent: &[PathBuf], answer: &mut WelcomeAnswer) {
         }
     }
     ui.separator();
-    for (command, name) in [(Command::Find, "Find a command"), (Command::Help, "All the controls")] {
+    for (command, name) in [(Command::Find, "Find a command"), (Command::Help, "Controls and shortcuts")] {
         if widgets::list_row(ui, name, &keys::shortcut(ui.ctx(), command), false).clicked() {
             answer.command = Some(command);
         }

@@ -129,7 +129,7 @@ impl RampBar {
             Some(_) => (CursorIcon::ResizeHorizontal, "Drag to move this stop; right-click to remove it"),
             None => (
                 CursorIcon::Copy,
-                "The bars show how much of the lava in view has each heat, from cold to hot. Click to add a stop",
+                "A histogram of the heat of the lava in view, from cold to hot. Click to add a stop",
             ),
         };
         area.on_hover_cursor(cursor).on_hover_text(tip);

@@ -21,13 +21,13 @@ const SETTINGS_WIDTH: f32 = 150.0;
 const FULL_HEADER_WIDTH: f32 = 600.0;
 const BLENDS: [(RampInterpolation, &str, &str); 3] = [
     (RampInterpolation::Constant, "Constant", "The stop's colour holds up to the next stop"),
-    (RampInterpolation::Linear, "Linear", "An even change to the next stop"),
-    (RampInterpolation::Smooth, "Smooth", "Lingers near this stop and the next"),
+    (RampInterpolation::Linear, "Linear", "Blend at a constant rate to the next stop"),
+    (RampInterpolation::Smooth, "Smooth", "Ease out of this stop and into the next"),
 ];
 const SPACES: [(ColourSpace, &str, &str); 3] = [
-    (ColourSpace::Srgb, "sRGB", "Mix as paint programs do"),
-    (ColourSpace::Linear, "Linear RGB", "Mix as light does"),
-    (ColourSpace::Oklab, "Oklab", "Mix evenly to the eye"),
+    (ColourSpace::Srgb, "sRGB", "Blend in gamma space, as paint programs do"),
+    (ColourSpace::Linear, "Linear RGB", "Blend in linear light"),
+    (ColourSpace::Oklab, "Oklab", "Blend in a perceptually uniform space"),
 ];
 
 pub(super) struct RampPanel {

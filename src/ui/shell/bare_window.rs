@@ -38,7 +38,7 @@ impl BareWindow {
         let (wgpu::CurrentSurfaceTexture::Success(frame) | wgpu::CurrentSurfaceTexture::Suboptimal(frame)) =
             surface.get_current_texture()
         else {
-            return Err(Error::new("the window cannot be drawn in"));
+            return Err(Error::new("the window's surface gave no frame to draw on"));
         };
         gpu.clear(&frame.texture.create_view(&Default::default()));
         gpu.queue.present(frame);

@@ -35,14 +35,15 @@ fn the_bake_preview_follows_an_edit_and_toggles_to_live_terrain() {
     assert!(!desk.editor().scene().baked_stats_only);
     desk.click("Live");
     assert!(desk.editor().scene().baked_stats_only);
-    desk.click("Close the baked land");
+    desk.click("Close the bake preview");
     assert!(desk.editor().scene().baked.is_none());
 }
 
 #[test]
 fn two_clicks_give_a_route_or_say_why_not_over_ground_in_two_colours() {
     let mut desk = Desk::new();
-    let script = "Lava(kind: Puddle, centre: (128, 128), radius: 30), Lava(kind: Clearing, centre: (128, 128), radius: 12)";
+    let script = "Lava(kind: Puddle, centre: (128, 128), radius: 30),
+        Lava(kind: Clearing, centre: (128, 128), radius: 12)";
     for edit in edits(script) {
         desk.harness.state_mut().editor.context.map.apply(edit);
     }
@@ -56,9 +57,8 @@ fn two_clicks_give_a_route_or_say_why_not_over_ground_in_two_colours() {
         desk.wait_to_show(expected);
         desk.editor().tools.walk.route.clone().unwrap()
     };
-    assert!(
-        matches!(route_to([176.0, 128.0], "Bends"), RouteResult::Found(route) if (105.0..135.0).contains(&route.length()))
-    );
+    let around = route_to([176.0, 128.0], "Corners");
+    assert!(matches!(around, RouteResult::Found(route) if (105.0..135.0).contains(&route.length())));
     assert!(matches!(route_to([128.0, 128.0], "cut off from each other"), RouteResult::Blocked(_)));
     let overlay = desk.editor().scene().overlays.unwrap().texture.clone().unwrap();
     let [open, lava, island] = [40, 108, 128].map(|x| overlay.texels[128 * 256 + x]);

@@ -81,7 +81,7 @@ fn a_truncated_file_is_explained_and_cannot_be_imported() {
     desk.drop_file("cut.raw", &[0; 1000]);
     desk.wait_to_show("cut.raw: its 1000 bytes are not a square of 16-bit samples");
     assert!(!desk.shows("--raw-size"));
-    assert!(desk.shows("Samples in a row"));
+    assert!(desk.shows("Samples per row"));
     desk.click("Import");
     assert!(desk.shows("Import Heightmap"));
     assert!(!desk.editor().context.map.has_unsaved_work());
@@ -114,7 +114,7 @@ fn a_border_of_zeros_is_reported_and_filled_as_no_data() {
     desk.drop_file("a.asc", b"ncols 3 nrows 2 cellsize 2 0 1500 1510 0 1520 1530");
     desk.wait_to_show("Its value 0 lies far from all other land");
     assert!(desk.shows("Heights from 0.0 to 1530.0 m"));
-    desk.click("Fill 0 as voids");
+    desk.click("Treat 0 as no data");
     desk.wait_to_show("Heights from 1500.0 to 1530.0 m");
 }
 

@@ -12,11 +12,10 @@ impl Desk {
     }
 
     fn scroll(&mut self, delta: egui::Vec2, modifiers: Modifiers) {
-        let (unit, phase) = (egui::MouseWheelUnit::Point, egui::TouchPhase::Move);
         self.send(Event::MouseWheel {
-            unit,
+            unit: egui::MouseWheelUnit::Point,
             delta,
-            phase,
+            phase: egui::TouchPhase::Move,
             modifiers,
             source: egui::MouseWheelSource::Unknown,
         });
@@ -57,9 +56,9 @@ fn a_hint_shows_until_its_tool_is_used_or_it_is_closed() {
         desk.click(tool);
         assert_eq!(desk.shows("Close the hint"), has_hint, "{tool}");
     }
-    desk.choose(&["Give no more hints", "Lava tool"]);
+    desk.choose(&["Turn off hints", "Lava tool"]);
     assert!(!desk.shows("Close the hint"));
-    desk.choose(&["Edit", "Preferences…", "Show Them Again", "Close", "Raise tool"]);
+    desk.choose(&["Edit", "Preferences…", "Reset Hints", "Close", "Raise tool"]);
     assert!(desk.shows("Drag on the ground to sculpt"));
 }
 

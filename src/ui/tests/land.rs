@@ -117,7 +117,7 @@ fn an_image_becomes_a_stamp_and_one_that_is_broken_is_named() {
 fn a_rule_is_added_and_the_whole_map_painted_by_it() {
     let mut desk = Desk::new();
     desk.choose(&["Auto-paint tool", "Whole map", "Add Rule", "Rule's material", "sand"]);
-    desk.set("Least slope", "0");
+    desk.set("Minimum slope", "0");
     desk.click("Apply to the Whole Map");
     desk.send(Event::PointerMoved(desk.over(150.0, 110.0)));
     assert!(desk.shows("sand 100%"));
@@ -126,7 +126,13 @@ fn a_rule_is_added_and_the_whole_map_painted_by_it() {
 #[test]
 fn the_sun_is_dragged_and_a_bookmark_brings_the_view_back() {
     let mut desk = Desk::new();
-    desk.choose(&["Scene tool", "Bookmark This View", "Contours button", "Unfold the dock", "Fold the dock"]);
+    desk.choose(&[
+        "Scene tool",
+        "Bookmark This View",
+        "Contours button",
+        "Expand the dock",
+        "Collapse the dock",
+    ]);
     let dial = desk.rect("Sun dial").center();
     let camera = *desk.editor().context.view.camera();
     desk.drag(dial, dial + vec2(28.0, 0.0));

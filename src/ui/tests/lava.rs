@@ -117,7 +117,7 @@ fn a_look_is_chosen_tuned_saved_and_loaded_and_a_gradient_imported() {
     desk.enter_path("blue.ron");
     assert!(desk.look() == tuned);
     assert!(desk.editor().display.lava_mode == LavaRenderMode::Classic);
-    assert!(desk.shows("Following blue.ron"));
+    assert!(desk.shows("Linked to blue.ron"));
     desk.choose(&["File", "Export Lava Kit…"]);
     desk.enter_path("kit");
     desk.wait_to_show("Wrote");
@@ -127,7 +127,7 @@ fn a_look_is_chosen_tuned_saved_and_loaded_and_a_gradient_imported() {
 #[test]
 fn the_panel_changes_the_selected_shape() {
     let mut desk = Desk::with_a_puddle_selected();
-    desk.choose(&["Lies level", "Control points slider", "Roughness slider", "Radius"]);
+    desk.choose(&["Level pool", "Control points slider", "Roughness slider", "Radius"]);
     desk.enter("40");
     let shape = desk.shape();
     assert_eq!(shape.level, Some(2.0));
@@ -169,7 +169,7 @@ fn the_timeline_scrubs_and_its_keyframes_and_lifetime_are_edited_by_mouse() {
     };
     desk.drag(desk.on_track("Ruler", 5.0), desk.on_track("Ruler", 20.0));
     desk.click("Spread");
-    desk.drag(desk.on_track("Scale lane", 60.0), desk.on_track("Scale lane", 75.0));
+    desk.drag(desk.on_track("Scale track", 60.0), desk.on_track("Scale track", 75.0));
     desk.choose(&["Easing", "Hold", "Copy Keys button"]);
     desk.drag(desk.on_track("Ruler", 90.0), desk.on_track("Ruler", 100.0));
     desk.choose(&["Paste Keys button", "Key value"]);
@@ -177,10 +177,10 @@ fn the_timeline_scrubs_and_its_keyframes_and_lifetime_are_edited_by_mouse() {
     assert_eq!(times(&desk), [20.0, 75.0, 100.0]);
     assert_eq!(desk.shape().scale.0[2], crate::lava::Keyframe(100.0, 2.5, Ease::Hold));
     for pressed in [true, false] {
-        desk.button(desk.on_track("Scale lane", 75.0), PointerButton::Secondary, pressed);
+        desk.button(desk.on_track("Scale track", 75.0), PointerButton::Secondary, pressed);
     }
-    desk.drag(desk.on_track("Exists lane", 0.0), desk.on_track("Exists lane", 10.0));
-    desk.drag(desk.on_track("Exists lane", 120.0), desk.on_track("Exists lane", 110.0));
+    desk.drag(desk.on_track("Lifetime track", 0.0), desk.on_track("Lifetime track", 10.0));
+    desk.drag(desk.on_track("Lifetime track", 120.0), desk.on_track("Lifetime track", 110.0));
     desk.click("Add Position key");
     assert_eq!(
         (times(&desk), desk.shape().appears, desk.shape().ends),
@@ -246,7 +246,7 @@ fn the_tracks_scroll_and_the_smallest_window_shows_every_control_of_the_dock() {
     desk.settle();
     desk.click("Add Position key");
     let view = desk.app().viewport.rect;
-    let before = desk.rect("Point 9 lane").top();
+    let before = desk.rect("Point 9 track").top();
     assert!(desk.rect("Key north").right() < view.right());
     desk.send(Event::MouseWheel {
         unit: egui::MouseWheelUnit::Point,
@@ -255,7 +255,7 @@ fn the_tracks_scroll_and_the_smallest_window_shows_every_control_of_the_dock() {
         source: egui::MouseWheelSource::Unknown,
         modifiers: Modifiers::NONE,
     });
-    assert!(desk.rect("Point 9 lane").top() < before - 50.0);
+    assert!(desk.rect("Point 9 track").top() < before - 50.0);
     desk.click("Ramp tab");
     assert!(
         ["Remove stop", "Intensity slider", "Length"]

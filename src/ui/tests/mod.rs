@@ -260,7 +260,7 @@ fn the_panels_set_the_brush_and_never_sculpt() {
     assert_eq!(desk.editor().tools.brush.radius(ToolId::Raise), 0.5);
     desk.click("Radius");
     desk.enter("9000");
-    desk.choose(&["Slopes", "Heights", "Blotches", "Paint tool", "snow", "File"]);
+    desk.choose(&["Slopes", "Heights", "Noise", "Paint tool", "snow", "File"]);
     desk.drag(desk.over(150.0, 100.0), desk.over(150.0, 100.0));
     let editor = desk.editor();
     assert_eq!(editor.tools.brush.radius(ToolId::Raise), 512.0);

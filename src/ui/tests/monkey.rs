@@ -97,7 +97,8 @@ impl Monkey {
             78..80 => {
                 let delta = vec2(0.0, self.below(7) as f32 - 3.0);
                 let source = self.one_of(&[egui::MouseWheelSource::Wheel, egui::MouseWheelSource::Trackpad]);
-                let (unit, phase) = (egui::MouseWheelUnit::Line, egui::TouchPhase::Move);
+                let unit = egui::MouseWheelUnit::Line;
+                let phase = egui::TouchPhase::Move;
                 self.send(Event::MouseWheel { unit, delta, phase, modifiers, source });
             }
             80..83 => {

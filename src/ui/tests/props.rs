@@ -19,11 +19,11 @@ fn a_house_is_placed_from_the_palette_and_changed_by_numbers() {
     desk.click_at(128.0, 128.0);
     desk.click("Arrange tool");
     desk.click_at(128.0, 128.0);
-    for (field, text) in [("East", "140.5"), ("Turn", "-45"), ("Scale", "1.5"), ("Offset", "-0.2")] {
+    for (field, text) in [("East", "140.5"), ("Rotation", "-45"), ("Scale", "1.5"), ("Offset", "-0.2")] {
         desk.click(field);
         desk.enter(text);
     }
-    desk.click("Lean");
+    desk.click("Aligned");
     let PlacedProp { model, at, turn, scale, offset, stance, .. } = desk.props()[0];
     assert_eq!(
         (model, at.x, turn, scale, offset, stance),

@@ -9,8 +9,8 @@ fn clicking_a_problem_flies_to_it_and_its_quick_fix_works() {
     desk.wait_to_show("floating");
     desk.click("The prop \"tree\" is floating above the ground");
     assert!(desk.editor().context.view.controller.focus().distance((2200.0, 90.0).into()) < 5.0);
-    desk.click("Set Down");
-    desk.wait_to_show("Nothing is wrong");
+    desk.click("Snap to Ground");
+    desk.wait_to_show("No problems found");
 }
 
 #[test]
@@ -136,8 +136,8 @@ fn a_damaged_file_is_named_and_replaced_by_mouse() {
     desk.sculpt();
     desk.choose(&["File", "Save", "Team", "Problems"]);
     assert_eq!(std::fs::read_to_string(desk.path("map/look.ron")).unwrap(), "(oops");
-    desk.wait_to_show("Keep What Can Be Read");
-    desk.choose(&["Keep What Can Be Read", "File", "Save"]);
+    desk.wait_to_show("Recover File");
+    desk.choose(&["Recover File", "File", "Save"]);
     assert!(Document::open(&desk.path("map")).unwrap().contents.damaged.is_empty());
 }
 
@@ -146,7 +146,8 @@ fn resolving_a_road_moves_on_to_the_remaining_conflict() {
     let road = r#"Road(name: "r", path: [(20, 60), (128, 60), (240, 60)], width: 6),"#;
     let work = |y: i32| {
         format!(
-            r#"MovePoint(spline: "r", index: 1, to: (128, {y})), Stroke(brush: Stamp({}), path: [(128, 220)], radius: 12)"#,
+            r#"MovePoint(spline: "r", index: 1, to: (128, {y})),
+            Stroke(brush: Stamp({}), path: [(128, 220)], radius: 12)"#,
             y / 10
         )
     };

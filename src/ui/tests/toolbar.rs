@@ -86,7 +86,7 @@ fn the_controls_used_most_need_no_scrolling_at_720p() {
         (&["Mountain tool"], &["Volcano", "Height", "Seed", "Desert"]),
         (&["Lava tool"], &["Arena", "Level pool", "Roughness", "Radial", "Puddle row"]),
         (&["Select tool", "Puddle row"], &["Radius", "Roughness", "Duplicate", "Radial"]),
-        (&["Place tool"], &["house", "Turn", "Scale", "Snap"]),
+        (&["Place tool"], &["house", "Rotation", "Scale", "Snap"]),
         (&["Scatter tool"], &["Radius", "Spacing", "Erase", "tree", "boulder"]),
     ];
     let fold = 720.0 - theme::ROW - 6.0;

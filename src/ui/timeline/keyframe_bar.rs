@@ -12,7 +12,7 @@ use crate::ui::widgets::number::NumberField;
 
 pub(super) fn ease_name(ease: Ease) -> (&'static str, &'static str) {
     match ease {
-        Ease::Linear => ("Linear", "An even speed to the next key"),
+        Ease::Linear => ("Linear", "Constant speed to the next key"),
         Ease::In => ("Ease in", "Starts slowly"),
         Ease::Out => ("Ease out", "Ends slowly"),
         Ease::Smooth => ("Smooth", "Starts and ends slowly"),
@@ -28,13 +28,13 @@ pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
         (
             Command::Animate,
             "Close in",
-            "Shrink the arena to a quarter over the whole timeline, in place of its scale keys",
+            "Shrink the arena to a quarter over the whole timeline, replacing its scale keys",
         )
     } else {
         (
             Command::Animate,
             "Spread",
-            "Grow the shapes from nothing at the playhead, in place of their scale keys",
+            "Grow the shapes from nothing at the playhead, replacing their scale keys",
         )
     };
     commands.worded(ui, animate, 68.0);
@@ -62,18 +62,22 @@ pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
     let mut value = value;
     let changed = match channel {
         KeyframeChannel::Scale => {
-            NumberField::percent("Key value", 0.0..=MAX_SCALE, "Of the shape's size").field(ui, &mut value.x)
-        }
-        KeyframeChannel::Pull(_) => {
-            NumberField::percent("Key value", MIN_PULL..=MAX_PULL, "Of the point's radius")
+            NumberField::percent("Key value", 0.0..=MAX_SCALE, "Scale, as a percentage of the shape's size")
                 .field(ui, &mut value.x)
         }
+        KeyframeChannel::Pull(_) => NumberField::percent(
+            "Key value",
+            MIN_PULL..=MAX_PULL,
+            "Distance, as a percentage of the control point's radius",
+        )
+        .field(ui, &mut value.x),
         KeyframeChannel::Rise => {
-            NumberField::height("Key value", "Above the pool's level").field(ui, &mut value.x)
+            NumberField::height("Key value", "Height above the pool's base level").field(ui, &mut value.x)
         }
         KeyframeChannel::Shift => {
-            NumberField::height("Key east", "East of the shape's centre").field(ui, &mut value.x)
-                | NumberField::height("Key north", "North of the shape's centre").field(ui, &mut value.y)
+            NumberField::height("Key east", "Offset east of the shape's centre").field(ui, &mut value.x)
+                | NumberField::height("Key north", "Offset north of the shape's centre")
+                    .field(ui, &mut value.y)
         }
     };
     if changed {

@@ -55,7 +55,7 @@ fn track_row(ui: &mut Ui, name: &str) -> Response {
     );
     ui.painter().rect_filled(rect, 3, theme::BAR);
     let response = ui.interact(rect, ui.auto_id_with("lane"), Sense::CLICK | Sense::DRAG);
-    response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, format!("{name} lane")));
+    response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, format!("{name} track")));
     response
 }
 
@@ -88,7 +88,7 @@ impl TrackList {
         else {
             return;
         };
-        let response = track_row(ui, "Exists");
+        let response = track_row(ui, "Lifetime");
         let from = appears.map_or(axis.span.min, |seconds| axis.x(seconds));
         let to = ends.map_or(axis.span.max, |seconds| axis.x(seconds));
         if let Some(press) = pressed_on(ui, &response) {
@@ -121,7 +121,7 @@ impl TrackList {
         let [from, to] = [(appears, "the start"), (ends, "the end")]
             .map(|(seconds, default)| seconds.map_or(default.into(), |seconds| format_time(seconds.into())));
         response.on_hover_cursor(CursorIcon::ResizeHorizontal).on_hover_text_at_pointer(format!(
-            "From {from} to {to}. Drag an end to make the shape appear or end"
+            "From {from} to {to}. Drag an end to set when the shape appears or disappears"
         ));
     }
 
@@ -263,8 +263,8 @@ fn summaries(ui: &mut Ui, axis: TimeAxis, cx: &mut ToolContext) {
         .collect();
     if animated.is_empty() {
         ui.add_space(theme::GAP);
-        let advice = "Nothing changes with time yet. Select a shape, then press Close in or Spread, or turn on Auto key \
-            and drag its handles.";
+        let advice = "Nothing is animated yet. Select a shape, then press Close in or Spread, \
+            or turn on Auto key and drag its handles.";
         ui.horizontal_top(|ui| {
             // Start clear of the playhead at time zero.
             ui.add_space(axis.x(0.0) + 2.0 * theme::GAP - ui.cursor().left());

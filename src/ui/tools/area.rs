@@ -14,11 +14,11 @@ use crate::world::{PATCH_METRES, WorkArea};
 pub(crate) fn show(ui: &mut Ui, tool: &AreaTool, cx: &mut ToolContext, commands: &mut Commands) {
     widgets::section(ui, "Work area");
     figures(ui, tool.shown(&cx.map), "None. Drag one out on the ground, or:", cx, commands);
-    widgets::section(ui, "Delivery");
+    widgets::section(ui, "Review changes");
     match (cx.map.baseline(), cx.map.work_area()) {
-        (None, _) => ui.weak("Compare with the map as it was handed out, to see what has changed."),
+        (None, _) => ui.weak("Compare with the original version of the map, to see what has changed."),
         (Some(baseline), None) => {
-            ui.weak(format!("{}. Set the agreed area to check the delivery.", baseline.summary))
+            ui.weak(format!("{}. Set a work area to check for changes outside it.", baseline.summary))
         }
         (Some(baseline), Some(_)) => {
             ui.weak(format!("{}. Problems lists any change outside the area.", baseline.summary))
@@ -28,14 +28,14 @@ pub(crate) fn show(ui: &mut Ui, tool: &AreaTool, cx: &mut ToolContext, commands:
         ui,
         &[
             (Command::Compare, "Compare…", "Choose the other map's folder"),
-            (Command::StopComparing, "Stop", "Forget the other map"),
+            (Command::StopComparing, "Stop", "Stop comparing with the other map"),
         ],
     );
     commands.row(
         ui,
         &[
             (Command::Problems, "Check", "List the problems"),
-            (Command::SaveComparison, "Picture…", "Save a picture of the changes"),
+            (Command::SaveComparison, "Image…", "Save an image of the changes"),
         ],
     );
 }
@@ -51,7 +51,7 @@ pub(crate) fn figures(
     let grid = cx.map.committed().grid;
     let Some(area) = area else {
         ui.weak(prompt);
-        let tip = "Set it to the tiles that are drawn in full; then type its sides";
+        let tip = "Start from the tiles that are loaded in full detail, then adjust its edges";
         if widgets::actions(ui, &[((), "Use the Active Region", tip)]).is_some() {
             let Area { min, max } = cx.map.committed().region.area();
             cx.map.send(Request::SetWorkArea(Some(WorkArea::nearest([min, max], grid))));

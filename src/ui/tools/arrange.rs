@@ -22,21 +22,19 @@ pub(super) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
     let selected = arrange::selected(cx);
     let models = cx.map.contents().models.clone();
     let Some(&first) = selected.first() else {
-        ui.weak("Click a prop, or drag a box round several.");
+        ui.weak("Click a prop, or drag a box around several.");
         return;
     };
     ui.label(summary(&selected, &models));
     if selected.len() > 1 {
-        ui.weak(
-            "These are the first one's numbers. A new value goes to each, and a new place moves them all.",
-        );
+        ui.weak("Showing the first prop. Edits apply to all, and a new position moves them together.");
     }
     let shown = arrange::selected_instances(cx)
         .map(|(prop, _)| *prop)
         .find(|prop| prop.id == first.id)
         .unwrap_or(first);
     let mut new = shown;
-    widgets::labelled(ui, "Place", |ui| {
+    widgets::labelled(ui, "Position", |ui| {
         let coordinate = |name| {
             NumberField::whole(name, " m", -MAX_COORDINATE as f32..=MAX_COORDINATE as f32, name)
                 .decimals(1)
@@ -61,13 +59,15 @@ pub(super) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
         cx.map.preview(arrange::edit(&selected, cx.map.settled(), change));
     }
     ui.add_space(2.0);
-    commands
-        .row(ui, &[(Command::FitGround, "Fit the Ground", "Level the ground under each, or dig a cave in")]);
+    commands.row(
+        ui,
+        &[(Command::FitGround, "Level the Ground", "Flatten the terrain under each prop, or dig in a cave")],
+    );
     commands.row(
         ui,
         &[
             (Command::Duplicate, "Duplicate", "Put copies beside them"),
-            (Command::Delete, "Delete", "Take them off the map"),
+            (Command::Delete, "Delete", "Delete the selected props"),
         ],
     );
 }

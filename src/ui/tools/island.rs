@@ -10,12 +10,12 @@ use crate::ui::commands::Commands;
 use crate::ui::widgets::number::NumberField;
 
 pub(super) fn show(ui: &mut Ui, tool: &mut IslandTool, cx: &mut ToolContext, commands: &mut Commands) {
-    NumberField::length("Depth", Island::DEPTH, "How thick it is at its heart")
+    NumberField::length("Depth", Island::DEPTH, "Its thickness at the centre")
         .decimals(0)
         .slider(ui, &mut tool.depth);
-    let tip = "Of its top, where there is no land yet. Otherwise it keeps the ground's height";
+    let tip = "The height of its top over empty space. Otherwise it keeps the ground's height";
     NumberField::height("Top", tip).decimals(0).optional(ui, "Set its height", &mut tool.height, 0.0);
-    let tip = "The width of the chasm round it. Otherwise 30 m on solid ground, and none in the open";
+    let tip = "The width of the chasm around it. By default 30 m on solid ground, and none over empty space";
     NumberField::whole("Gap", " m", 0.0..=500.0, tip).optional(ui, "Set the gap", &mut tool.gap, 30.0);
     outline::seed(ui, cx, commands);
     outline::prompt(ui, cx, commands);

@@ -20,7 +20,7 @@ pub(super) const KINDS: [(Kind, &str, &str); 3] = [
     (Kind::Clearing, "Clearing", "No lava inside the outline"),
 ];
 const LINES: [(bool, &str, &str); 2] = [
-    (false, "Outline", "Draw round the shape; the ends are joined"),
+    (false, "Outline", "Draw around the shape; the ends are joined"),
     (true, "Stroke", "Draw along the middle of a stream"),
 ];
 
@@ -75,9 +75,9 @@ pub(super) fn point_count(ui: &mut Ui, count: &mut usize) -> bool {
 
 pub(crate) fn reach(ui: &mut Ui, reach: &mut Option<f32>, initial: f32) -> bool {
     NumberField::length(
-        "Reach",
+        "Extent",
         1.0..=50_000.0,
-        "How far from its centre the arena burns; otherwise, to the map's edge",
+        "How far the lava extends from the arena's centre. By default, to the map's edge",
     )
-    .optional(ui, "Limit reach", reach, initial)
+    .optional(ui, "Limit extent", reach, initial)
 }

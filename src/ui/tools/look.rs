@@ -23,7 +23,7 @@ pub(crate) fn show(ui: &mut Ui, tool: &mut LookTool, cx: &mut ToolContext, comma
     for row in assets::built_in_looks().chunks(PRESETS_PER_ROW) {
         widgets::side_by_side(ui, row, |ui, (name, preset), width| {
             if swatch(ui, name, preset, width, *preset == look)
-                .on_hover_text(format!("Put on the {name} look"))
+                .on_hover_text(format!("Apply the {name} look"))
                 .clicked()
             {
                 look = preset.clone();
@@ -38,13 +38,9 @@ pub(crate) fn show(ui: &mut Ui, tool: &mut LookTool, cx: &mut ToolContext, comma
         (
             Command::Heat(LavaRenderMode::Simplex),
             "Simplex",
-            "Noise worked out in the shader, which never repeats",
+            "Procedural noise in the shader, which never repeats",
         ),
-        (
-            Command::Heat(LavaRenderMode::Classic),
-            "Classic",
-            "Four textures sliding over one another, for weak hardware",
-        ),
+        (Command::Heat(LavaRenderMode::Classic), "Classic", "Four scrolling textures, for weak hardware"),
     ];
     commands.row(ui, &modes);
     compare(ui, tool, cx, commands);
@@ -98,54 +94,50 @@ fn controls(ui: &mut Ui, look: &mut Look) {
             .slider(ui, &mut look.crust);
         NumberField::length("Rim", Look::RIM, "The width of cooled lava along the shore")
             .slider(ui, &mut look.rim);
-        NumberField::percent("Glow", Look::GLOW, "The light that it throws on the shore")
+        NumberField::percent("Glow", Look::GLOW, "The light that it casts on the shore")
             .slider(ui, &mut look.glow);
     });
 }
 
 fn compare(ui: &mut Ui, tool: &mut LookTool, cx: &mut ToolContext, commands: &mut Commands) {
-    widgets::section(ui, "Other look");
+    widgets::section(ui, "A/B comparison");
     widgets::tight_row(ui, |ui| {
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width() - 166.0, ROW), Sense::hover());
         let other = tool.other(&cx.map.contents().look);
         widgets::gradient(ui, rect.shrink(1.0), |heat| on_screen(other.ramp.evaluate(heat).colour));
         if ui
-            .add_sized([80.0, ROW], egui::Button::new("Keep this"))
-            .on_hover_text("Keep the present look as the other one")
+            .add_sized([80.0, ROW], egui::Button::new("Store"))
+            .on_hover_text("Store the current look, to compare against")
             .clicked()
         {
             tool.store(&cx.map.contents().look);
         }
-        commands.worded(
-            ui,
-            (Command::FlipLook, "Flip looks", "Swap the present look and the other one"),
-            80.0,
-        );
+        commands.worded(ui, (Command::FlipLook, "Swap", "Swap the current look with the stored one"), 80.0);
     });
 }
 
 fn files(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
     widgets::section(ui, "File");
     let buttons = [
-        (Command::LoadLook, "Load…", "Load a look, and again whenever its file changes"),
+        (Command::LoadLook, "Load…", "Load a look, and reload it whenever its file changes"),
         (Command::SaveLook, "Save…", "Save the look in a file of its own"),
         (
             Command::ImportRamp,
             "Import…",
-            "Take the ramp from a strip of colours in an image, or a .ggr, .gpl or .hex file",
+            "Import the ramp from a gradient image, or a .ggr, .gpl or .hex file",
         ),
     ];
     commands.row(ui, &buttons);
     let Some(file) = cx.map.linked_look().map(ToOwned::to_owned) else { return };
     ui.horizontal(|ui| {
-        if widgets::icon_button(ui, Icon::Unlink, "Stop following", false)
-            .on_hover_text("Stop following the file")
+        if widgets::icon_button(ui, Icon::Unlink, "Unlink the look", false)
+            .on_hover_text("Stop reloading the look from this file")
             .clicked()
         {
             cx.map.unlink_look();
         }
         let name =
-            egui::RichText::new(format!("Following {}", file.file_name().unwrap_or_default().display()))
+            egui::RichText::new(format!("Linked to {}", file.file_name().unwrap_or_default().display()))
                 .weak();
         ui.add(egui::Label::new(name).truncate()).on_hover_text(file.display().to_string());
     });

@@ -18,9 +18,9 @@ const STYLES: [(MountainStyle, &str, &str); 4] = [
     (MountainStyle::Volcano, "Volcano", "A cone with a crater"),
 ];
 const PAINTS: [(MountainPaint, &str, &str); 4] = [
-    (MountainPaint::Map, "Rules", "By the map's rules, which are listed below"),
+    (MountainPaint::Map, "Rules", "Paint by the map's rules, listed below"),
     (MountainPaint::Desert, "Desert", "Sand, dirt and rock"),
-    (MountainPaint::Volcanic, "Ashen", "Ash, basalt and rock"),
+    (MountainPaint::Volcanic, "Ash", "Ash, basalt and rock"),
     (MountainPaint::Bare, "None", "Keep the paint that is there"),
 ];
 

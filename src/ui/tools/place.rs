@@ -54,7 +54,7 @@ pub(crate) fn show(
     }
     widgets::section(ui, "Next prop");
     props::pose(ui, &mut tool.next, &models);
-    ui.checkbox(&mut tool.varies, "Vary the turn and size").on_hover_text(keys::tip(
+    ui.checkbox(&mut tool.varies, "Random rotation and scale").on_hover_text(keys::tip(
         ui.ctx(),
         "Each one differs a little, and can be rerolled",
         &[Command::Reroll],

@@ -13,10 +13,10 @@ pub(crate) fn show(ui: &mut Ui, tool: &RulerTool, cx: &ToolContext) {
         return;
     };
     let measurements = [
-        ("Straight", format!("{:.2} m", span.length())),
-        ("On the map", format!("{:.2} m", span.run())),
+        ("Straight line", format!("{:.2} m", span.length())),
+        ("Horizontal", format!("{:.2} m", span.run())),
         (
-            "Over the ground",
+            "Along the ground",
             tool.ground_distance(cx.map.committed().ground())
                 .map_or("crosses a gap".into(), |metres| format!("{metres:.1} m")),
         ),

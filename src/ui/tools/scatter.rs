@@ -12,13 +12,13 @@ use crate::ui::widgets;
 use crate::ui::widgets::number::NumberField;
 
 const MODES: [(bool, &str, &str); 2] = [
-    (false, "Add", "It keeps off lava, holes, roads, rivers and other props"),
-    (true, "Erase", "Take props away  ( Ctrl )"),
+    (false, "Add", "Add props, avoiding lava, holes, roads, rivers and other props"),
+    (true, "Erase", "Remove props  ( Ctrl )"),
 ];
 const ALIGNMENTS: [(Option<bool>, &str, &str); 3] = [
-    (None, "Natural", "Trees stand upright, and rocks lean"),
+    (None, "Default", "Trees stand upright, and rocks lean"),
     (Some(false), "Upright", "Straight up, whatever the slope"),
-    (Some(true), "Lean", "Square to the slope"),
+    (Some(true), "Aligned", "Aligned to the terrain's normal"),
 ];
 
 pub(crate) fn show(
@@ -35,23 +35,23 @@ pub(crate) fn show(
     } else {
         brush_shape::radius(ui, &mut tool.radius);
     }
-    NumberField::length("Spacing", Scatter::SPACING, "The least distance between two of the mix")
+    NumberField::length("Spacing", Scatter::SPACING, "The minimum distance between props of the mix")
         .slider(ui, &mut tool.spacing);
     mix(ui, tool, cx, palette);
     props::import_button(ui, commands);
-    widgets::section(ui, "Variety");
+    widgets::section(ui, "Variation");
 
     widgets::labelled(ui, "Size", |ui| {
-        NumberField::factor("Largest", 0.01..=100.0, "The largest, of its natural size")
+        NumberField::factor("Largest", 0.01..=100.0, "The maximum scale, relative to the model's size")
             .field(ui, &mut tool.scale.1);
-        NumberField::factor("Smallest", 0.01..=100.0, "The smallest, of its natural size")
+        NumberField::factor("Smallest", 0.01..=100.0, "The minimum scale, relative to the model's size")
             .field(ui, &mut tool.scale.0);
     });
-    NumberField::whole("Random turn", "°", 0.0..=360.0, "The angle over which their turns vary")
+    NumberField::whole("Random rotation", "°", 0.0..=360.0, "The range of the random rotation")
         .slider(ui, &mut tool.turn);
     widgets::choice(ui, &mut tool.leans, &ALIGNMENTS);
     ui.checkbox(&mut tool.erases_every_model, "Erase every model")
-        .on_hover_text("Otherwise only those of the mix, so that a village outlasts its wood");
+        .on_hover_text("When off, only the models in the mix are erased");
     mask::section(ui, &mut tool.options, &mut tool.shows_mask, mask::GENTLE, &cx.map.contents().materials);
     if tool.is_over_outline() {
         outline::prompt(ui, cx, commands);

@@ -24,11 +24,11 @@ pub(crate) fn show(
     widgets::section(ui, "Sun and haze");
     let mut daylight = cx.map.contents().environment.daylight;
     ui.vertical_centered(|ui| dial(ui, &mut daylight));
-    NumberField::whole("Azimuth", "°", 0.0..=360.0, "Where the sun stands, clockwise from north")
+    NumberField::whole("Azimuth", "°", 0.0..=360.0, "The sun's direction, clockwise from north")
         .slider(ui, &mut daylight.azimuth);
-    NumberField::whole("Elevation", "°", Daylight::ELEVATION, "Of the sun, above the horizon")
+    NumberField::whole("Elevation", "°", Daylight::ELEVATION, "The sun's angle above the horizon")
         .slider(ui, &mut daylight.elevation);
-    NumberField::factor("Haze", Daylight::HAZE, "How quickly distant land fades")
+    NumberField::factor("Haze", Daylight::HAZE, "How quickly distant terrain fades")
         .slider(ui, &mut daylight.haze);
     if daylight != cx.map.contents().environment.daylight {
         cx.map.preview(Some(Edit::Daylight(daylight)));
@@ -36,7 +36,10 @@ pub(crate) fn show(
     widgets::section(ui, "Overlays");
     for command in OverlayKind::ALL.map(Command::Overlay) {
         let checkbox = ui.checkbox(&mut commands.state(command).is_checked, command.label());
-        if checkbox.on_hover_text(keys::tip(ui.ctx(), "Show it on the land", &[command])).clicked() {
+        if checkbox
+            .on_hover_text(keys::tip(ui.ctx(), "Show this overlay on the terrain", &[command]))
+            .clicked()
+        {
             commands.push(command);
         }
     }

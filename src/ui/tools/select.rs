@@ -44,7 +44,7 @@ fn selected(ui: &mut Ui, cx: &mut ToolContext, rename_field: &mut RenameField, c
     }
     extent(ui, &shape, cx);
     let actions = [
-        (Command::Reroll, "Reroll", "Draw a new outline, for shapes that are in no group"),
+        (Command::Reroll, "Reroll", "Generate a new random outline, for ungrouped shapes"),
         (Command::Duplicate, "Duplicate", "Make a copy beside it"),
         (Command::Delete, "Delete", "Remove the selected keys, or else the shapes"),
     ];
@@ -82,7 +82,7 @@ fn extent(ui: &mut Ui, shape: &Shape, cx: &mut ToolContext) {
         let mut level = shape.level.map(|level| level as f32);
         if NumberField::height("Level", lava::LIES[1].2).optional(
             ui,
-            "Lies level",
+            "Level pool",
             &mut level,
             ground + DEFAULT_DEPTH,
         ) {

@@ -51,8 +51,9 @@ pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, stats: &ArenaStats, comman
             _ if seconds > 1e9 => (theme::DANGER, "Uneven: only some of them burn.".into()),
             _ => (theme::DANGER, format!("Uneven: {metres:.1} m and {seconds:.1} s apart.")),
         };
-        ui.colored_label(colour, verdict)
-            .on_hover_text("By the distances at the start, and the times at which they burn");
+        ui.colored_label(colour, verdict).on_hover_text(
+            "Compares their starting distances to lava, and the times at which it reaches them",
+        );
         ui.add_space(theme::GAP);
     }
     if cx.selection.spawn().is_some() {

@@ -14,7 +14,7 @@ use crate::ui::widgets::{self, material_menu};
 use crate::world::{MaterialKey, Materials, Spline, SplineKind, SplinePoint};
 
 const FILLINGS: [(bool, &str, &str); 2] =
-    [(false, "Dry", "Only its bed"), (true, "Lava", "Lava that follows its points")];
+    [(false, "Dry", "A riverbed with no lava"), (true, "Lava", "Lava that follows its points")];
 
 pub(crate) fn show(
     ui: &mut Ui,
@@ -31,15 +31,23 @@ pub(crate) fn show(
 }
 
 fn bed(ui: &mut Ui, bed: &mut BedSettings, materials: &Materials) {
-    NumberField::length("Width", SplinePoint::WIDTH, "Of its level bed").slider(ui, &mut bed.width);
-    NumberField::length("Banks", SplinePoint::BANKS, "How far each side takes to meet the ground")
-        .slider(ui, &mut bed.banks);
+    NumberField::length("Width", SplinePoint::WIDTH, "The width of its flat bed").slider(ui, &mut bed.width);
+    NumberField::length(
+        "Banks",
+        SplinePoint::BANKS,
+        "The width over which each side blends into the terrain",
+    )
+    .slider(ui, &mut bed.banks);
     material_menu::row(ui, "Material", &mut bed.material, materials);
 }
 
 fn depth(ui: &mut Ui, metres: &mut f32) -> bool {
-    NumberField::length("Depth", SplineKind::DEPTH, "The least depth of its bed, which only descends")
-        .slider(ui, metres)
+    NumberField::length(
+        "Depth",
+        SplineKind::DEPTH,
+        "The minimum depth of its bed, which always runs downhill",
+    )
+    .slider(ui, metres)
 }
 
 fn next(ui: &mut Ui, tool: &mut SplineTool, cx: &ToolContext) {
@@ -47,7 +55,7 @@ fn next(ui: &mut Ui, tool: &mut SplineTool, cx: &ToolContext) {
     let materials = &cx.map.contents().materials;
     if cx.tool == ToolId::Road {
         bed(ui, &mut tool.road, materials);
-        ui.weak("Click along its course.");
+        ui.weak("Click along its path.");
         return;
     }
     bed(ui, &mut tool.river, materials);
@@ -58,7 +66,7 @@ fn next(ui: &mut Ui, tool: &mut SplineTool, cx: &ToolContext) {
     {
         tool.river.material = default_material(tool.river_has_lava);
     }
-    ui.weak("Click along its course, from its source.");
+    ui.weak("Click along its path, from its source.");
 }
 
 fn selected(
@@ -95,14 +103,17 @@ fn selected(
     if let SplineKind::River { depth: mut metres, mut lava } = spline.way {
         changes.depth = depth(ui, &mut metres).then_some(metres);
         changes.lava = widgets::choice(ui, &mut lava, &FILLINGS).then_some(lava);
-        changes.reverse =
-            widgets::actions(ui, &[((), "Reverse", "Make it run from its other end")]).is_some();
+        changes.reverse = widgets::actions(ui, &[((), "Reverse", "Reverse the direction of flow")]).is_some();
     }
     if spline.way == SplineKind::Road {
         let ground = cx.map.committed().ground().height(at).unwrap_or(0.0).round() as f32;
         let tip = "For cuttings and causeways: between two points with heights, the slope is even";
-        if NumberField::height("Road height", tip).decimals(1).optional(ui, "Own height", &mut height, ground)
-        {
+        if NumberField::height("Road height", tip).decimals(1).optional(
+            ui,
+            "Fixed height",
+            &mut height,
+            ground,
+        ) {
             changes.height = height;
             changes.follows_ground = height.is_none();
         }
@@ -113,13 +124,11 @@ fn selected(
     if unchanged.index.is_some() {
         commands.row(ui, &[(Command::Delete, "Delete Point", "Remove the selected point")]);
     }
-    if widgets::actions(ui, &[((), "Lay Again", "Cut and paint it anew, through whatever has covered it")])
-        .is_some()
-    {
+    if widgets::actions(ui, &[((), "Reapply", "Carve and paint it again, over any later edits")]).is_some() {
         cx.map.apply(Edit::LayAgain(unchanged.spline.clone()));
     }
     let actions = [
-        (false, "New", "Deselect it, to lay another"),
+        (false, "New", "Deselect it, to draw another"),
         (true, "Delete", "Remove it, and restore the ground"),
     ];
     match widgets::actions(ui, &actions) {

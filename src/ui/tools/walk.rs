@@ -38,15 +38,15 @@ fn route(ui: &mut Ui, tool: &WalkTool) {
         (Some(RouteResult::Found(route)), Some(span)) => {
             let measurements = [
                 ("Length", format!("{:.1} m", route.length())),
-                ("Straight", format!("{:.1} m", span.length())),
-                ("Bends", (route.points().len() - 2).to_string()),
+                ("Straight line", format!("{:.1} m", span.length())),
+                ("Corners", (route.points().len() - 2).to_string()),
             ];
             for (name, value) in measurements {
                 widgets::labelled(ui, name, |ui| ui.label(value));
             }
         }
         (Some(RouteResult::Blocked(cause)), _) => {
-            ui.colored_label(theme::DANGER, format!("There is none: {cause}."));
+            ui.colored_label(theme::DANGER, format!("No route: {cause}."));
         }
         _ => {
             ui.weak("Click where it starts, and where it ends.");

@@ -179,13 +179,13 @@ fn legend(shading: Shading, is_baked: bool) -> Option<&'static str> {
     match shading {
         Shading::Shaded | Shading::Wireframe => None,
         Shading::Lod if is_baked => {
-            Some("Green is the finest baked level. Yellow has 5 times its error, and orange 25.")
+            Some("Green is the finest baked LOD. Yellow has 5 times its error, and orange 25.")
         }
         Shading::Lod => {
             Some("Green draws every sample. Yellow, orange, red, violet and blue each double the spacing.")
         }
         Shading::Variant => Some(
-            "Green: one material. Yellow: up to four. Orange: more. Red, violet, blue: the same, with side projections.",
+            "Green: one material. Yellow: up to four. Orange: more. Red, violet, blue: the same, triplanar.",
         ),
         Shading::Slope => Some("Green: level. Yellow: 15°. Orange: 30°. Red: 45°. Violet: 60° or more."),
         Shading::Mask => Some("White: ground. Grey: underside. Red: lava. Green: props. Black: nothing."),
@@ -194,10 +194,10 @@ fn legend(shading: Shading, is_baked: bool) -> Option<&'static str> {
 
 fn overlay_legend(kind: OverlayKind) -> &'static str {
     match kind {
-        OverlayKind::Contours => "Contours: every 2 m, 10 m and 50 m, the widest brightest.",
+        OverlayKind::Contours => "Contours: every 2 m, with brighter lines every 10 m and 50 m.",
         OverlayKind::Slope => "Slope: green to 12°, yellow at 30°, red at 45°, violet on cliffs.",
         OverlayKind::Grid => "Grid: white patches of 32 m, blue tiles of 256 m.",
-        OverlayKind::Walkable => "Walkable at the playhead: blue, or pink where it is cut off.",
+        OverlayKind::Walkable => "Walkable at the playhead: blue, or pink where it is unreachable.",
         OverlayKind::Materials => {
             "Materials: a red patch is full; orange has room for one, green for two, blue for more."
         }

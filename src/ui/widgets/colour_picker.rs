@@ -79,7 +79,7 @@ impl ColourPicker {
             TextEdit::singleline(&mut text).text_color(text_colour).align(egui::Align2::LEFT_CENTER),
         );
         let field =
-            field.accessible_name(name).on_hover_text("The colour's code, such as #d02800; Enter applies it");
+            field.accessible_name(name).on_hover_text("Hex colour, such as #d02800. Enter applies it");
         widgets::select_all_on_focus(&field, &text);
         if field.has_focus() {
             self.typed = Some(text);

@@ -72,7 +72,7 @@ fn changed_tiles(editor: &Editor) -> [(&'static str, Color32, Vec<TileCoord>); 3
     };
     [
         (
-            "Unlike the compared map",
+            "Differs from compared map",
             theme::GHOST,
             on_map(&mut editor.context.map.baseline().iter().flat_map(|baseline| &baseline.tiles)),
         ),

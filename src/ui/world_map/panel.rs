@@ -41,13 +41,13 @@ fn legend_row(ui: &mut Ui, colour: Color32, is_filled: bool, name: &str, count: 
 impl WorldMap {
     pub fn show_panel(&mut self, ui: &mut Ui, editor: &mut Editor, commands: &mut Commands) {
         ui.heading("World Map");
-        ui.weak("Click a place to go there.");
+        ui.weak("Click anywhere to go there.");
         widgets::section(ui, "Go to");
         self.go_to(ui, editor);
-        widgets::section(ui, "Key");
+        widgets::section(ui, "Legend");
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            legend_row(ui, Color32::WHITE, false, "Drawn in full", "");
+            legend_row(ui, Color32::WHITE, false, "Active region", "");
             let kinds = changed_tiles(editor)
                 .into_iter()
                 .rev()
@@ -126,7 +126,7 @@ impl WorldMap {
                         &name,
                         "",
                         -max..=max,
-                        "Tiles of 256 m to add; fewer than none crop",
+                        "Tiles of 256 m to add. A negative number crops",
                     )
                     .speed(0.1);
                     widgets::labelled(ui, side, |ui| number.field(ui, &mut value));
@@ -150,7 +150,7 @@ impl WorldMap {
         };
         let is_ready =
             outcome.is_ok() && self.growth != Grow::default() && editor.context.map.work_area().is_none();
-        let button = [((), "Apply New Size", "Nothing moves, and Undo takes it back")];
+        let button = [((), "Apply New Size", "Existing content stays in place. This can be undone")];
         if ui.add_enabled_ui(is_ready, |ui| widgets::actions(ui, &button)).inner.is_some() {
             editor.context.map.apply(Edit::Grow(std::mem::take(&mut self.growth)));
         }

@@ -64,12 +64,18 @@ pub(super) fn file(ui: &mut Ui, draft: &mut ImportPreview) {
             .iter()
             .find(|(layout_size, _)| is_read && *layout_size == size)
             .map_or("Choose…", |(_, text)| text);
-        let label_and_tip = ["Size", "Those that fit the file's length, the likeliest of each depth first"];
+        let label_and_tip =
+            ["Size", "Sizes that match the file's length, the likeliest for each bit depth first"];
         if let Some(size) = menu(ui, label_and_tip, shown, layouts.iter().cloned()) {
             draft.import.raw_size = Some(size.into());
         }
-        for (axis, name) in ["Samples in a row", "Rows"].into_iter().enumerate() {
-            let number = NumberField::whole(name, "", 2.0..=MAX_SIDE as f32, "A RAW file does not say");
+        for (axis, name) in ["Samples per row", "Rows"].into_iter().enumerate() {
+            let number = NumberField::whole(
+                name,
+                "",
+                2.0..=MAX_SIDE as f32,
+                "A RAW file has no header to give its size",
+            );
             if let Some(samples) = number_row(ui, &number, size[axis].into()) {
                 draft.set_raw_side(size, axis, samples.round() as u32);
             }
@@ -103,7 +109,7 @@ pub(super) fn file(ui: &mut Ui, draft: &mut ImportPreview) {
     if import.encoding.is_some() || heightmap.as_ref().is_some_and(|heightmap| heightmap.is_colour) {
         let choice = |encoding: Encoding, tip| (Some(encoding), encoding.name(), tip);
         let encodings = [
-            (None, "Guess", "By the heights that its colours would give"),
+            (None, "Auto", "Detect the encoding from the heights that it would give"),
             choice(Encoding::Grey, "Brighter is higher"),
             choice(Encoding::TerrainRgb, "As in Mapbox's tiles"),
             choice(Encoding::Terrarium, "As in Mapzen's tiles"),
@@ -113,16 +119,17 @@ pub(super) fn file(ui: &mut Ui, draft: &mut ImportPreview) {
     let likely_no_data = heightmap.as_ref().and_then(|heightmap| heightmap.likely_no_data);
     if let Some(code) = import.no_data.or(likely_no_data.map(f64::from)) {
         let mut is_no_data = import.no_data.is_some();
-        ui.checkbox(&mut is_no_data, format!("Fill {} as voids", code as f32))
-            .on_hover_text("From the land round them");
+        ui.checkbox(&mut is_no_data, format!("Treat {} as no data", code as f32))
+            .on_hover_text("Fill those samples from the terrain around them");
         import.no_data = is_no_data.then_some(code);
     }
     if heightmap.is_some_and(|heightmap| heightmap.is_8_bit) {
-        ui.checkbox(&mut import.smooth, "Smooth the steps")
-            .on_hover_text("No height moves by more than half a step");
+        ui.checkbox(&mut import.smooth, "Smooth 8-bit banding")
+            .on_hover_text("No height moves by more than half a grey level");
     }
     if mosaic::parse_tile_name(&super::name_of(import.file.as_ref())).is_some() {
-        ui.checkbox(&mut import.alone, "This tile alone").on_hover_text("Without the rest of its set");
+        ui.checkbox(&mut import.alone, "This tile only")
+            .on_hover_text("Ignore the other files of its tiled set");
     }
     ui.checkbox(&mut import.flip_y, "Flip north and south")
         .on_hover_text("For a file whose first row is south");
@@ -142,12 +149,12 @@ pub(super) fn scale(ui: &mut Ui, draft: &mut ImportPreview, step: f64) {
     let range =
         *ScaledHeightmap::CELL_SIZE_RANGE.start() as f32..=*ScaledHeightmap::CELL_SIZE_RANGE.end() as f32;
     let number =
-        NumberField::length("Cell", range, "The metres from one of its samples to the next").decimals(2);
+        NumberField::length("Cell size", range, "The distance between the file's samples").decimals(2);
     import.cell = number_row(ui, &number, cell).or(import.cell);
 
     let native_unit = match heightmap.unit() {
         Some(unit) => unit.name(),
-        None if heightmap.native_range(None).is_some() => "The file's own",
+        None if heightmap.native_range(None).is_some() => "As in the file",
         None => "Black to white",
     };
     let others = Unit::value_variants().iter().filter(|&&unit| Some(unit) != heightmap.unit());
@@ -166,7 +173,7 @@ pub(super) fn scale(ui: &mut Ui, draft: &mut ImportPreview, step: f64) {
             ("Lowest", "Stretches it so that its lowest point is here"),
             ("Highest", "Stretches it so that its highest point is here"),
         ],
-        None => [("Black", "The height of code 0"), ("White", "The height of the largest code")],
+        None => [("Black", "The height of a black pixel"), ("White", "The height of a white pixel")],
     };
     for ((name, tip), end) in ends.into_iter().zip([&mut low, &mut high]) {
         *end = number_row(ui, &NumberField::height(name, tip), *end).unwrap_or(*end);
@@ -176,7 +183,7 @@ pub(super) fn scale(ui: &mut Ui, draft: &mut ImportPreview, step: f64) {
     {
         // Scale about the file's own zero, so that sea level does not move.
         let mut factor = ((high - low) / (highest - lowest)) as f32;
-        if NumberField::factor("Vertical scale", 0.001..=100.0, "Times the file's own heights")
+        if NumberField::factor("Vertical scale", 0.001..=100.0, "Multiplies the file's heights")
             .row(ui, &mut factor)
         {
             low = lowest * f64::from(factor);
@@ -206,12 +213,16 @@ pub(super) fn place(ui: &mut Ui, draft: &mut ImportPreview, mut step: SampleStep
     }
     let import = &mut draft.import;
     for (name, at) in [("West edge", &mut import.at.x), ("South edge", &mut import.at.y)] {
-        *at = number_row(ui, &NumberField::whole(name, " m", -1e5..=1e5, "Or drag it in the picture"), *at)
+        *at = number_row(ui, &NumberField::whole(name, " m", -1e5..=1e5, "Or drag it in the preview"), *at)
             .unwrap_or(*at);
     }
     let range = 0.0..=*ImportLand::FEATHER.end() as f32;
-    let number =
-        NumberField::whole("Feather", " m", range, "The width over which it fades into the land round it");
+    let number = NumberField::whole(
+        "Feather",
+        " m",
+        range,
+        "The width over which it blends into the surrounding terrain",
+    );
     let feather = import.scaled_heightmap(step.metres()).map_or(0.0, |scaled| import.feather(&scaled));
     import.feather = number_row(ui, &number, feather).or(import.feather);
 }
@@ -219,15 +230,17 @@ pub(super) fn place(ui: &mut Ui, draft: &mut ImportPreview, mut step: SampleStep
 /// The paint settings. Returns whether the user asked to add weight maps.
 pub(super) fn paint(ui: &mut Ui, draft: &mut ImportPreview, materials: &Materials) -> bool {
     ui.checkbox(&mut draft.import.auto_paint, "Auto-paint by slope and height")
-        .on_hover_text("By the paint rules, under any weight maps");
+        .on_hover_text("Apply the paint rules, underneath any weight maps");
     let mut number = 0;
     draft.weight_maps.retain_mut(|WeightMap { file, layers }| {
         number += 1;
         let name = super::name_of(file);
         let row = ui.horizontal(|ui| {
             widgets::from_right(ui, |ui| {
-                let is_removed =
-                    ui.small_button(widgets::icon(Icon::X, 12.0)).on_hover_text("Leave it out").clicked();
+                let is_removed = ui
+                    .small_button(widgets::icon(Icon::X, 12.0))
+                    .on_hover_text("Remove this weight map")
+                    .clicked();
                 if let Some(Ok([Some(only)])) = layers.as_mut().map(|layers| layers.as_deref_mut()) {
                     material_menu::show(ui, &format!("Weight map {number}"), only, materials);
                 }

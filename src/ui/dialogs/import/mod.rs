@@ -167,8 +167,8 @@ impl ImportDialog {
         let contents = editor.context.map.settled();
         ui.set_width(FIELDS_WIDTH);
         let destinations = [
-            (true, "New Map", "Just large enough for it"),
-            (false, "This Map", "As one edit, which can be undone"),
+            (true, "New Map", "Create a map that fits the heightmap"),
+            (false, "This Map", "Import into the open map, as one undo step"),
         ];
         if widgets::choice(ui, &mut draft.is_for_new_map, &destinations) {
             draft.import.level = None;
@@ -191,7 +191,7 @@ impl ImportDialog {
     }
 
     fn buttons(&self, ui: &mut Ui, is_possible: bool, contents: &Contents) -> Option<ImportChoice> {
-        let tip = "It is a texture to paint with, not land";
+        let tip = "Import it as a texture to paint with, not as terrain";
         let may_be_texture =
             self.draft.heightmap().is_some_and(|heightmap| heightmap.native_range(None).is_none());
         if may_be_texture

@@ -12,8 +12,8 @@ use crate::ui::widgets::rename_field::RenameField;
 use crate::world::{MAX_PATCH_MATERIALS, Material, MaterialParams, NormalMapConvention};
 
 const CONVENTIONS: [(NormalMapConvention, &str, &str); 2] = [
-    (NormalMapConvention::OpenGl, "OpenGL", "Green points up in its normal image"),
-    (NormalMapConvention::DirectX, "DirectX", "Green points down. Try it if bumps look like dents"),
+    (NormalMapConvention::OpenGl, "OpenGL", "Green points up (Y+) in the normal map"),
+    (NormalMapConvention::DirectX, "DirectX", "Green points down (Y−). Try it if bumps look like dents"),
 ];
 
 #[derive(Default)]
@@ -38,19 +38,19 @@ impl MaterialPanel {
             rename_field.field(ui, &material.key.to_string(), [&material.name, ""], rename);
         }
         let scale =
-            NumberField::length("Scale", MaterialParams::SCALE, "The distance after which its image repeats")
-                .decimals(2);
+            NumberField::length("Scale", MaterialParams::SCALE, "The texture's tiling size").decimals(2);
         changes.scale = scale.slider(ui, &mut params.scale).then_some(params.scale);
         let sharpness = NumberField::percent(
             "Blend sharpness",
             0.0..=1.0,
-            "From a long blend with other materials to a crisp edge",
+            "From a soft blend with other materials to a crisp edge",
         );
         changes.sharpness = sharpness.slider(ui, &mut params.sharpness).then_some(params.sharpness);
         widgets::labelled(ui, "Tint", |ui| {
             let well = egui::Button::new("").fill(on_screen(params.tint));
             let well = ui.add_sized([40.0, ROW], well).accessible_name("Tint picker");
-            self.shows_picker ^= well.on_hover_text("Mix its tint; white leaves it as it is").clicked();
+            self.shows_picker ^=
+                well.on_hover_text("Pick a tint. White leaves the texture unchanged").clicked();
             self.picker.code(ui, "Tint", &mut params.tint);
         });
         if self.shows_picker {
@@ -74,7 +74,7 @@ fn limit_controls(ui: &mut Ui, material: &Material, map: &mut OpenMap) {
     let mut protected = material.protected;
     let limit = map.contents().header.material_limit;
     let tip = format!(
-        "A 32 m patch holds {limit} materials, and one more evicts the one with least weight. Protected ones go last."
+        "A 32 m patch holds {limit} materials. One more evicts the least used; protected ones go last."
     );
     ui.scope(|ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
@@ -82,7 +82,7 @@ fn limit_controls(ui: &mut Ui, material: &Material, map: &mut OpenMap) {
             map.apply(Edit::Protect { material: material.name.clone(), protected });
         }
     });
-    widgets::labelled(ui, &format!("{limit} materials a patch"), |ui| {
+    widgets::labelled(ui, &format!("{limit} materials per patch"), |ui| {
         let tip =
             "Layers past the fourth are drawn additively, which costs more. Only Undo lowers the limit again";
         if limit < MAX_PATCH_MATERIALS
@@ -91,7 +91,7 @@ fn limit_controls(ui: &mut Ui, material: &Material, map: &mut OpenMap) {
             map.apply(Edit::MaterialLimit(MAX_PATCH_MATERIALS));
         }
     });
-    let remove = [((), "Remove Material", "Take it off the map; grass takes its place")];
+    let remove = [((), "Remove Material", "Remove it from the map, and replace it with grass")];
     if material.images.is_some() && widgets::actions(ui, &remove).is_some() {
         map.apply(Edit::RemoveMaterial(material.name.clone()));
     }

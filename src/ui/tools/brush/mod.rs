@@ -27,9 +27,9 @@ use swatches::Swatches;
 use tips::TipPanel;
 
 const PAINT_MODES: [(PaintMode, &str, &str); 3] = [
-    (PaintMode::Lay, "Lay", "Paint the material on"),
-    (PaintMode::Erase, "Erase", "Take the material off, and leave the others  ( Ctrl )"),
-    (PaintMode::Replace, "Replace", "Put the material in the place of another"),
+    (PaintMode::Lay, "Add", "Paint the material on"),
+    (PaintMode::Erase, "Erase", "Erase this material, and leave the others  ( Ctrl )"),
+    (PaintMode::Replace, "Replace", "Paint this material over one other material only"),
 ];
 /// A larger map would take too long to preview.
 const MAX_PREVIEWED_TILES: usize = 100;
@@ -112,7 +112,7 @@ impl BrushPanel {
 fn sheet(ui: &mut Ui, tool: &mut BrushTool, cx: &ToolContext) {
     if kind(cx.tool).has_sheet {
         let [top, bottom] = [
-            "The top of the land",
+            "The top surface of the terrain",
             "The bottom of islands and overhangs. Land ends where it meets the ground",
         ]
         .map(|tip| keys::tip(ui.ctx(), tip, &[Command::Underside]));
@@ -146,7 +146,7 @@ fn footprint(ui: &mut Ui, tool: &mut BrushTool, id: ToolId) {
         NumberField::percent("Strength", 0.01..=1.0, &tip).slider(ui, &mut tool.options_mut(id).strength);
     }
     if kind(id).has_hardness && !is_over_area {
-        NumberField::percent("Hardness", 0.0..=1.0, "The part of the radius that has the full strength")
+        NumberField::percent("Hardness", 0.0..=1.0, "The fraction of the radius that has full strength")
             .slider(ui, &mut tool.hardness);
     }
 }
@@ -163,7 +163,8 @@ fn tool_options(
         NumberField::length("Feature size", FEATURE_SIZE, "The distance between the largest features")
             .slider(ui, &mut options.feature_size);
     }
-    let stamp_tip = keys::tip(ui.ctx(), "Of its highest place", &[Command::Weaker, Command::Stronger]);
+    let stamp_tip =
+        keys::tip(ui.ctx(), "The height of the stamp's peak", &[Command::Weaker, Command::Stronger]);
     let height = |tip| NumberField::length("Height", 0.1..=2000.0, tip);
     match tool {
         ToolId::Raise | ToolId::Lower if is_over_area => {
@@ -179,7 +180,7 @@ fn tool_options(
         ToolId::Erode => erosion(ui, options, materials),
         ToolId::Hole => {
             let modes = [
-                (false, "Cut", "Open the land; light falls through"),
+                (false, "Cut", "Cut holes in the terrain, which let light through"),
                 (true, "Fill", "Close holes again  ( Ctrl )"),
             ];
             widgets::choice(ui, &mut options.fills_holes, &modes);
@@ -187,7 +188,7 @@ fn tool_options(
         ToolId::Paint => {
             widgets::choice(ui, &mut options.painting, &PAINT_MODES);
             if options.painting == PaintMode::Replace {
-                material_menu::row(ui, "In place of", &mut options.replaced, materials);
+                material_menu::row(ui, "Replaces", &mut options.replaced, materials);
             }
         }
         _ => {}
@@ -204,12 +205,12 @@ fn erosion(ui: &mut Ui, options: &mut BrushOptions, materials: &Materials) {
         options.talus = is_thermal.then_some(34.0);
     }
     if let Some(degrees) = &mut options.talus {
-        NumberField::whole("Scree slope", "°", TALUS_DEGREES, "Anything steeper crumbles")
+        NumberField::whole("Talus angle", "°", TALUS_DEGREES, "Anything steeper crumbles")
             .slider(ui, degrees);
     }
     material_menu::optional(
         ui,
-        ["Paint sediment", "Paint where erosion leaves ground"],
+        ["Paint sediment", "Paint where erosion deposits sediment"],
         &mut options.sediment,
         materials,
     );
@@ -244,5 +245,5 @@ fn whole_map(ui: &mut Ui, tool: &mut BrushTool, cx: &ToolContext, commands: &mut
     } else {
         tool.previews_whole_map = false;
     }
-    commands.row(ui, &[(Command::Confirm, "Apply to the Whole Map", "One step, which can be undone")]);
+    commands.row(ui, &[(Command::Confirm, "Apply to the Whole Map", "Applies as one undo step")]);
 }

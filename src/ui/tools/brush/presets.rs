@@ -25,7 +25,7 @@ fn report(outcome: Result<()>, doing: &'static str, map: &mut OpenMap) {
 impl PresetPanel {
     pub fn new(file: Option<PathBuf>, map: &mut OpenMap) -> Self {
         let mut presets = BrushPresets::in_file(file);
-        report(presets.reload(), "The brush presets could not be read; their file is left as it is", map);
+        report(presets.reload(), "The brush presets could not be read. Their file is left unchanged", map);
         Self { presets, typed: String::new() }
     }
 

@@ -10,7 +10,7 @@ use crate::ui::widgets::number::NumberField;
 
 pub(crate) const APPLY_MODES: [(ApplyMode, &str, &str); 3] = [
     (ApplyMode::Pointer, "Brush", "Where you drag"),
-    (ApplyMode::Outline, "Outline", "On all that you click an outline round, with a preview"),
+    (ApplyMode::Outline, "Outline", "Inside an outline that you click, with a preview"),
     (ApplyMode::WholeMap, "Whole map", "Everywhere at once"),
 ];
 

@@ -18,7 +18,7 @@ pub(crate) fn show(ui: &mut Ui, filter: &mut TerrainFilter, initial_slopes: Valu
         "Slopes",
         &mut filter.slope,
         initial_slopes,
-        [slope("Least slope"), slope("Greatest slope")],
+        [slope("Minimum slope"), slope("Maximum slope")],
     );
     let height = |name| NumberField::height(name, "The limit fades over a few metres of ground").decimals(0);
     range_row(
@@ -26,7 +26,7 @@ pub(crate) fn show(ui: &mut Ui, filter: &mut TerrainFilter, initial_slopes: Valu
         "Heights",
         &mut filter.height,
         ValueRange((0.0, 100.0)),
-        [height("Least height"), height("Greatest height")],
+        [height("Minimum height"), height("Maximum height")],
     );
     let curvature = |name| {
         NumberField::percent(name, -1.0..=1.0, "Curvature: −100 % on a sharp ridge, 100 % in a narrow gully")
@@ -36,22 +36,21 @@ pub(crate) fn show(ui: &mut Ui, filter: &mut TerrainFilter, initial_slopes: Valu
         "Curvatures",
         &mut filter.curvature,
         ValueRange((0.15, 1.0)),
-        [curvature("Least curvature"), curvature("Greatest curvature")],
+        [curvature("Minimum curvature"), curvature("Maximum curvature")],
     );
     ui.horizontal(|ui| {
-        widgets::optional(
-            ui,
-            "Blotches",
-            "Act only in random blotches",
-            &mut filter.patchy,
-            Patchy((20.0, 0.5)),
-        );
+        widgets::optional(ui, "Noise", "Mask with a noise pattern", &mut filter.patchy, Patchy((20.0, 0.5)));
         if let Some(Patchy((size, cover))) = &mut filter.patchy {
             widgets::from_right(ui, |ui| {
                 ui.spacing_mut().item_spacing.x = 3.0;
-                NumberField::percent("Blotch cover", 0.0..=1.0, "The share of the ground that they cover")
-                    .field(ui, cover);
-                NumberField::length("Blotch size", FEATURE_SIZE, "Their size").field(ui, size);
+                NumberField::percent(
+                    "Noise coverage",
+                    0.0..=1.0,
+                    "The fraction of the ground that the noise covers",
+                )
+                .field(ui, cover);
+                NumberField::length("Noise size", FEATURE_SIZE, "The size of the noise's features")
+                    .field(ui, size);
             });
         }
     });
@@ -73,7 +72,7 @@ pub(crate) fn summary(filter: TerrainFilter) -> String {
         filter
             .curvature
             .map(|ValueRange((low, high))| if low + high < 0.0 { "ridges" } else { "hollows" }.into()),
-        filter.patchy.map(|_| "blotches".into()),
+        filter.patchy.map(|_| "noise".into()),
     ];
     if filter.is_unrestricted() {
         "everywhere".into()
@@ -113,12 +112,12 @@ pub(crate) fn section(
     initial_slopes: ValueRange,
     materials: &Materials,
 ) {
-    widgets::section(ui, "Limit to");
+    widgets::section(ui, "Mask");
     show(ui, &mut options.limits, initial_slopes);
     material_menu::optional(ui, ["Only on", "Act only on one material"], &mut options.on, materials);
     material_menu::optional(ui, ["Never on", "Leave one material alone"], &mut options.not_on, materials);
     if !options.limits.is_unrestricted() || options.on.or(options.not_on).is_some() {
         softness(ui, &mut options.limits);
-        ui.checkbox(is_shown, "Show on the ground").on_hover_text("Blue marks where the brush can act");
+        ui.checkbox(is_shown, "Show the mask").on_hover_text("Blue marks where the brush can act");
     }
 }

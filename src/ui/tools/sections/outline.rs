@@ -12,7 +12,7 @@ pub(crate) fn seed(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
     widgets::labelled(ui, "Seed", |ui| {
         commands.icons(ui, &[(Command::Reroll, Icon::Dices)]);
         let mut seed = cx.seed as f32;
-        if NumberField::whole("Seed", "", 0.0..=999_999.0, "The same seed gives the same land")
+        if NumberField::whole("Seed", "", 0.0..=999_999.0, "The same seed gives the same result")
             .field(ui, &mut seed)
         {
             cx.seed = seed.round() as u64;
@@ -26,7 +26,11 @@ pub(crate) fn prompt(ui: &mut Ui, cx: &ToolContext, commands: &mut Commands) {
         if commands.state(Command::LastOutline).is_enabled {
             commands.row(
                 ui,
-                &[(Command::LastOutline, "Use the Last Outline", "The one last applied, by any tool")],
+                &[(
+                    Command::LastOutline,
+                    "Use the Last Outline",
+                    "Reuse the outline that any tool last applied",
+                )],
             );
         }
     } else {

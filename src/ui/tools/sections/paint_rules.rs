@@ -38,7 +38,7 @@ impl RulesPanel {
                 &mask::summary(rule.terrain_filter()),
                 is_open,
             );
-            if row.on_hover_text("Show this rule's limits").clicked() {
+            if row.on_hover_text("Edit this rule").clicked() {
                 self.open = if is_open { None } else { Some(index) };
             }
             ui.add_space(-4.0);

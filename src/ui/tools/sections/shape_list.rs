@@ -159,7 +159,7 @@ fn row(
     let labels = LabelLava { ids: members.iter().map(|placed| placed.id).collect(), ..LabelLava::default() };
     let eye =
         toggle_icon(ui, rect, 42.0, [Icon::Eye, Icon::EyeOff], label.hidden, &format!("Hide {name}"), *id);
-    if eye.on_hover_text("Hide it in the editor. It still burns in the game").clicked() {
+    if eye.on_hover_text("Hide it in the editor. It stays active in the game").clicked() {
         return Some(ShapeListAction::Label(LabelLava { hidden: Some(!label.hidden), ..labels }));
     }
     let padlock =
@@ -171,7 +171,7 @@ fn row(
         return Some(ShapeListAction::Select(index));
     }
     let response = response.on_hover_text(format!(
-        "The higher shape decides. Drag to reorder; Ctrl or Shift selects several. Id {id}"
+        "Higher shapes override lower ones. Drag to reorder; Ctrl or Shift selects several. Id {id}"
     ));
     if !response.dragged() && !response.drag_stopped() {
         return None;

@@ -17,8 +17,8 @@ pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
     let off = keys::tip(ui.ctx(), "No symmetry", &[Command::Symmetry]);
     let kinds = [
         (None, "Off", &*off),
-        (Some(false), "Mirror", "Mirrored in a line"),
-        (Some(true), "Radial", "Repeated round a centre"),
+        (Some(false), "Mirror", "Mirrored across a line"),
+        (Some(true), "Radial", "Repeated around a centre"),
     ];
     if widgets::choice(ui, &mut kind, &kinds) {
         symmetry.is_on = kind.is_some();
