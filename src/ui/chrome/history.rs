@@ -55,8 +55,10 @@ impl HistoryList {
             for step in rows {
                 let colour = if step > current { theme::MUTED.gamma_multiply(0.7) } else { theme::TEXT };
                 let row = egui::Button::selectable(step == current, RichText::new(names[step]).color(colour));
-                let row =
-                    row.right_text(RichText::new(step.to_string()).weak().small()).min_size(vec2(WIDTH, ROW));
+                let row = row
+                    .right_text(RichText::new(step.to_string()).weak().small())
+                    .min_size(vec2(WIDTH, ROW))
+                    .truncate();
                 if ui.add(row).accessible_name(format!("Step {step}")).clicked() {
                     self.scrolled_to = Some(step);
                     editor.context.map.send(Request::JumpToStep(step));

@@ -8,6 +8,7 @@ use crate::render::Quality;
 use crate::ui::commands::Commands;
 use crate::ui::dialogs::preferences::QUALITIES;
 use crate::ui::dialogs::{FileCommands, FileIntent};
+use crate::ui::widgets::elide;
 use crate::ui::{keys, theme, widgets};
 
 const MENU_WIDTH: f32 = 240.0;
@@ -130,7 +131,7 @@ impl Menus<'_> {
         }
         egui::ScrollArea::vertical().show(ui, |ui| {
             for bookmark in &environment.bookmarks {
-                if ui.button(&bookmark.name).clicked() {
+                if elide::menu_item(ui, &bookmark.name, |ui, text| ui.button(text)).clicked() {
                     self.editor.context.view.go_to(bookmark);
                 }
             }
@@ -170,7 +171,14 @@ impl Menus<'_> {
             ui.weak("No maps yet");
         }
         for map in &self.preferences.recent {
-            if ui.button(map.display().to_string()).clicked() {
+            // The name comes first, because eliding a whole path would cut it off.
+            let name = map.file_name().unwrap_or(map.as_os_str()).display().to_string();
+            let folder = map.parent().unwrap_or(map.as_path()).display().to_string();
+            let name = elide::widget_text(ui, name, elide::MAX_MENU_TEXT_WIDTH);
+            let folder = elide::widget_text(ui, RichText::new(folder).weak(), elide::MAX_MENU_TEXT_WIDTH);
+            let path = map.display().to_string();
+            let button = ui.add(Button::new(name).right_text(folder)).accessible_name(&path);
+            if button.on_hover_text(path).clicked() {
                 self.files.intend(FileIntent::Open(map.clone()));
             }
         }

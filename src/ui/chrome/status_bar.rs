@@ -3,10 +3,13 @@
 use egui::{Align, Layout, RichText, Ui};
 
 use crate::editor::Editor;
+use crate::ui::widgets::elide;
 use crate::ui::{keys, theme, widgets};
 
 /// The widest that a hint is likely to be.
 const HINT_WIDTH: f32 = 110.0;
+/// The readout lists material names, which may be long.
+const MAX_READING_WIDTH: f32 = 360.0;
 
 pub(crate) fn show(ui: &mut Ui, editor: &Editor) {
     widgets::from_right(ui, |ui| {
@@ -14,7 +17,8 @@ pub(crate) fn show(ui: &mut Ui, editor: &Editor) {
             if index > 0 {
                 ui.separator();
             }
-            ui.label(RichText::new(reading).size(12.5));
+            let text = elide::widget_text(ui, RichText::new(reading).size(12.5), MAX_READING_WIDTH);
+            ui.label(text);
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 5.0;

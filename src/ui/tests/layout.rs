@@ -1,6 +1,12 @@
 use egui_kittest::kittest::NodeT;
 
 use super::*;
+use crate::edit::{Edit, ImportMaterial, LabelLava};
+use crate::formats::images::{self, ImageUsage};
+use crate::lava::ShapeLabel;
+use crate::progress::Progress;
+use crate::script;
+use crate::world::Attachment;
 
 const FURNISHED: &str = r#"
     Lava(kind: Puddle, centre: (128, 128), radius: 20, scale: [(0, 1.0), (60, 0.5)]),
@@ -97,4 +103,72 @@ fn the_import_dialog_keeps_its_buttons_in_the_smallest_window() {
     desk.wait_to_show("little-endian");
     let window = desk.harness.ctx.content_rect();
     assert!(["New Map", "Import", "Cancel"].into_iter().all(|name| window.contains_rect(desk.rect(name))));
+}
+
+/// Collects the text in a painted shape.
+fn collect_galleys(shape: &egui::Shape, galleys: &mut Vec<Arc<egui::Galley>>) {
+    match shape {
+        egui::Shape::Text(text) => galleys.push(text.galley.clone()),
+        egui::Shape::Vec(shapes) => {
+            for shape in shapes {
+                collect_galleys(shape, galleys);
+            }
+        }
+        _ => {}
+    }
+}
+
+#[test]
+fn long_names_end_in_an_ellipsis_and_widen_no_panel() {
+    // The longest names that a map allows, in wide letters.
+    let [shape, material, bookmark] = ["W", "M", "H"].map(|letter| letter.repeat(ShapeLabel::MAX_NAME_CHARS));
+    let add_bookmark = format!(r#"Bookmark(name: "{bookmark}", eye: (1, 2, 3), target: (4, 5, 6))"#);
+    let mut document = flat(1, &format!("{FURNISHED}{add_bookmark}"));
+    let ids = document.contents.lava.iter().map(|placed| placed.id).collect();
+    let rename = LabelLava { ids, name: Some(shape.clone()), ..LabelLava::default() };
+    let colour = Attachment::image(
+        images::normalised(image::RgbImage::new(64, 64).into(), ImageUsage::Colour).unwrap(),
+    );
+    let import = ImportMaterial { name: material.clone(), colour, normal: None, height: None, normals: None };
+    script::run(
+        &[Edit::LabelLava(rename), Edit::ImportMaterial(import)],
+        &mut document,
+        &Progress::default(),
+    )
+    .unwrap();
+
+    // The window is tall enough that no panel scrolls, since only what is visible is painted.
+    let mut desk = Desk::start(document, tempfile::tempdir().unwrap(), vec2(1280.0, 1600.0), 1.0);
+    let panel_edge = desk.app().viewport.rect.right();
+    let shape_row = format!("{shape} row");
+    // What to click, the name to look for, and how many times it is then painted.
+    let cases: [(&[&str], &str, usize); 5] = [
+        // In the list of shapes, and on its timeline track.
+        (&["Select tool"], shape.as_str(), 2),
+        // In the list, and in the name field.
+        (&[shape_row.as_str()], shape.as_str(), 2),
+        // On the swatch, in the name field, and on the Protect checkbox.
+        (&["Paint tool", material.as_str()], material.as_str(), 3),
+        (&["Scene tool"], bookmark.as_str(), 1),
+        (&["View", "Go to Bookmark"], bookmark.as_str(), 2),
+    ];
+    for (clicks, name, count) in cases {
+        desk.choose(clicks);
+        assert_eq!(desk.app().viewport.rect.right(), panel_edge, "{clicks:?}");
+        let window = desk.harness.ctx.content_rect().expand(0.5);
+        for control in desk.controls() {
+            assert!(control.rect().right() <= window.right(), "{clicks:?}: {}", control.rect());
+        }
+        let mut galleys = Vec::new();
+        for clipped in &desk.harness.output().shapes {
+            collect_galleys(&clipped.shape, &mut galleys);
+        }
+        // A tooltip wraps the full name over several rows.
+        galleys.retain(|galley| galley.text().contains(name) && galley.rows.len() == 1);
+        assert!(galleys.len() >= count, "{clicks:?}: the name is painted {} times", galleys.len());
+        for galley in galleys {
+            assert!(galley.elided, "{clicks:?}");
+            assert!(galley.size().x < 300.0, "{clicks:?}: {}", galley.size());
+        }
+    }
 }

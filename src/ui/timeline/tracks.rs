@@ -12,6 +12,7 @@ use crate::editor::shapes::{self, keyframes, reshape};
 use crate::editor::{ToolContext, format_time};
 use crate::lava::{Ease, Keyframe, KeyframeChannel, ShapeId};
 use crate::ui::tools::sections::shape_list;
+use crate::ui::widgets::elide;
 use crate::ui::{theme, widgets};
 
 const TRACK_HEIGHT: f32 = 19.0;
@@ -44,15 +45,14 @@ fn channel_name(channel: KeyframeChannel) -> String {
 
 /// Lays out a track's row and draws its name. Returns the response of the part that spans the time axis.
 fn track_row(ui: &mut Ui, name: &str) -> Response {
-    let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), TRACK_HEIGHT), Sense::hover());
+    let (row, row_response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), TRACK_HEIGHT), Sense::hover());
     let (names, rect) = row.split_left_right_at_x(row.left() + NAMES_WIDTH);
-    ui.painter_at(names.shrink2(vec2(0.0, -2.0))).text(
-        names.left_center(),
-        Align2::LEFT_CENTER,
-        name,
-        TextStyle::Body.resolve(ui.style()),
-        theme::TEXT,
-    );
+    let name_rect = names.with_max_x(names.right() - theme::GAP);
+    let font = TextStyle::Body.resolve(ui.style());
+    if elide::paint(ui.painter(), name_rect, Align2::LEFT_CENTER, name, font, theme::TEXT) {
+        row_response.on_hover_text_at_pointer(name);
+    }
     ui.painter().rect_filled(rect, 3, theme::BAR);
     let response = ui.interact(rect, ui.auto_id_with("lane"), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, format!("{name} track")));

@@ -25,7 +25,9 @@ pub(super) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
         ui.weak("Click a prop, or drag a box around several.");
         return;
     };
-    ui.label(summary(&selected, &models));
+    for line in summary(&selected, &models) {
+        ui.add(egui::Label::new(line).truncate());
+    }
     if selected.len() > 1 {
         ui.weak("Showing the first prop. Edits apply to all, and a new position moves them together.");
     }
@@ -72,17 +74,16 @@ pub(super) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
     );
 }
 
-fn summary(props: &[PlacedProp], models: &Models) -> String {
+/// A line for each model, or one line in all if there are many.
+fn summary(props: &[PlacedProp], models: &Models) -> Vec<String> {
     let mut counts: BTreeMap<_, usize> = BTreeMap::new();
     for prop in props {
         *counts.entry(prop.model).or_default() += 1;
     }
     match counts.len() {
-        ..=MAX_NAMES => counts
-            .iter()
-            .map(|(&model, count)| format!("{count} × {}", models.name_of(model)))
-            .collect::<Vec<_>>()
-            .join(",  "),
-        kinds => format!("{} props of {kinds} models", props.len()),
+        ..=MAX_NAMES => {
+            counts.iter().map(|(&model, count)| format!("{count} × {}", models.name_of(model))).collect()
+        }
+        kinds => vec![format!("{} props of {kinds} models", props.len())],
     }
 }

@@ -11,9 +11,9 @@ use crate::editor::{Command, ToolContext};
 use crate::lava::{LavaRenderMode, Look};
 use crate::ui::commands::Commands;
 use crate::ui::theme::{self, ROW};
-use crate::ui::widgets;
 use crate::ui::widgets::colour_picker::on_screen;
 use crate::ui::widgets::number::NumberField;
+use crate::ui::widgets::{self, elide};
 
 const PRESETS_PER_ROW: usize = 4;
 
@@ -60,8 +60,9 @@ fn swatch(ui: &mut Ui, name: &str, look: &Look, width: f32, is_selected: bool) -
         theme::HOVER
     };
     ui.painter().rect_stroke(gradient_rect, 3, Stroke::new(1.5, border), StrokeKind::Middle);
-    ui.painter().text(
-        rect.center_bottom(),
+    elide::paint(
+        ui.painter(),
+        rect,
         Align2::CENTER_BOTTOM,
         name,
         TextStyle::Small.resolve(ui.style()),

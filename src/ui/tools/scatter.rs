@@ -69,7 +69,7 @@ fn mix(ui: &mut Ui, tool: &mut ScatterTool, cx: &ToolContext, palette: &mut Mode
     let mix = &mut tool.mix;
     let total: f32 = mix.iter().map(|entry| entry.1).sum();
     for (model, weight) in mix.iter_mut().filter(|entry| entry.1 < total) {
-        let name = format!("{:.0}% {:.20}", 100.0 * *weight / total, models.name_of(*model));
+        let name = format!("{:.0}% {}", 100.0 * *weight / total, models.name_of(*model));
         NumberField::factor(&name, 0.05..=20.0, "Its weight in the mix").decimals(1).row(ui, weight);
     }
 }

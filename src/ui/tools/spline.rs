@@ -154,14 +154,8 @@ fn list(ui: &mut Ui, cx: &mut ToolContext) {
                 let length: f64 = spline.points.windows(2).map(|pair| pair[0].at.distance(pair[1].at)).sum();
                 let is_selected = spline::selected(cx).is_some_and(|current| current.id == spline.id);
                 let row = widgets::list_row(ui, spline.label(), &format!("{length:.0} m"), is_selected);
-                if row
-                    .on_hover_text(keys::tip(
-                        ui.ctx(),
-                        "Select it; Focus then brings it into view",
-                        &[Command::Focus],
-                    ))
-                    .clicked()
-                {
+                let tip = keys::tip(ui.ctx(), "Select it; Focus then brings it into view", &[Command::Focus]);
+                if row.on_hover_text(format!("{}\n{tip}", spline.label())).clicked() {
                     spline::select(spline.id, None, cx);
                 }
             }

@@ -6,8 +6,10 @@ use lucide_icons::Icon;
 
 use crate::editor::{HandleIcon, LineStyle, Overlay, OverlayIcon};
 use crate::ui::theme;
+use crate::ui::widgets::elide;
 
 const BADGE_RADIUS: f32 = 11.0;
+const MAX_NOTE_WIDTH: f32 = 480.0;
 
 /// `corner` is the viewport's top left corner.
 pub(crate) fn paint(painter: &Painter, corner: Pos2, overlay: Overlay) {
@@ -115,14 +117,14 @@ fn paint_icon(painter: &Painter, icon: OverlayIcon, at: Pos2) {
             painter.circle(at, 2.5, theme::SELECTION, Stroke::new(1.0, theme::HALO));
         }
         OverlayIcon::Caption(text) => {
-            note(painter, text, 11.5, [theme::GHOST, theme::BAR.gamma_multiply(0.9)], at)
+            note(painter, &text, 11.5, [theme::GHOST, theme::BAR.gamma_multiply(0.9)], at)
         }
-        OverlayIcon::Warning(text) => note(painter, text, 13.5, [Color32::BLACK, theme::DANGER], at),
+        OverlayIcon::Warning(text) => note(painter, &text, 13.5, [Color32::BLACK, theme::DANGER], at),
     }
 }
 
-fn note(painter: &Painter, text: String, size: f32, [text_colour, fill]: [Color32; 2], at: Pos2) {
-    let text = painter.layout_no_wrap(text, FontId::proportional(size), text_colour);
+fn note(painter: &Painter, text: &str, size: f32, [text_colour, fill]: [Color32; 2], at: Pos2) {
+    let text = elide::layout(painter, text, FontId::proportional(size), text_colour, MAX_NOTE_WIDTH);
     let rect = Align2::CENTER_CENTER.anchor_size(at, text.size());
     painter.rect_filled(rect.expand2(vec2(5.0, 2.0)), 4, fill);
     painter.galley(rect.min, text, text_colour);

@@ -3,7 +3,7 @@
 use egui::{ComboBox, Ui};
 
 use crate::ui::theme::ROW;
-use crate::ui::widgets;
+use crate::ui::widgets::{self, elide};
 use crate::world::{MaterialKey, Materials};
 
 const WIDTH: f32 = 118.0;
@@ -19,11 +19,11 @@ pub(crate) fn show(ui: &mut Ui, name: &str, key: &mut MaterialKey, materials: &M
     let shown = ui.allocate_ui(egui::vec2(WIDTH, ROW), |ui| {
         menu.show_ui(ui, |ui| {
             for material in materials.list() {
-                ui.selectable_value(key, material.key, &material.name);
+                elide::menu_item(ui, &material.name, |ui, text| ui.selectable_value(key, material.key, text));
             }
         })
     });
-    shown.inner.response.accessible_name(name).on_hover_text(name);
+    shown.inner.response.accessible_name(name).on_hover_text(format!("{name}: {}", materials.name_of(*key)));
     before != *key
 }
 

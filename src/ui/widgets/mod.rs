@@ -1,14 +1,15 @@
 //! The controls that the panels share.
 
 pub(super) mod colour_picker;
+pub(super) mod elide;
 pub(super) mod material_menu;
 pub(super) mod number;
 pub(super) mod rename_field;
 
 use egui::accesskit::Role;
 use egui::{
-    Align, Align2, Button, Color32, Layout, Mesh, Rect, Response, RichText, Sense, Stroke, Ui, WidgetInfo,
-    pos2, vec2,
+    Align, Align2, AtomExt, Button, Color32, Layout, Mesh, Rect, Response, RichText, Sense, Stroke, Ui,
+    WidgetInfo, pos2, vec2,
 };
 use lucide_icons::Icon;
 
@@ -239,9 +240,12 @@ pub(super) fn actions<T: Copy>(ui: &mut Ui, buttons: &[(T, &str, &str)]) -> Opti
     clicked
 }
 
-/// A selectable list row that fills the remaining width, with a `note` on its right.
+/// A selectable list row that fills the remaining width, with a `note` on its right. Both may be elided, so
+/// callers give the full text in a tooltip.
 pub(super) fn list_row(ui: &mut Ui, name: &str, note: &str, is_selected: bool) -> Response {
-    let row = Button::selectable(is_selected, name).right_text(RichText::new(note).weak().small()).truncate();
+    const MAX_NOTE_FRACTION: f32 = 0.6;
+    let note = RichText::new(note).weak().small().atom_max_width(MAX_NOTE_FRACTION * ui.available_width());
+    let row = Button::selectable(is_selected, name).right_text(note).truncate();
     ui.add(row.min_size(vec2(ui.available_width(), ROW))).accessible_name(name)
 }
 

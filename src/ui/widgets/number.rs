@@ -4,9 +4,11 @@ use std::ops::RangeInclusive;
 
 use egui::{DragValue, Ui};
 
-use super::{from_right, optional, rail};
-use crate::ui::theme::ROW;
+use super::{elide, from_right, optional, rail};
+use crate::ui::theme::{GAP, ROW};
 use crate::world::MAX_HEIGHT;
+
+const FIELD_WIDTH: f32 = 68.0;
 
 /// A number with its name and unit, to drag or to type.
 pub(crate) struct NumberField<'a> {
@@ -89,9 +91,12 @@ impl<'a> NumberField<'a> {
             .suffix(self.unit)
             .speed(speed)
             .update_while_editing(false);
-        let changed =
-            ui.add_sized([68.0, ROW], field).accessible_name(self.name).on_hover_text(self.tip).changed()
-                && shown.is_finite();
+        let changed = ui
+            .add_sized([FIELD_WIDTH, ROW], field)
+            .accessible_name(self.name)
+            .on_hover_text(self.tip)
+            .changed()
+            && shown.is_finite();
         if changed {
             let shown = if self.wraps { shown.rem_euclid(max.into()) } else { shown };
             *value = (shown as f32 / self.scale).clamp(*self.range.start(), *self.range.end());
@@ -121,7 +126,8 @@ impl<'a> NumberField<'a> {
     /// Shows the label and the field.
     pub fn row(&self, ui: &mut Ui, value: &mut f32) -> bool {
         let row = ui.horizontal(|ui| {
-            ui.label(self.name).on_hover_text(self.tip);
+            let label = elide::widget_text(ui, self.name, ui.available_width() - FIELD_WIDTH - GAP);
+            ui.label(label).on_hover_text(self.tip);
             from_right(ui, |ui| self.field(ui, value))
         });
         row.inner

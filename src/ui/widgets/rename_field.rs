@@ -1,12 +1,12 @@
 //! A text field for renaming. The new name becomes one edit when the field loses the focus or disappears.
 
-use egui::{TextEdit, Ui};
+use egui::{TextBuffer, TextEdit, TextStyle, Ui};
 
 use crate::edit::Edit;
 use crate::editor::OpenMap;
 use crate::lava::ShapeLabel;
-use crate::ui::theme::ROW;
-use crate::ui::widgets;
+use crate::ui::theme::{self, ROW};
+use crate::ui::widgets::{self, elide};
 
 #[derive(Default)]
 pub(crate) struct RenameField {
@@ -27,10 +27,24 @@ impl RenameField {
         let id = egui::Id::unique(("name of", subject));
         let typed = self.typed.as_ref().filter(|typed| typed.0 == id);
         let mut text = typed.map_or(name, |typed| &typed.1).to_owned();
-        let field =
+        let mut layout_elided = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
+            elide::layout(
+                ui.painter(),
+                text.as_str(),
+                TextStyle::Body.resolve(ui.style()),
+                theme::TEXT,
+                width,
+            )
+        };
+        let mut field =
             TextEdit::singleline(&mut text).id(id).hint_text(hint).char_limit(ShapeLabel::MAX_NAME_CHARS);
+        // While it is being edited, the field scrolls instead.
+        if !ui.memory(|memory| memory.has_focus(id)) {
+            field = field.layouter(&mut layout_elided);
+        }
         let field = ui.add_sized([ui.available_width(), ROW], field.margin(4));
-        let field = field.accessible_name("Name").on_hover_text("Its name; type to change it");
+        let shown_name = if name.is_empty() { hint } else { name };
+        let field = field.accessible_name("Name").on_hover_text(format!("{shown_name}\nType to rename it"));
         widgets::select_all_on_focus(&field, &text);
         if field.changed() {
             self.typed = Some((id, text.clone(), edit(text.trim().into())));

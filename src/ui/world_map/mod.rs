@@ -13,6 +13,7 @@ use glam::DVec2;
 
 use super::chrome::problems;
 use super::theme;
+use super::widgets::elide;
 use crate::edit::Grow;
 use crate::editor::{Editor, FLY_TO_RADIUS, Request};
 use crate::lava::Area;
@@ -154,7 +155,7 @@ impl WorldMap {
                 format!("{:.0}, {:.0} m  ·  tile {}", position.x, position.y, TileCoord::containing(position))
             }
         };
-        label(&painter, caption, rect.center_bottom() - vec2(0.0, MARGIN / 2.0));
+        label(&painter, &caption, rect.center_bottom() - vec2(0.0, MARGIN / 2.0));
 
         if response.drag_started() && ui.input(|input| input.modifiers.shift) {
             self.dragged_from =
@@ -195,7 +196,7 @@ impl WorldMap {
         painter.rect_filled(map, 0, theme::PANEL);
         let Some(image) = &editor.jobs.far_terrain.terrain.world_map else {
             self.texture = WorldMapTexture::default();
-            label(painter, "Drawing the map…".into(), map.center_top() + vec2(0.0, MARGIN));
+            label(painter, "Drawing the map…", map.center_top() + vec2(0.0, MARGIN));
             return;
         };
         painter.image(
@@ -288,8 +289,9 @@ fn paint_grid(painter: &Painter, view: WorldMapTransform, map: Area) {
     }
 }
 
-fn label(painter: &Painter, caption: String, at: Pos2) {
-    let text = painter.layout_no_wrap(caption, FontId::proportional(13.0), theme::TEXT);
+fn label(painter: &Painter, caption: &str, at: Pos2) {
+    let max_width = painter.clip_rect().width() - 2.0 * MARGIN;
+    let text = elide::layout(painter, caption, FontId::proportional(13.0), theme::TEXT, max_width);
     let rect = Align2::CENTER_CENTER.anchor_size(at, text.size());
     painter.rect_filled(rect.expand2(vec2(8.0, 3.0)), theme::RADIUS, theme::PANEL);
     painter.galley(rect.min, text, theme::TEXT);

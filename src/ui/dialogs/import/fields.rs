@@ -10,7 +10,7 @@ use crate::formats::heightmap::{Encoding, ScaledHeightmap, mosaic};
 use crate::formats::raster::{ByteOrder, MAX_SIDE, Unit};
 use crate::ui::theme::ROW;
 use crate::ui::widgets::number::NumberField;
-use crate::ui::widgets::{self, material_menu};
+use crate::ui::widgets::{self, elide, material_menu};
 use crate::world::{Materials, SampleStep};
 
 const AUTOMATIC: &str = "Automatic";
@@ -35,13 +35,19 @@ fn menu<T>(
         let listed = ui.allocate_ui(egui::vec2(WIDTH, ROW), |ui| {
             menu.show_ui(ui, |ui| {
                 for (item, text) in items {
-                    if ui.selectable_label(text == shown, &text).clicked() && text != shown {
+                    let is_shown = text == shown;
+                    let entry = elide::menu_item(ui, &text, |ui, label| ui.selectable_label(is_shown, label));
+                    if entry.clicked() && !is_shown {
                         picked = Some(item);
                     }
                 }
             })
         });
-        listed.inner.response.accessible_name(format!("{name} menu")).on_hover_text(tip);
+        listed
+            .inner
+            .response
+            .accessible_name(format!("{name} menu"))
+            .on_hover_text(format!("{shown}\n{tip}"));
     });
     picked
 }

@@ -78,7 +78,8 @@ fn limit_controls(ui: &mut Ui, material: &Material, map: &mut OpenMap) {
     );
     ui.scope(|ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-        if ui.checkbox(&mut protected, format!("Protect {}", material.name)).on_hover_text(tip).changed() {
+        let label = format!("Protect {}", material.name);
+        if ui.checkbox(&mut protected, &label).on_hover_text(format!("{label}\n{tip}")).changed() {
             map.apply(Edit::Protect { material: material.name.clone(), protected });
         }
     });

@@ -44,7 +44,7 @@ impl PresetPanel {
                     preset.tool.name(),
                     BrushPreset::of(&preset.name, cx.tool, tool) == preset,
                 );
-                if row.on_hover_text("Use this brush").clicked() {
+                if row.on_hover_text(format!("{}\nUse this brush", preset.name)).clicked() {
                     preset.apply(tool, cx);
                 }
             });

@@ -14,6 +14,7 @@ use crate::assets::{self, MaterialTextures};
 use crate::editor::Command;
 use crate::ui::commands::Commands;
 use crate::ui::widgets::colour_picker::on_screen;
+use crate::ui::widgets::elide;
 use crate::ui::{theme, widgets};
 use crate::world::{Material, MaterialKey, Materials};
 
@@ -116,14 +117,7 @@ impl Swatches {
         }
         let font = TextStyle::Small.resolve(ui.style());
         let colour = if is_selected { theme::TEXT } else { theme::MUTED };
-        let mut name = egui::text::LayoutJob::simple_singleline(material.name.clone(), font, colour);
-        name.wrap = egui::text::TextWrapping::truncate_at_width(side);
-        let name = painter.layout_job(name);
-        painter.galley(
-            Align2::CENTER_BOTTOM.anchor_size(rect.center_bottom(), name.size()).min,
-            name,
-            colour,
-        );
+        elide::paint(painter, rect, Align2::CENTER_BOTTOM, &material.name, font, colour);
         response.on_hover_text(format!("Paint with {}", material.name)).clicked()
     }
 }

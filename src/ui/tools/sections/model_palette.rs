@@ -13,6 +13,7 @@ use egui::{
 
 use crate::assets::props;
 use crate::ui::theme;
+use crate::ui::widgets::elide;
 use crate::world::{ModelKey, Models};
 
 const COLUMNS: usize = 4;
@@ -121,18 +122,8 @@ impl ModelPalette {
             );
         }
         let colour = if is_selected { theme::TEXT } else { theme::MUTED };
-        let mut job = egui::text::LayoutJob::simple_singleline(
-            name.into(),
-            TextStyle::Small.resolve(ui.style()),
-            colour,
-        );
-        job.wrap = egui::text::TextWrapping::truncate_at_width(side);
-        let label = painter.layout_job(job);
-        painter.galley(
-            Align2::CENTER_BOTTOM.anchor_size(rect.center_bottom(), label.size()).min,
-            label,
-            colour,
-        );
+        let font = TextStyle::Small.resolve(ui.style());
+        elide::paint(&painter, rect, Align2::CENTER_BOTTOM, name, font, colour);
         response
     }
 }

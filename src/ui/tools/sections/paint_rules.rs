@@ -32,13 +32,10 @@ impl RulesPanel {
         ui.weak("Each paints over those above it.");
         for (index, rule) in before.0.iter().enumerate() {
             let is_open = self.open == Some(index);
-            let row = widgets::list_row(
-                ui,
-                &format!("{}  {}", index + 1, rule.material),
-                &mask::summary(rule.terrain_filter()),
-                is_open,
-            );
-            if row.on_hover_text("Edit this rule").clicked() {
+            let name = format!("{}  {}", index + 1, rule.material);
+            let summary = mask::summary(rule.terrain_filter());
+            let row = widgets::list_row(ui, &name, &summary, is_open);
+            if row.on_hover_text(format!("{}: {summary}\nClick to edit this rule", rule.material)).clicked() {
                 self.open = if is_open { None } else { Some(index) };
             }
             ui.add_space(-4.0);

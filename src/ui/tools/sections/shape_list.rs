@@ -12,7 +12,7 @@ use crate::editor::{Command, ToolContext};
 use crate::lava::{Kind, PlacedShape, ShapeId};
 use crate::ui::commands::Commands;
 use crate::ui::theme::{self, ROW};
-use crate::ui::widgets;
+use crate::ui::widgets::{self, elide};
 
 /// The part of the window's height that the panel's other controls need.
 const OTHER_CONTROLS_HEIGHT: f32 = 640.0;
@@ -148,8 +148,10 @@ fn row(
         TextStyle::Small.resolve(ui.style()),
         theme::MUTED,
     );
-    ui.painter_at(rect.with_max_x(size.left() - 4.0)).text(
-        rect.left_center() + vec2(25.0, 0.0),
+    let name_rect = rect.with_min_x(rect.left() + 25.0).with_max_x(size.left() - 4.0);
+    elide::paint(
+        ui.painter(),
+        name_rect,
         Align2::LEFT_CENTER,
         name,
         TextStyle::Body.resolve(ui.style()),
@@ -171,7 +173,7 @@ fn row(
         return Some(ShapeListAction::Select(index));
     }
     let response = response.on_hover_text(format!(
-        "Higher shapes override lower ones. Drag to reorder; Ctrl or Shift selects several. Id {id}"
+        "{name}\nHigher shapes override lower ones. Drag to reorder; Ctrl or Shift selects several. Id {id}"
     ));
     if !response.dragged() && !response.drag_stopped() {
         return None;
