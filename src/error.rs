@@ -89,7 +89,7 @@ impl Error {
 
     /// Creates an error that mentions command-line flags. `wording` is called twice: with a function that writes a flag
     /// in brackets, and with one that writes nothing, for dialogs.
-    pub(crate) fn naming_flags(wording: impl Fn(fn(&str) -> String) -> String) -> Self {
+    pub(crate) fn with_flag_hints(wording: impl Fn(fn(&str) -> String) -> String) -> Self {
         Self::new(wording(|flag| format!(" ({flag})")))
             .with(|details| details.cause_without_flags = Some(wording(|_| String::new())))
     }

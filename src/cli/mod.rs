@@ -97,7 +97,7 @@ fn dispatch(Arguments { map, lava, json, command }: Arguments) -> Result<()> {
         output::exit_with_usage_error("the command must come before --lava");
     }
     match command {
-        None => Launch { map, lava, folders: Folders::usual(), on_first_picture: None }.run(),
+        None => Launch { map, lava, folders: Folders::standard(), on_first_frame: None }.run(),
         Some(CliCommand::New(command)) => command.run(output),
         Some(CliCommand::Apply(command)) => command.run(output),
         Some(CliCommand::Info(command)) => command.run(output),

@@ -191,7 +191,7 @@ impl Editor {
 
             PlayTest => action(|editor| editor.start_playing(false)),
             PlayFromSpawn => action(|editor| editor.start_playing(true))
-                .enabled_if(!cx.map.settled().spawns.list().is_empty()),
+                .enabled_if(!cx.map.contents_without_preview().spawns.list().is_empty()),
 
             NextConflict => {
                 action(|editor| editor.review.step(1, &mut editor.context)).enabled_if(has_conflicts())

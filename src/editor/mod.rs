@@ -123,7 +123,7 @@ impl Editor {
         }
         let cx = &mut self.context;
         cx.selection.prune(&cx.map);
-        self.tools.follow_map(cx.map.settled());
+        self.tools.follow_map(cx.map.contents_without_preview());
         cx.view.update(elapsed, &mut cx.map);
         if !self.is_starting {
             self.follow_far_terrain();
@@ -192,7 +192,7 @@ impl Editor {
         }
         let mut walkable = None;
         if shows_walkable {
-            let agent = bake.settings(cx.map.settled()).agent;
+            let agent = bake.settings(cx.map.contents_without_preview()).agent;
             jobs.nav_preview.follow(&cx.map, agent, cx.timeline.seconds, tools.walk.route_ends());
             tools.walk.take_route(&jobs.nav_preview);
             walkable = jobs.nav_preview.texture(cx.map.committed().region);

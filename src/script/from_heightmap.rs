@@ -26,7 +26,7 @@ pub(crate) fn grid_for(relief: &ScaledHeightmap, step: SampleStep) -> Result<Gri
     let largest_cell = relief.cell_size.max_element() * f64::from(Grid::MAX_TILES) / tiles.max_element();
     ensure!(
         tiles.max_element() <= Grid::MAX_TILES.into(),
-        Error::naming_flags(|flag| format!(
+        Error::with_flag_hints(|flag| format!(
             "at {:.1}×{:.1} km it needs {}×{} tiles, and a map has at most {} a side. Give it a cell of {} m or less{}, \
              or import part of it into an existing map{}",
             extent.x / 1000.0,

@@ -93,11 +93,11 @@ impl App {
 
     pub fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
-        keys::share(&ctx, &self.preferences.keys);
-        theme::fit(&ctx, self.preferences.interface_scale);
+        keys::store_keymap(&ctx, &self.preferences.keys);
+        theme::fit_scale(&ctx, self.preferences.interface_scale);
         self.take_input(&ctx);
         let showed_world_map = self.editor.panels.world_map;
-        self.dock.follow(&self.editor, self.preferences.folds_dock);
+        self.dock.update(&self.editor, self.preferences.folds_dock);
         if !self.editor.panels.world_map {
             self.world_map.close();
         }
@@ -118,7 +118,7 @@ impl App {
         }
         self.files.show(&ctx, &mut self.editor);
         let prop_errors = self.editor.prop_errors().iter().map(ToString::to_string).collect::<Vec<_>>();
-        self.notices.follow_play(self.editor.play.is_some());
+        self.notices.set_playing(self.editor.play.is_some());
         self.notices.problems_are_open = self.editor.panels.problems;
         self.notices.show(
             &ctx,
@@ -128,7 +128,7 @@ impl App {
             &mut self.editor.context.map,
         );
         self.has_open_menu = egui::Popup::is_any_open(&ctx);
-        self.preferences_file.follow(&ctx, &mut self.editor, &mut self.preferences);
+        self.preferences_file.update(&ctx, &mut self.editor, &mut self.preferences);
         self.editor.refresh_previews();
         if self.editor.is_in_motion() || self.editor.panels.world_map != showed_world_map {
             ctx.request_repaint();
@@ -136,7 +136,7 @@ impl App {
     }
 
     fn take_input(&mut self, ctx: &egui::Context) {
-        let is_covered = self.has_open_menu || self.help.has_dialog() || self.files.is_asking();
+        let is_covered = self.has_open_menu || self.help.has_dialog() || self.files.has_dialog();
         if ctx.input(|input| input.pointer.any_down() && input.key_pressed(egui::Key::Escape)) {
             ctx.stop_dragging();
             self.is_drag_cancelled = true;
@@ -163,7 +163,7 @@ impl App {
             // With nothing on the system's clipboard, egui would not pass on the paste.
             ctx.copy_text("Caldera keys".into());
         }
-        self.world_map.wants_typing |= command == Command::GoTo;
+        self.world_map.focuses_go_to |= command == Command::GoTo;
         if self.editor.can(command) {
             self.files.perform(command, &mut self.editor.context.map);
         }
@@ -225,7 +225,7 @@ impl App {
     fn show_view(&mut self, ui: &mut Ui, commands: &mut Commands) -> Rect {
         let min_height = theme::DOCK_HEIGHT
             + if ui.available_width() - 28.0 < theme::WIDE_DOCK { theme::ROW + 6.0 } else { 0.0 };
-        let dock = if self.dock.is_folded {
+        let dock = if self.dock.is_collapsed {
             Panel::bottom("folded").resizable(false).exact_size(theme::ROW + 2.0 * theme::GAP + 2.0)
         } else {
             Panel::bottom("lava")
@@ -242,7 +242,7 @@ impl App {
         }
         bake::bar(ui.ctx(), self.viewport.rect, &mut self.editor, self.comparison, commands);
         conflict_bar::show(ui.ctx(), self.viewport.rect, &mut self.editor, commands);
-        self.help.holds_hints = self.notices.shows_failure();
+        self.help.suppresses_hints = self.notices.shows_failure();
         let view = self.viewport.rect;
         let command =
             self.help.show_over_view(ui.ctx(), view, &self.editor, &mut self.preferences, &mut self.files);

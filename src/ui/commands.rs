@@ -55,7 +55,7 @@ impl Commands {
         self.button(ui, command, tip, |ui, is_checked| widgets::icon_button(ui, icon, &name, is_checked));
     }
 
-    pub fn worded(&mut self, ui: &mut Ui, (command, name, tip): (Command, &str, &str), width: f32) {
+    pub fn text_button(&mut self, ui: &mut Ui, (command, name, tip): (Command, &str, &str), width: f32) {
         self.button(ui, command, tip, |ui, is_checked| {
             ui.add_sized([width, theme::ROW], Button::new(name).selected(is_checked))
         });
@@ -63,6 +63,6 @@ impl Commands {
 
     /// Buttons side by side across the panel, each with a name and a tooltip.
     pub fn row(&mut self, ui: &mut Ui, buttons: &[(Command, &str, &str)]) {
-        widgets::side_by_side(ui, buttons, |ui, &button, width| self.worded(ui, button, width));
+        widgets::side_by_side(ui, buttons, |ui, &button, width| self.text_button(ui, button, width));
     }
 }

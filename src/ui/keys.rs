@@ -44,11 +44,11 @@ impl Keys {
             }
             is_repeat = repeat;
         }
-        let command = readings(event).iter().find_map(|chord| keymap.command(chord, is_playing));
+        let command = candidate_chords(event).iter().find_map(|chord| keymap.command(chord, is_playing));
         command.filter(|command| !is_repeat || command.repeats())
     }
 
-    pub fn held(&self, modifiers: Modifiers) -> crate::editor::Modifiers {
+    pub fn modifiers(&self, modifiers: Modifiers) -> crate::editor::Modifiers {
         crate::editor::Modifiers {
             ctrl: modifiers.command,
             shift: modifiers.shift,
@@ -70,7 +70,7 @@ pub(super) fn moves_the_view(event: &Event) -> bool {
 }
 
 /// The chords that a key press may stand for, the likeliest first.
-pub(super) fn readings(event: &Event) -> Vec<Chord> {
+pub(super) fn candidate_chords(event: &Event) -> Vec<Chord> {
     let (key, physical, modifiers) = match *event {
         Event::Key { key, physical_key, pressed: true, modifiers, .. } => {
             (key, physical_key.unwrap_or(key), modifiers)
@@ -109,7 +109,7 @@ fn name_of(key: Key) -> &'static str {
 }
 
 /// Stores the keymap in egui's context, so that any control can show its shortcut.
-pub(super) fn share(ctx: &egui::Context, keymap: &Keymap) {
+pub(super) fn store_keymap(ctx: &egui::Context, keymap: &Keymap) {
     ctx.data_mut(|data| data.insert_temp(Id::NULL, Arc::new(keymap.clone())));
 }
 
@@ -117,17 +117,17 @@ pub(super) fn keymap(ctx: &egui::Context) -> Arc<Keymap> {
     ctx.data(|data| data.get_temp(Id::NULL)).unwrap_or_default()
 }
 
-pub(super) fn written(chord: &Chord) -> String {
+pub(super) fn format_chord(chord: &Chord) -> String {
     chord.to_string().replace("Ctrl", CTRL)
 }
 
 /// The command's first shortcut as text, or an empty string if it has none.
 pub(super) fn shortcut(ctx: &egui::Context, command: Command) -> String {
-    keymap(ctx).chords(command).first().map(written).unwrap_or_default()
+    keymap(ctx).chords(command).first().map(format_chord).unwrap_or_default()
 }
 
 /// Translates a default key in a hint to the key that its command has been rebound to.
-pub(super) fn in_place_of(ctx: &egui::Context, default_key: &str, is_playing: bool) -> String {
+pub(super) fn rebound_key(ctx: &egui::Context, default_key: &str, is_playing: bool) -> String {
     let key = match default_key {
         "Ctrl" => return CTRL.into(),
         "Esc" => "Escape",

@@ -45,7 +45,7 @@ impl PreferencesFile {
         (Self { file, saved, saved_at: 0.0, map: (editor.maps_opened, None) }, preferences)
     }
 
-    pub fn follow(&mut self, ctx: &egui::Context, editor: &mut Editor, preferences: &mut Preferences) {
+    pub fn update(&mut self, ctx: &egui::Context, editor: &mut Editor, preferences: &mut Preferences) {
         let map = (editor.maps_opened, editor.context.map.root().map(PathBuf::from));
         if map != self.map {
             log::info!("working on {}", map.1.as_deref().unwrap_or("an untitled map".as_ref()).display());

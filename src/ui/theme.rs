@@ -29,7 +29,7 @@ pub(super) const AXES: [Color32; 3] = [
     Color32::from_rgb(0x8c, 0xf0, 0x6c),
     Color32::from_rgb(0x5f, 0x9c, 0xff),
 ];
-pub(super) const SCORCH: Color32 = Color32::from_rgb(0xc8, 0x20, 0x08);
+pub(super) const DAMAGE_VIGNETTE: Color32 = Color32::from_rgb(0xc8, 0x20, 0x08);
 pub(super) const HALO: Color32 = Color32::from_black_alpha(110);
 
 pub(super) const RADIUS: CornerRadius = CornerRadius::same(5);
@@ -42,7 +42,7 @@ pub(super) const DOCK_HEIGHT: f32 = 194.0;
 pub(super) const WIDE_DOCK: f32 = 1030.0;
 pub(super) const DIALOG_WIDTH: f32 = 420.0;
 /// The smallest window, in points, that the layout fits in.
-pub(super) const LEAST_ROOM: egui::Vec2 = vec2(910.0, 520.0);
+pub(super) const MIN_WINDOW_SIZE: egui::Vec2 = vec2(910.0, 520.0);
 
 pub(super) fn icon_font(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name("icons".into()))
@@ -73,10 +73,10 @@ pub(super) fn install(ctx: &egui::Context) {
 }
 
 /// Scales the interface as close to `wanted` as the window has room for, from the next frame.
-pub(super) fn fit(ctx: &egui::Context, wanted: f32) {
+pub(super) fn fit_scale(ctx: &egui::Context, wanted: f32) {
     // The scale moves in steps, so that resizing the window does not rasterise every glyph again each frame.
     const STEP: f32 = 1.0 / 16.0;
-    let max_zoom = (ctx.viewport_rect().size() * ctx.zoom_factor() / LEAST_ROOM).min_elem();
+    let max_zoom = (ctx.viewport_rect().size() * ctx.zoom_factor() / MIN_WINDOW_SIZE).min_elem();
     ctx.set_zoom_factor(wanted.min((max_zoom / STEP + 0.05).floor() * STEP).max(0.25));
 }
 

@@ -30,9 +30,7 @@ impl StartupTarget {
         let folders = Some(Folders::under(Path::new(".")));
         match self {
             Self::Bare => ui::show_bare_window(print_time),
-            Self::Editor => {
-                Launch { map: None, lava: None, folders, on_first_picture: Some(print_time) }.run()
-            }
+            Self::Editor => Launch { map: None, lava: None, folders, on_first_frame: Some(print_time) }.run(),
         }
     }
 }

@@ -65,7 +65,7 @@ impl ToolContext {
     }
 
     pub fn timeline_length(&self) -> f64 {
-        self.timeline.min_length.max(self.map.settled().lava.end_time())
+        self.timeline.min_length.max(self.map.contents_without_preview().lava.end_time())
     }
 
     /// Short enough to read in a script.

@@ -68,7 +68,7 @@ impl Selection {
 
     /// Deselects what the map no longer has.
     pub fn prune(&mut self, map: &OpenMap) {
-        let contents = map.settled();
+        let contents = map.contents_without_preview();
         match self {
             Self::Nothing | Self::Props(_) => {}
             Self::Shapes(ShapeSelection { ids, keyframes, .. }) => {

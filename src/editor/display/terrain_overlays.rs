@@ -56,7 +56,7 @@ impl TerrainOverlays {
 
     fn subject(&self, tool: &dyn Tool, is_previewing_side: bool, cx: &ToolContext) -> Option<TextureSubject> {
         if self.is_on(OverlayKind::Materials) {
-            let limit = cx.map.settled().header.material_limit;
+            let limit = cx.map.contents_without_preview().header.material_limit;
             return Some(TextureSubject::FreeMaterialSlots {
                 limit,
                 sheet: tool.target_sheet(cx).unwrap_or_default(),
@@ -93,7 +93,9 @@ impl TerrainOverlays {
                     Some(Arc::new(OverlayTexture::from_free_material_slots(*limit, *sheet, terrain)))
                 }
                 Some(TextureSubject::Mask(stroke)) => {
-                    let mask = BrushMask::from_stroke(stroke, &cx.map.settled().materials).ok().flatten();
+                    let mask = BrushMask::from_stroke(stroke, &cx.map.contents_without_preview().materials)
+                        .ok()
+                        .flatten();
                     mask.map(|mask| Arc::new(OverlayTexture::from_mask(&mask, stroke.sheet, terrain)))
                 }
             };
@@ -113,7 +115,7 @@ impl TerrainOverlays {
         const MAX_FRAMED_PATCHES: usize = 40;
         let (Some(hover), Some(pointer)) = (cx.view.hover, cx.view.pointer) else { return };
         let projector = cx.projector();
-        let contents = cx.map.settled();
+        let contents = cx.map.contents_without_preview();
         let sheet = tool.target_sheet(cx).unwrap_or_default();
         let names = |keys: Vec<MaterialKey>| {
             Vec::from_iter(keys.into_iter().map(|key| contents.materials.name_of(key))).join(", ")

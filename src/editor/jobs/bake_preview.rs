@@ -127,7 +127,7 @@ impl BakePreviewJob {
         let (snapshot, terrain) = self.baked.as_ref()?;
         let is_current = snapshot.is_same_as(&map.snapshot())
             && map.shown().is_same_as(map.committed())
-            && map.contents().environment.daylight == map.settled().environment.daylight;
+            && map.contents().environment.daylight == map.contents_without_preview().environment.daylight;
         is_current.then_some(terrain)
     }
 }

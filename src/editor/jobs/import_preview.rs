@@ -203,7 +203,7 @@ impl ImportPreview {
         [1, 2, 4].into_iter().find(|bytes| samples * bytes == self.file_length)
     }
 
-    pub fn outcome(&self, open: &Contents, ground: Ground) -> Result<ImportSummary> {
+    pub fn summary(&self, open: &Contents, ground: Ground) -> Result<ImportSummary> {
         let weight_error = self.weight_maps.iter().find_map(|map| map.layers.clone()?.err());
         if let Some(error) = self.error.clone().or(weight_error) {
             return Err(error);

@@ -8,8 +8,8 @@ use crate::error::Result;
 use crate::view::Ray;
 
 pub(super) const STEP_SECONDS: f64 = 1.0 / 60.0;
-pub(super) const WALK: f64 = 3.2;
-pub(super) const RUN: f64 = 8.0;
+pub(super) const WALK_SPEED: f64 = 3.2;
+pub(super) const RUN_SPEED: f64 = 8.0;
 const HEIGHT: f64 = 1.8;
 /// The capsule's radius. It exceeds one timestep's horizontal travel, so the character cannot tunnel through a wall.
 const RADIUS: f64 = 0.35;
@@ -101,7 +101,7 @@ impl CharacterController {
         Ok(match (self.side, world.side(to, STEP_UP, HEIGHT)?) {
             (TerrainSide::Open, TerrainSide::Inside) => Some(self.feet.truncate() - to.truncate()),
             (TerrainSide::Above(_), TerrainSide::Inside) => Some(normal.truncate()),
-            (_, TerrainSide::Above(top)) if top > to.z + 1e-9 && normal.z < world.least_level => {
+            (_, TerrainSide::Above(top)) if top > to.z + 1e-9 && normal.z < world.min_normal_z => {
                 Some(normal.truncate())
             }
             _ => None,
@@ -129,7 +129,7 @@ impl CharacterController {
     /// The highest surface from a step above the feet down to `lowest`.
     fn support(&self, lowest: f64, world: &CollisionWorld) -> Result<Option<(f64, Support)>> {
         let floor =
-            |normal: DVec3, is_ground| Support { normal, is_ground, is_steep: normal.z < world.least_level };
+            |normal: DVec3, is_ground| Support { normal, is_ground, is_steep: normal.z < world.min_normal_z };
         let ray = Ray { origin: self.feet + DVec3::Z * STEP_UP, direction: DVec3::NEG_Z };
         let on_prop = world
             .hit(ray, ray.origin.z - lowest)

@@ -34,7 +34,7 @@ pub(super) struct CollisionWorld<'a> {
     /// The props that are near enough to matter.
     pub props: Vec<&'a PropInstance>,
     /// The minimum z of a walkable surface's normal: the cosine of the slope limit.
-    pub least_level: f64,
+    pub min_normal_z: f64,
 }
 
 impl CollisionWorld<'_> {

@@ -3,9 +3,9 @@
 use glam::{DVec2, DVec3, Vec2};
 
 use super::collision::TerrainSide;
+use super::collision_world;
 use super::follow_camera::FollowCamera;
 use super::round::{Round, SPELL_RADIUS, surface_at};
-use super::surroundings;
 use crate::assets::props::model::Model;
 use crate::editor::commands::ToolAction;
 use crate::editor::tools::{CANCEL, Hint, hints};
@@ -35,8 +35,14 @@ fn aim(cx: &ToolContext) -> Option<DVec3> {
 /// Where a ray meets a floor. For a wall or a ceiling, it is the floor in front of or below the hit.
 fn floor_on(ray: Ray, cx: &ToolContext) -> Option<DVec3> {
     let hit = raycast(ray, cx)?;
-    let world = surroundings(hit, AIM_RANGE, cx.map.committed(), &cx.view.props, cx.map.settled());
-    let wall = world.hit(Ray { origin: hit, ..ray }, 0.1).filter(|hit| hit.normal.z < world.least_level);
+    let world = collision_world(
+        hit,
+        AIM_RANGE,
+        cx.map.committed(),
+        &cx.view.props,
+        cx.map.contents_without_preview(),
+    );
+    let wall = world.hit(Ray { origin: hit, ..ray }, 0.1).filter(|hit| hit.normal.z < world.min_normal_z);
     let Some(wall) = wall else { return Some(hit) };
     let down = Ray { origin: hit + wall.normal * WALL_CLEARANCE, direction: DVec3::NEG_Z };
     let to_ground = match world.side(down.origin, 0.0, 0.0) {
@@ -49,7 +55,7 @@ fn floor_on(ray: Ray, cx: &ToolContext) -> Option<DVec3> {
 
 /// From one of an arena's spawn points, the character faces the others.
 fn first_yaw(start: DVec3, cx: &ToolContext) -> f64 {
-    let spawns = Vec::from_iter(cx.map.settled().spawns.list().iter().map(|spawn| spawn.at));
+    let spawns = Vec::from_iter(cx.map.contents_without_preview().spawns.list().iter().map(|spawn| spawn.at));
     if spawns.len() < 2 || !spawns.contains(&start.truncate()) {
         return cx.view.camera().yaw;
     }
@@ -58,9 +64,15 @@ fn first_yaw(start: DVec3, cx: &ToolContext) -> f64 {
 }
 
 fn spawn_position(cx: &ToolContext) -> Option<DVec3> {
-    let spawns = cx.map.settled().spawns.list();
+    let spawns = cx.map.contents_without_preview().spawns.list();
     let at = spawns.iter().find(|spawn| Some(spawn.id) == cx.selection.spawn()).or(spawns.first())?.at;
-    let world = surroundings(DVec3::ZERO, f64::MAX, cx.map.committed(), &cx.view.props, cx.map.settled());
+    let world = collision_world(
+        DVec3::ZERO,
+        f64::MAX,
+        cx.map.committed(),
+        &cx.view.props,
+        cx.map.contents_without_preview(),
+    );
     // One that lies outside the active region is read from its tile.
     surface_at(at, &world).or_else(|| Some(at.extend(cx.map.ground().height(at).ok()?)))
 }
@@ -79,7 +91,7 @@ impl PlayTest {
         };
         // A playhead left at the end would leave nothing to see.
         let seconds = if cx.timeline.seconds < cx.timeline_length() { cx.timeline.seconds } else { 0.0 };
-        let round = Round::new(cx.map.settled().clone(), start, seconds);
+        let round = Round::new(cx.map.contents_without_preview().clone(), start, seconds);
         let mut rig = FollowCamera::new(first_yaw(start, cx), cx.view.controller.is_top_down());
         rig.camera = Camera { yaw: rig.camera.yaw, ..*cx.view.camera() };
         cx.view.play_camera = Some(rig.camera);
@@ -95,7 +107,7 @@ impl PlayTest {
     pub fn update(&mut self, elapsed: f64, is_leading: bool, cx: &mut ToolContext) {
         let ToolContext { map, view, .. } = cx;
         map.follow(self.focus());
-        view.props.update(map.committed(), &map.settled().models);
+        view.props.update(map.committed(), &map.contents_without_preview().models);
         self.advance(
             elapsed,
             view.modifiers.fly.truncate(),
@@ -139,7 +151,7 @@ impl PlayTest {
             return;
         };
         self.armed = None;
-        let world = surroundings(position, 0.0, cx.map.committed(), &cx.view.props, self.contents());
+        let world = collision_world(position, 0.0, cx.map.committed(), &cx.view.props, self.contents());
         let cast = match world.side(position, 0.1, 0.0) {
             Ok(side) if side.leads_inside() => Err(Error::new("lava lies on the ground, and not in a cave")),
             _ => self.round.cast(kind, position.truncate()),

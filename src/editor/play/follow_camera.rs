@@ -31,7 +31,7 @@ pub(super) struct FollowCamera {
 }
 
 impl FollowCamera {
-    pub const LONGEST_BOOM: f64 = 16.0;
+    pub const MAX_BOOM: f64 = 16.0;
 
     pub fn new(yaw: f64, is_top_down: bool) -> Self {
         let camera = Camera { eye: DVec3::ZERO, yaw, pitch: 0.0, projection: CameraProjection::Perspective };
@@ -47,7 +47,7 @@ impl FollowCamera {
     }
 
     pub fn zoom(&mut self, notches: f32) {
-        let (min, max) = if self.is_top_down { (12.0, 220.0) } else { (2.0, Self::LONGEST_BOOM) };
+        let (min, max) = if self.is_top_down { (12.0, 220.0) } else { (2.0, Self::MAX_BOOM) };
         let distance = &mut self.distances[usize::from(self.is_top_down)];
         *distance = (*distance * 0.88_f64.powf(notches.into())).clamp(min, max);
     }

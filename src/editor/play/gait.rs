@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{DQuat, DVec3, FloatExt};
 
-use super::body::{CharacterController, RUN, STEP_SECONDS, WALK};
+use super::body::{CharacterController, RUN_SPEED, STEP_SECONDS, WALK_SPEED};
 use crate::assets::props::CharacterPart;
 use crate::view::PropInstance;
 use crate::world::PropTransform;
@@ -38,11 +38,11 @@ impl Gait {
         let towards = |value: f64, goal: f64, rate: f64| {
             value + (goal - value).clamp(-rate * STEP_SECONDS, rate * STEP_SECONDS)
         };
-        if velocity.length() > 0.1 * WALK {
+        if velocity.length() > 0.1 * WALK_SPEED {
             let turn = (velocity.to_angle() - FRAC_PI_2 - self.heading + PI).rem_euclid(TAU) - PI;
             self.heading = towards(self.heading, self.heading + turn, TURN_PER_SECOND);
         }
-        self.pace = towards(self.pace, (velocity.length() / RUN).min(1.0), BLEND_PER_SECOND);
+        self.pace = towards(self.pace, (velocity.length() / RUN_SPEED).min(1.0), BLEND_PER_SECOND);
         self.flight = towards(self.flight, f64::from(!is_grounded), BLEND_PER_SECOND);
         self.phase = (self.phase + TAU * velocity.length() * STEP_SECONDS / (1.2 + 2.4 * self.pace)) % TAU;
     }

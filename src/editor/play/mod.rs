@@ -13,7 +13,7 @@ use crate::lava::Kind;
 use crate::render::Character;
 use crate::view::{ActiveRegion, Camera, PropInstances, Ray, ResidentTiles};
 use crate::world::Contents;
-use body::{MoveInput, RUN, STEP_SECONDS, WALK};
+use body::{MoveInput, RUN_SPEED, STEP_SECONDS, WALK_SPEED};
 use collision::CollisionWorld;
 use follow_camera::FollowCamera;
 use gait::Gait;
@@ -43,14 +43,14 @@ pub(crate) struct PlayTest {
     /// The feet one timestep ago, to interpolate from.
     previous: DVec3,
     /// The fixed timestep's accumulator: the time since the last step.
-    owed_seconds: f64,
+    accumulator: f64,
     is_moving: bool,
     message: Option<(String, f64)>,
     /// The editor's active region, which is restored afterwards.
     editor_region: ActiveRegion,
 }
 
-fn surroundings<'a>(
+fn collision_world<'a>(
     position: DVec3,
     radius: f64,
     terrain: &'a ResidentTiles,
@@ -58,7 +58,11 @@ fn surroundings<'a>(
     contents: &Contents,
 ) -> CollisionWorld<'a> {
     let least_level = f64::from(contents.header.slope_limit).to_radians().cos() - 1e-9;
-    CollisionWorld { ground: terrain.ground(), props: props.near(position, radius).collect(), least_level }
+    CollisionWorld {
+        ground: terrain.ground(),
+        props: props.near(position, radius).collect(),
+        min_normal_z: least_level,
+    }
 }
 
 impl PlayTest {
@@ -75,7 +79,7 @@ impl PlayTest {
             stuck_seconds: 0.0,
             wants_jump: false,
             previous: feet,
-            owed_seconds: 0.0,
+            accumulator: 0.0,
             is_moving: true,
             message: None,
             editor_region,
@@ -147,10 +151,10 @@ impl PlayTest {
                 || self.stuck_seconds > STUCK_TIMEOUT_SECONDS
         });
         let velocity = match self.goal {
-            Some(goal) => (4.0 * (goal - body.feet.truncate())).clamp_length_max(RUN),
+            Some(goal) => (4.0 * (goal - body.feet.truncate())).clamp_length_max(RUN_SPEED),
             None => {
                 self.camera().right().truncate().rotate(keys.normalize_or_zero())
-                    * if runs { RUN } else { WALK }
+                    * if runs { RUN_SPEED } else { WALK_SPEED }
             }
         };
         MoveInput { velocity, jumps }
@@ -158,7 +162,7 @@ impl PlayTest {
 
     fn respawn(&mut self, cause: Option<DeathCause>, terrain: &ResidentTiles, props: &PropInstances) {
         let when = super::format_time(self.seconds().floor());
-        let world = surroundings(self.feet(), f64::MAX, terrain, props, self.contents());
+        let world = collision_world(self.feet(), f64::MAX, terrain, props, self.contents());
         let again = if self.round.respawn(&world) { " The round begins again." } else { "" };
         let text = cause.map(|cause| {
             if cause == DeathCause::Burnt {
@@ -182,12 +186,12 @@ impl PlayTest {
         props: &PropInstances,
     ) {
         let before = (self.character.clone(), self.camera_rig.camera);
-        self.owed_seconds += elapsed;
-        while self.owed_seconds >= STEP_SECONDS {
+        self.accumulator += elapsed;
+        while self.accumulator >= STEP_SECONDS {
             let input = self.move_input(keys, runs);
-            let world = surroundings(self.feet(), 3.0, terrain, props, self.contents());
+            let world = collision_world(self.feet(), 3.0, terrain, props, self.contents());
             self.previous = self.feet();
-            self.owed_seconds -= STEP_SECONDS;
+            self.accumulator -= STEP_SECONDS;
             if let Ok(Some(cause)) = self.round.step(input, &world) {
                 self.respawn(Some(cause), terrain, props);
             }
@@ -195,8 +199,8 @@ impl PlayTest {
         }
         self.message =
             self.message.take().map(|(text, left)| (text, left - elapsed)).filter(|(_, left)| *left > 0.0);
-        let feet = self.previous + (self.feet() - self.previous) * (self.owed_seconds / STEP_SECONDS);
-        let world = surroundings(feet, FollowCamera::LONGEST_BOOM + 3.0, terrain, props, self.contents());
+        let feet = self.previous + (self.feet() - self.previous) * (self.accumulator / STEP_SECONDS);
+        let world = collision_world(feet, FollowCamera::MAX_BOOM + 3.0, terrain, props, self.contents());
         // The camera also waits for missing tiles.
         let _ = self.camera_rig.follow(feet, self.round.body.side, &world, elapsed);
         let is_roofed = self.round.body.side.leads_inside()

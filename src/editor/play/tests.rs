@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, Vec2};
 use proptest::prelude::*;
 
 use super::PlayTest;
-use super::body::{RUN, STEP_SECONDS, WALK};
+use super::body::{RUN_SPEED, STEP_SECONDS, WALK_SPEED};
 use super::collision::TerrainSide;
 use super::follow_camera::FollowCamera;
 use super::round::Round;
@@ -89,7 +89,7 @@ fn ramp(degrees: f64, more: &str) -> Document {
 fn it_walks_runs_and_jumps_and_its_legs_move() {
     let mut runner = Runner::on(flat(1, ""), 128.0, 20.0);
     let mut strides = Vec::new();
-    for (runs, speed) in [(false, WALK), (true, RUN)] {
+    for (runs, speed) in [(false, WALK_SPEED), (true, RUN_SPEED)] {
         runner.hold(DVec2::Y, runs, 1.0, |_| {});
         let from = runner.feet();
         runner.hold(DVec2::Y, runs, 2.0, |runner| {
@@ -111,7 +111,7 @@ fn it_walks_runs_and_jumps_and_its_legs_move() {
 fn the_frame_rate_changes_nothing() {
     let [slow, quick] = [0.25, 1.0 / 256.0].map(|frame: f64| {
         let mut runner = Runner::on(map(Template::Hills, grid(1)), 100.0, 60.0);
-        runner.play.owed_seconds = STEP_SECONDS / 2.0;
+        runner.play.accumulator = STEP_SECONDS / 2.0;
         for _ in 0..(6.0 / frame) as u32 {
             runner.play.advance(frame, DVec2::ONE, true, &runner.terrain, &runner.props);
         }

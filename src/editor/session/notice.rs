@@ -18,7 +18,7 @@ impl Notice {
 }
 
 /// The headline of the notice that is shown when a request fails.
-pub(crate) fn doing(request: &Request) -> &'static str {
+pub(crate) fn failure_headline(request: &Request) -> &'static str {
     match request {
         Request::Apply(_)
         | Request::Preview(_)
@@ -33,7 +33,7 @@ pub(crate) fn doing(request: &Request) -> &'static str {
         Request::SaveHistory(_) => "The script was not saved",
         Request::LoadLook(_) => "The file could not be read; the look is as it was",
         Request::SaveLook(_) => "The look was not saved",
-        Request::StartJob(job) => job.failure(),
+        Request::StartJob(job) => job.failure_headline(),
         Request::AcceptHalfSaved => "The map is still marked as half saved",
         Request::ImportLand(_) => "The heightmap was not imported",
         Request::Reload => {
@@ -54,7 +54,7 @@ pub(crate) fn doing(request: &Request) -> &'static str {
 }
 
 /// The status label of a slow request, with `fraction` if the request reports its progress.
-pub(super) fn under_way(request: &Request, fraction: f32) -> Option<(&'static str, Option<f32>)> {
+pub(super) fn status_label(request: &Request, fraction: f32) -> Option<(&'static str, Option<f32>)> {
     match request {
         Request::New { .. } | Request::OpenSample(_) => Some(("Making the map", Some(fraction))),
         Request::ImportLand(_) | Request::NewFromHeightmap(..) => Some(("Importing", Some(fraction))),
@@ -76,14 +76,14 @@ pub(super) fn under_way(request: &Request, fraction: f32) -> Option<(&'static st
 }
 
 /// The notice, if any, for a finished request that took the map called `name` from `before` to `after`.
-pub(super) fn of_answer(
+pub(super) fn for_outcome(
     request: &Request,
     outcome: Result<()>,
     name: &str,
     [before, after]: [&Contents; 2],
 ) -> Option<Notice> {
     match (request, outcome) {
-        (_, Err(cause)) => Some(Notice::failed(doing(request), cause)),
+        (_, Err(cause)) => Some(Notice::failed(failure_headline(request), cause)),
         (Request::Save | Request::SaveAs(_), _) => Some(Notice::Done(format!("Saved {name}"))),
         (Request::SaveHistory(path) | Request::SaveLook(path) | Request::SaveComparison(path), _) => {
             Some(Notice::Done(format!("Wrote {}", path.display())))

@@ -9,7 +9,7 @@ use std::time::Duration;
 use glam::DVec2;
 
 use super::file_watch::FileWatcher;
-use super::notice::{self, Notice, doing};
+use super::notice::{self, Notice, failure_headline};
 use super::output_job::{OutputJob, OutputResult};
 use super::preview_scheduler::{PreviewScheduler, PreviewStep};
 use super::tile_loader::TileLoader;
@@ -59,7 +59,7 @@ pub(crate) struct OpenMap {
     draft: Option<Edit>,
     scheduler: PreviewScheduler,
     contents: Contents,
-    settled: Contents,
+    contents_without_preview: Contents,
     /// Counts the requests that may have changed the ground.
     ground_revision: u64,
     /// Watches the look file that was last loaded or saved.
@@ -92,7 +92,7 @@ impl OpenMap {
             scheduler: PreviewScheduler::default(),
             preview: None,
             contents: state.contents.clone(),
-            settled: state.contents.clone(),
+            contents_without_preview: state.contents.clone(),
             ground_revision: 0,
 
             linked_look: None,
@@ -109,8 +109,8 @@ impl OpenMap {
     }
 
     /// The contents without the preview. A drag works from these, so that its steps do not accumulate.
-    pub fn settled(&self) -> &Contents {
-        &self.settled
+    pub fn contents_without_preview(&self) -> &Contents {
+        &self.contents_without_preview
     }
 
     pub fn ground_revision(&self) -> u64 {
@@ -179,7 +179,7 @@ impl OpenMap {
 
     /// The whole map's ground. A query may block on the disk, so use it only in response to the user's action.
     pub(crate) fn ground(&self) -> Ground<'_> {
-        Ground::new(self.settled.grid(), &*self.state.tiles)
+        Ground::new(self.contents_without_preview.grid(), &*self.state.tiles)
     }
 
     pub fn shown(&self) -> &ResidentTiles {
@@ -254,7 +254,7 @@ impl OpenMap {
     /// The label of the worker's current request if it is a slow one, and the fraction done if that is known.
     pub fn long_work(&self) -> Option<(&'static str, Option<f32>)> {
         let (request, progress) = self.pending.front()?;
-        notice::under_way(request, progress.fraction())
+        notice::status_label(request, progress.fraction())
     }
 
     /// Previews are excluded because they end with their draft, and strokes and quick edits so that a stray key cannot
@@ -300,7 +300,7 @@ impl OpenMap {
     }
 
     pub fn preview_error(&self) -> Option<&str> {
-        self.scheduler.problem.as_deref()
+        self.scheduler.error.as_deref()
     }
 
     pub fn send(&mut self, request: Request) {
@@ -322,7 +322,9 @@ impl OpenMap {
         }
         match self.requests.send((request.clone(), progress.clone())) {
             Ok(()) => self.pending.push_back((request, progress)),
-            Err(_) => self.notices.push(Notice::failed(doing(&request), "the editor's worker has stopped")),
+            Err(_) => self
+                .notices
+                .push(Notice::failed(failure_headline(&request), "the editor's worker has stopped")),
         }
     }
 
@@ -353,10 +355,10 @@ impl OpenMap {
     }
 
     fn refresh_contents(&mut self) {
-        self.settled = self.state.contents.clone();
+        self.contents_without_preview = self.state.contents.clone();
         for (request, _) in &self.pending {
             if let Request::Apply(edit) = request {
-                self.settled = after(edit, self.work_area(), &self.settled);
+                self.contents_without_preview = after(edit, self.work_area(), &self.contents_without_preview);
             }
         }
         self.show_preview();
@@ -367,7 +369,9 @@ impl OpenMap {
             .preview
             .iter()
             .chain(&self.draft)
-            .fold(self.settled.clone(), |so_far, edit| after(edit, self.work_area(), &so_far));
+            .fold(self.contents_without_preview.clone(), |so_far, edit| {
+                after(edit, self.work_area(), &so_far)
+            });
     }
 
     /// Handles the worker's reports and changes on disk. Returns whether another map has been opened.
@@ -390,7 +394,7 @@ impl OpenMap {
             self.jobs.extend(job);
             match &request {
                 Request::Preview(_) => {
-                    self.scheduler.problem = match outcome {
+                    self.scheduler.error = match outcome {
                         Err(cause) if !progress.is_cancelled() => Some(cause.to_string()),
                         _ => None,
                     };
@@ -409,8 +413,12 @@ impl OpenMap {
             }
             let is_stopped = outcome.is_err() && progress.is_cancelled();
             let has_failed = outcome.is_err();
-            let outcome_notice =
-                notice::of_answer(&request, outcome, &self.name(), [&self.settled, &self.state.contents]);
+            let outcome_notice = notice::for_outcome(
+                &request,
+                outcome,
+                &self.name(),
+                [&self.contents_without_preview, &self.state.contents],
+            );
             let outcome_notice = if is_stopped {
                 Some(Notice::Done("Stopped; nothing has changed".into()))
             } else {
@@ -449,9 +457,9 @@ impl OpenMap {
                     self.notices.push(Notice::Done(format!("{summary} in {}", folder.display())))
                 }
                 Some(Err(_)) if job.progress.is_cancelled() => {
-                    self.notices.push(Notice::Done(format!("Stopped. {}", job.request.failure())))
+                    self.notices.push(Notice::Done(format!("Stopped. {}", job.request.failure_headline())))
                 }
-                Some(Err(cause)) => self.notices.push(Notice::failed(job.request.failure(), cause)),
+                Some(Err(cause)) => self.notices.push(Notice::failed(job.request.failure_headline(), cause)),
             }
         }
     }

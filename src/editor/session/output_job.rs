@@ -24,7 +24,7 @@ pub(crate) enum OutputKind {
 
 #[derive(Clone)]
 pub(crate) struct OutputRequest {
-    pub product: OutputKind,
+    pub kind: OutputKind,
     pub folder: PathBuf,
     pub allows_conflicts: bool,
 }
@@ -43,8 +43,8 @@ pub(crate) struct OutputJob {
 
 impl OutputRequest {
     /// The headline of the notice that is shown if the job fails.
-    pub(super) fn failure(&self) -> &'static str {
-        match self.product {
+    pub(super) fn failure_headline(&self) -> &'static str {
+        match self.kind {
             OutputKind::Export { .. } => "Nothing was exported",
             OutputKind::Bake(_) => "The bake was not finished",
         }
@@ -65,7 +65,7 @@ impl OutputRequest {
                 &format!("tick \"{ALLOW_CONFLICTS}\" in the dialog"),
             )?;
         }
-        match self.product {
+        match self.kind {
             OutputKind::Export { target, area } => {
                 export::export(source, target, area, &self.folder, progress).map(OutputResult::Exported)
             }
@@ -101,7 +101,7 @@ impl OutputJob {
     }
 
     pub fn doing(&self) -> &'static str {
-        match self.request.product {
+        match self.request.kind {
             OutputKind::Export { .. } => "Exporting",
             OutputKind::Bake(_) => "Baking",
         }

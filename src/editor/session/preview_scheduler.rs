@@ -13,7 +13,7 @@ pub(super) struct PreviewScheduler {
     /// The request was cancelled, so the worker may still show an earlier preview.
     was_stopped: bool,
     /// Why the preview could not be computed.
-    pub problem: Option<String>,
+    pub error: Option<String>,
 }
 
 pub(super) enum PreviewStep {
@@ -25,7 +25,7 @@ pub(super) enum PreviewStep {
 impl PreviewScheduler {
     pub fn next_step(&mut self, wanted: Option<&Edit>, is_worker_busy: bool, now: f64) -> PreviewStep {
         if wanted.is_none() {
-            self.problem = None;
+            self.error = None;
         }
         if wanted == self.requested.as_ref() && !self.was_stopped {
             PreviewStep::Wait

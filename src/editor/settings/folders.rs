@@ -14,7 +14,7 @@ pub(crate) struct Folders {
 
 impl Folders {
     /// The platform's standard folders, or `None` for a user without a home directory.
-    pub fn usual() -> Option<Self> {
+    pub fn standard() -> Option<Self> {
         let folders = directories::ProjectDirs::from("", "", "Caldera")?;
         let log = folders.state_dir().unwrap_or(folders.data_local_dir()).join("caldera.log");
         Some(Self { cache: folders.cache_dir().into(), log, ..Self::under(folders.config_dir()) })

@@ -18,7 +18,7 @@ pub(crate) fn draw(cx: &ToolContext, is_picking: bool, hovered: Option<ShapeId>,
     let selected_count = cx.selection.shapes().map_or(0, |shapes| shapes.ids.len());
     let copies = if selected_count <= MAX_OUTLINES { reshape::editable_with_copies(cx) } else { Vec::new() };
     // Shapes past this count are previews of ones being drawn.
-    let count = cx.map.settled().lava.iter().len();
+    let count = cx.map.contents_without_preview().lava.iter().len();
     for (index, placed) in shapes.iter().enumerate().filter(|(_, placed)| !placed.label.hidden) {
         let style = if index >= count || cx.selection.has_shape(placed.id) {
             LineStyle::SelectedOutline

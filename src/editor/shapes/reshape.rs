@@ -21,7 +21,7 @@ pub(crate) fn editable(cx: &ToolContext) -> Vec<&PlacedShape> {
         return Vec::new();
     }
     let is_editable = |placed: &&PlacedShape| !placed.label.locked && ids.contains(&placed.id);
-    let mut editable = Vec::from_iter(cx.map.settled().lava.iter().filter(is_editable));
+    let mut editable = Vec::from_iter(cx.map.contents_without_preview().lava.iter().filter(is_editable));
     editable.sort_by_key(|placed| !active.contains(&placed.id));
     editable
 }
@@ -33,8 +33,12 @@ fn symmetry_copies(cx: &ToolContext, placed: &PlacedShape) -> Vec<(SymmetryCopy,
         if wanted.has_same_outline(&placed.shape) {
             return None;
         }
-        let mut others =
-            cx.map.settled().lava.iter().filter(|other| other.id != placed.id && !other.label.locked);
+        let mut others = cx
+            .map
+            .contents_without_preview()
+            .lava
+            .iter()
+            .filter(|other| other.id != placed.id && !other.label.locked);
         others.find(|other| other.shape.has_same_outline(&wanted)).map(|other| (transform, other.id))
     };
     cx.symmetry.get().into_iter().flat_map(Symmetry::copies).filter_map(find_copy).collect()
@@ -59,7 +63,7 @@ pub(crate) fn edit(cx: &ToolContext, leaders: &[usize], change: impl Fn(&mut Sha
         changed.insert(placed.id, shape);
     }
     let change_of = |(id, shape): (ShapeId, Shape)| {
-        let before = &cx.map.settled().lava.get(id)?.shape;
+        let before = &cx.map.contents_without_preview().lava.get(id)?.shape;
         // Rounding keeps a recorded script readable. The worker reports a shape that is past a limit.
         let shape = shape.clone().normalised().unwrap_or(shape);
         let only_moves = shape == Shape { centre: shape.centre, ..before.clone() };

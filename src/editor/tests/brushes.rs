@@ -47,7 +47,7 @@ fn a_click_within_one_frame_leaves_a_mark() {
     user.point_at((128.0, 128.0));
     user.input(PointerInput::Press(MouseButton::Left), 1.0);
     user.input(PointerInput::Release(MouseButton::Left), 1.0);
-    user.settle();
+    user.wait_until_idle();
     assert!(user.height(128.0, 128.0) > 0.5);
 }
 
@@ -141,7 +141,7 @@ fn making_a_map_can_be_cancelled() {
     let mut user = User::with(flat(1, ""));
     user.context.map.send(Request::New { template: Template::Hills, grid: grid(256), seed: 0 });
     user.context.map.cancel_long_work();
-    user.settle();
+    user.wait_until_idle();
     assert!(user.context.map.contents().grid() == grid(1));
     assert!(matches!(user.context.map.notices[..], [Notice::Done(_)]));
 }

@@ -43,7 +43,7 @@ impl DerefMut for User {
 
 impl Editor {
     /// Whether the worker has answered every request, and every tile in the active region is loaded.
-    pub(crate) fn is_settled(&self) -> bool {
+    pub(crate) fn is_idle(&self) -> bool {
         !self.context.map.is_busy() && self.context.map.committed().is_fully_loaded()
     }
 }
@@ -52,7 +52,7 @@ impl User {
     fn with(document: Document) -> Self {
         let mut user = Self(Editor::new(document, Arc::new(|| {})));
         user.context.view.size = Vec2::new(1200.0, 800.0);
-        user.settle();
+        user.wait_until_idle();
         user
     }
 
@@ -66,7 +66,7 @@ impl User {
     }
 
     /// Lets the threads catch up, while no time passes for the editor.
-    fn settle(&mut self) {
+    fn wait_until_idle(&mut self) {
         let deadline = Instant::now() + Duration::from_secs(60);
         loop {
             assert!(Instant::now() < deadline, "the editor never became idle");
@@ -77,7 +77,7 @@ impl User {
                 .context
                 .map
                 .follow(self.play.as_ref().map_or(self.context.view.controller.focus(), |play| play.focus()));
-            if self.is_settled() {
+            if self.is_idle() {
                 return;
             }
             std::thread::sleep(Duration::from_millis(1));
@@ -87,7 +87,7 @@ impl User {
     fn wait(&mut self, frames: u32) {
         for _ in 0..frames {
             self.0.update(self.0.context.now + FRAME);
-            self.settle();
+            self.wait_until_idle();
         }
     }
 
@@ -172,6 +172,6 @@ impl User {
 
     fn request(&mut self, request: Request) {
         self.context.map.send(request);
-        self.settle();
+        self.wait_until_idle();
     }
 }

@@ -53,7 +53,7 @@ fn two_editors_on_one_tile_both_keep_their_work() {
         user.context.map.send(Request::Save);
     }
     for user in &mut users {
-        user.settle();
+        user.wait_until_idle();
     }
     assert_eq!([50, 200].map(|x| height(&Document::open(folder.path()).unwrap(), x, 128)), [5.0; 2]);
 }
@@ -151,7 +151,8 @@ fn a_job_has_the_map_as_it_was_and_holds_up_no_edit_undo_or_save() {
     let out = tempfile::tempdir().unwrap();
     let mut user = User::with(document);
     user.stamp(100, 5);
-    let request = |product| OutputRequest { product, folder: out.path().into(), allows_conflicts: false };
+    let request =
+        |product| OutputRequest { kind: product, folder: out.path().into(), allows_conflicts: false };
     let bake = OutputKind::Bake(crate::bake::BakeSettings::defaults_for(user.context.map.contents()));
     user.context.map.send(Request::StartJob(request(bake)));
     let export = OutputKind::Export { target: crate::export::ExportTarget::Geotiff, area: None };

@@ -48,7 +48,10 @@ impl CopyTool {
             if polyline::apply(paste, cx) {
                 self.destination = None;
             }
-        } else if polyline::accept(Polygon::on_map(&cx.draft.points, cx.map.settled().grid()).map(drop), cx) {
+        } else if polyline::accept(
+            Polygon::on_map(&cx.draft.points, cx.map.contents_without_preview().grid()).map(drop),
+            cx,
+        ) {
             self.copied = Some(cx.draft.take());
         }
     }

@@ -183,7 +183,7 @@ impl Toolbox {
             }
             ImportedAsset::Model(key) => {
                 cx.tool = ToolId::Place;
-                self.place.choose(key, &cx.map.settled().models);
+                self.place.choose(key, &cx.map.contents_without_preview().models);
             }
         }
     }

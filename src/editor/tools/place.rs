@@ -77,7 +77,7 @@ impl PlaceTool {
 
     /// What a click at a point would add.
     fn prop_at(&self, point: DVec2, cx: &ToolContext) -> PlacedProp {
-        let contents = cx.map.settled();
+        let contents = cx.map.contents_without_preview();
         let mut prop = PlacedProp { at: contents.grid().nearest_point(cx.snap.position(point)), ..self.next };
         if self.varies {
             let [turn, size] = [0, 1].map(|which| hash::unit_float(hash::mix(cx.seed), which));
@@ -151,7 +151,8 @@ impl Tool for PlaceTool {
             draw_hovered_prop(LineStyle::Warning, cx, overlay);
         }
         // The ground hides a cave's tunnel, so its walls are drawn on top.
-        if let Some(tunnel) = PlacementInfo::of(self.next.model, &cx.map.settled().models).tunnel
+        if let Some(tunnel) =
+            PlacementInfo::of(self.next.model, &cx.map.contents_without_preview().models).tunnel
             && let Some(ghost) = self.ghost(cx)
         {
             for side in [-1.0, 1.0] {
@@ -170,7 +171,10 @@ impl Tool for PlaceTool {
     fn ghost(&self, cx: &ToolContext) -> Option<PropInstance> {
         let prop = self.dragged.or_else(|| self.hovered_prop(cx))?;
         let transform = prop.transform(cx.map.committed().ground()).ok()?;
-        Some(PropInstance::new(props::model(prop.model, &cx.map.settled().models), transform))
+        Some(PropInstance::new(
+            props::model(prop.model, &cx.map.contents_without_preview().models),
+            transform,
+        ))
     }
 
     fn refresh(&mut self, cx: &ToolContext) {
@@ -207,7 +211,7 @@ impl Drag<PlaceTool> for PlaceDrag {
         let Some(prop) = tool.dragged.take() else { return };
         cx.map.apply(Edit::Prop(NewProp {
             fit_ground: tool.fits_ground,
-            ..NewProp::from_prop(&prop, cx.map.settled())
+            ..NewProp::from_prop(&prop, cx.map.contents_without_preview())
         }));
         if !tool.varies {
             tool.next.turn = prop.rounded().turn;

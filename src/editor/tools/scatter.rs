@@ -76,7 +76,7 @@ impl ScatterTool {
 
     /// The edit, with nowhere to act yet.
     fn settings(&self, cx: &ToolContext) -> Scatter {
-        let contents = cx.map.settled();
+        let contents = cx.map.contents_without_preview();
         let Stroke { slope, height, curvature, patchy, softness, on, not_on, .. } =
             self.options.masked(Stroke::new(Brush::Raise, 1.0, Vec::new()), &contents.materials);
         Scatter {

@@ -29,7 +29,7 @@ impl Tool for SceneTool {
 
 /// Bookmarks the view under the first free number.
 pub(crate) fn add_bookmark(cx: &mut ToolContext) {
-    let taken = &cx.map.settled().environment.bookmarks;
+    let taken = &cx.map.contents_without_preview().environment.bookmarks;
     let mut names = (1..).map(|number| format!("View {number}"));
     let name = names.find(|name| taken.iter().all(|bookmark| bookmark.name != *name)).unwrap_or_default();
     cx.map.notices.push(Notice::Done(format!("Bookmarked as {name}")));

@@ -32,7 +32,7 @@ pub(crate) fn mosaic_size<T>(set: &BTreeMap<(u32, u32), T>) -> Result<USizeVec2>
     for (x, y) in columns.clone().flat_map(|x| rows.clone().map(move |y| (x, y))) {
         ensure!(
             set.contains_key(&(x, y)),
-            Error::naming_flags(|flag| format!(
+            Error::with_flag_hints(|flag| format!(
                 "its set has no tile x{x}_y{y}. Add that, or import this tile alone{}",
                 flag("--alone")
             ))

@@ -123,7 +123,7 @@ impl<'a> ScaledHeightmap<'a> {
             scale.factor.is_finite()
                 && lowest.abs() <= MAX_HEIGHT.into()
                 && highest.abs() <= MAX_HEIGHT.into(),
-            Error::naming_flags(too_high)
+            Error::with_flag_hints(too_high)
         );
         Ok(scaled)
     }

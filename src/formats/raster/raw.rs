@@ -134,7 +134,7 @@ fn size_error(cause: &str, depth: Option<RawDepth>, input: &mut RasterInput) -> 
         .partition(|candidate| depth.is_none_or(|depth| depth == candidate.depth));
     let list =
         |candidates: &[RawLayout]| Vec::from_iter(candidates.iter().map(RawLayout::to_string)).join(", ");
-    Ok(Error::naming_flags(|flag| {
+    Ok(Error::with_flag_hints(|flag| {
         let mut message = format!("{cause}. Unless it is truncated, give its size{}", flag(RAW_SIZE));
         if !same_depth.is_empty() {
             message += &format!(". These would fit: {}", list(&same_depth));

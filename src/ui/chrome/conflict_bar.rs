@@ -69,7 +69,7 @@ pub(crate) fn show(ctx: &egui::Context, view: Rect, editor: &mut Editor, command
 fn chooser(ui: &mut Ui, editor: &mut Editor, commands: &mut Commands) {
     let Some((index, problem)) = editor.review.open_problem() else { return };
     let title = format!("Conflict {} of {}", index + 1, editor.review.conflicts().count());
-    let description = problems::sentence(problem);
+    let description = problems::description(problem);
     ui.set_width(CHOOSER_WIDTH);
     ui.horizontal(|ui| {
         ui.label(widgets::icon(Icon::GitMerge, 16.0).color(theme::CONFLICT));
@@ -154,7 +154,7 @@ fn pins(ctx: &egui::Context, view: Rect, editor: &mut Editor) {
             if ui
                 .add(pin)
                 .accessible_name("Conflict pin")
-                .on_hover_text(problems::sentence(problem))
+                .on_hover_text(problems::description(problem))
                 .clicked()
             {
                 clicked = Some(problem.clone());

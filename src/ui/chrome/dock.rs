@@ -27,7 +27,7 @@ enum Tab {
 pub(crate) struct Dock {
     pub histogram: Option<HeatHistogram>,
     /// Whether it is collapsed to its first row.
-    pub is_folded: bool,
+    pub is_collapsed: bool,
     /// The value of `Editor::maps_opened` when it was last shown.
     map: Option<u64>,
     /// Whether it is collapsed because the map had no lava, and the user has not expanded it since.
@@ -43,21 +43,21 @@ pub(crate) struct Dock {
 
 impl Dock {
     pub fn shows_ramp(&self) -> bool {
-        self.tab == Tab::Ramp && !self.is_folded
+        self.tab == Tab::Ramp && !self.is_collapsed
     }
 
     /// Collapses the dock on a map without lava, to give the viewport the room.
-    pub fn follow(&mut self, editor: &Editor, prefers_folded: bool) {
+    pub fn update(&mut self, editor: &Editor, prefers_folded: bool) {
         if self.map.replace(editor.maps_opened) != self.map {
             self.is_auto_collapsed = editor.context.map.contents().lava.iter().next().is_none();
         }
-        self.is_folded = prefers_folded || self.is_auto_collapsed;
+        self.is_collapsed = prefers_folded || self.is_auto_collapsed;
     }
 
     /// Whether the user wants it collapsed, or `None` while it is collapsed only because the map has no lava.
     pub fn preference(&mut self) -> Option<bool> {
-        self.is_auto_collapsed &= self.is_folded;
-        (!self.is_auto_collapsed).then_some(self.is_folded)
+        self.is_auto_collapsed &= self.is_collapsed;
+        (!self.is_auto_collapsed).then_some(self.is_collapsed)
     }
 
     /// Delete acts on what was last clicked. Returns whether that was the ramp or a keyframe, and so not a shape.
@@ -74,11 +74,11 @@ impl Dock {
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut ToolContext, stats: &ArenaStats, commands: &mut Commands) {
-        let was_folded = self.is_folded;
+        let was_folded = self.is_collapsed;
         if self.tool.replace(cx.tool) != self.tool && (cx.tool.info().edits_shapes || cx.tool == ToolId::Look)
         {
             self.tab = if cx.tool == ToolId::Look { Tab::Ramp } else { Tab::Timeline };
-            self.is_folded = false;
+            self.is_collapsed = false;
         }
         self.has_deleted_keys &= !ui.input(|input| input.pointer.any_pressed());
         let is_narrow = ui.available_width() < theme::WIDE_DOCK;
@@ -105,12 +105,12 @@ impl Dock {
     }
 
     fn tabs(&mut self, ui: &mut Ui) {
-        let (icon, name) = if self.is_folded {
+        let (icon, name) = if self.is_collapsed {
             (Icon::ChevronUp, "Expand the dock")
         } else {
             (Icon::ChevronDown, "Collapse the dock")
         };
-        self.is_folded ^= widgets::action(ui, icon, name);
+        self.is_collapsed ^= widgets::icon_action(ui, icon, name);
         let tabs = [
             (Tab::Ramp, "Ramp", "The lava's colours"),
             (Tab::Timeline, "Timeline", "The shapes' keyframes, and the safe area"),
@@ -119,7 +119,7 @@ impl Dock {
             let button = ui.add(Button::selectable(self.tab == tab, name).min_size(vec2(64.0, ROW)));
             if button.accessible_name(format!("{name} tab")).on_hover_text(tip).clicked() {
                 self.tab = tab;
-                self.is_folded = false;
+                self.is_collapsed = false;
             }
         }
         widgets::divider(ui);
@@ -162,7 +162,7 @@ fn scrubber(ui: &mut Ui, cx: &mut ToolContext) {
     }
     let length = cx.timeline_length();
     let mut fraction = (cx.timeline.seconds / length) as f32;
-    let slider = widgets::rail(ui, "Time slider", ui.available_width(), &mut fraction, None);
+    let slider = widgets::slider(ui, "Time slider", ui.available_width(), &mut fraction, None);
     if slider.on_hover_text("Seconds since the start of the timeline").changed() {
         cx.timeline.seconds = to_tick(f64::from(fraction) * length);
     }

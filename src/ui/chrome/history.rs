@@ -31,7 +31,7 @@ impl HistoryList {
                 ui.horizontal(|ui| {
                     widgets::caption(ui, "History");
                     editor.panels.history =
-                        !widgets::from_right(ui, |ui| widgets::action(ui, Icon::X, "Close the history"));
+                        !widgets::from_right(ui, |ui| widgets::icon_action(ui, Icon::X, "Close the history"));
                 });
                 self.steps(ui, (view.height() - 100.0).min(16.0 * ROW), editor);
             });

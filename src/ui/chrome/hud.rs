@@ -40,10 +40,10 @@ pub(crate) fn show(ctx: &egui::Context, view: Rect, play: &PlayTest, commands: &
                 widgets::divider(ui);
                 ui.spacing_mut().item_spacing.x = 3.0;
                 for action in ACTIONS {
-                    commands.worded(ui, action, 78.0);
+                    commands.text_button(ui, action, 78.0);
                 }
                 widgets::divider(ui);
-                commands.worded(
+                commands.text_button(
                     ui,
                     (Command::PlayTest, "Stop", "Stop the play-test, and return to the editor"),
                     64.0,
@@ -66,7 +66,9 @@ pub(crate) fn show(ctx: &egui::Context, view: Rect, play: &PlayTest, commands: &
 fn damage_vignette(ctx: &egui::Context, view: Rect, strength: f32) {
     let mut mesh = Mesh::default();
     let inner = view.scale_from_center(0.55);
-    for (rect, colour) in [(view, theme::SCORCH.gamma_multiply(strength)), (inner, Color32::TRANSPARENT)] {
+    for (rect, colour) in
+        [(view, theme::DAMAGE_VIGNETTE.gamma_multiply(strength)), (inner, Color32::TRANSPARENT)]
+    {
         for corner in [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()] {
             mesh.colored_vertex(corner, colour);
         }

@@ -179,7 +179,7 @@ impl Menus<'_> {
             let path = map.display().to_string();
             let button = ui.add(Button::new(name).right_text(folder)).accessible_name(&path);
             if button.on_hover_text(path).clicked() {
-                self.files.intend(FileIntent::Open(map.clone()));
+                self.files.request(FileIntent::Open(map.clone()));
             }
         }
     }

@@ -31,7 +31,7 @@ pub(crate) struct Notices {
 
 impl Notices {
     /// Clears the notice when a play-test starts or stops, since it concerns the other mode.
-    pub fn follow_play(&mut self, is_playing: bool) {
+    pub fn set_playing(&mut self, is_playing: bool) {
         if std::mem::replace(&mut self.is_playing, is_playing) != is_playing {
             self.current = None;
         }
@@ -100,7 +100,7 @@ impl Notices {
             }),
             Some((Notice::Failed { doing, cause }, _)) => card("failed", &mut |ui| {
                 warning(ui, doing, &cause, width);
-                if widgets::action(ui, Icon::X, "Dismiss") {
+                if widgets::icon_action(ui, Icon::X, "Dismiss") {
                     self.current = None;
                 }
             }),
@@ -132,7 +132,7 @@ impl Notices {
                     _ => "Some files are damaged, and are left unchanged. Fix or recover them in Problems",
                 };
                 warning(ui, title, &causes.join("\n"), width);
-                if widgets::action(ui, Icon::X, "Close this warning") {
+                if widgets::icon_action(ui, Icon::X, "Close this warning") {
                     self.dismissed_damage.clone_from(&causes);
                 }
             });
@@ -146,7 +146,7 @@ impl Notices {
                     &listed,
                     width,
                 );
-                if widgets::action(ui, Icon::X, "Close") {
+                if widgets::icon_action(ui, Icon::X, "Close") {
                     self.dismissed = problems.to_vec();
                 }
             });

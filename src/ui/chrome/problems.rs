@@ -24,7 +24,7 @@ pub(crate) fn badge(problem: &Problem) -> (Icon, Color32) {
     }
 }
 
-pub(crate) fn sentence(problem: &Problem) -> String {
+pub(crate) fn description(problem: &Problem) -> String {
     let text = if problem.fix == Some(QuickFix::VcsResolve) {
         "not yet marked resolved in version control"
     } else {
@@ -62,8 +62,8 @@ pub(crate) fn show(ctx: &egui::Context, view: Rect, editor: &mut Editor, command
                 ui.label(RichText::new(tally(&editor.review.results().problems)).size(12.5));
                 widgets::from_right(ui, |ui| {
                     ui.spacing_mut().item_spacing.x = 3.0;
-                    editor.panels.problems = !widgets::action(ui, Icon::X, "Close the problems");
-                    if widgets::action(ui, Icon::Gauge, "Set the map's budgets") {
+                    editor.panels.problems = !widgets::icon_action(ui, Icon::X, "Close the problems");
+                    if widgets::icon_action(ui, Icon::Gauge, "Set the map's budgets") {
                         commands.push(Command::Budgets);
                     }
                 });
@@ -100,7 +100,7 @@ fn list(ui: &mut Ui, max_height: f32, editor: &mut Editor) {
             (ConflictSide::Ours, "Take All Ours", "Resolve every conflict with our version"),
             (ConflictSide::Theirs, "Take All Theirs", "Resolve every conflict with their version"),
         ];
-        if let Some(side) = widgets::actions(ui, &sides) {
+        if let Some(side) = widgets::button_row(ui, &sides) {
             editor.review.take_everywhere(side, &mut editor.context.map);
         }
     }
@@ -108,7 +108,7 @@ fn list(ui: &mut Ui, max_height: f32, editor: &mut Editor) {
 
 fn row(ui: &mut Ui, problem: &Problem, editor: &mut Editor) {
     let (icon, colour) = badge(problem);
-    let text = sentence(problem);
+    let text = description(problem);
     let is_selected = editor.review.open_problem().is_some_and(|(_, chosen)| chosen == problem);
     let entry = ui.scope_builder(UiBuilder::new().sense(Sense::click()), |ui| {
         let fill = match (is_selected, ui.response().hovered() && problem.at.is_some()) {

@@ -27,7 +27,7 @@ pub(crate) fn show(ui: &mut Ui, editor: &Editor) {
                     break;
                 }
                 let caps =
-                    control.split(' ').map(|key| keys::in_place_of(ui.ctx(), key, editor.play.is_some()));
+                    control.split(' ').map(|key| keys::rebound_key(ui.ctx(), key, editor.play.is_some()));
                 let caps = Vec::from_iter(caps).join(" ");
                 if caps.trim().is_empty() {
                     continue;

@@ -50,8 +50,9 @@ pub(super) fn allow_conflicts(ui: &mut Ui, conflicts: usize, allows: &mut bool) 
 
 /// Returns `Some(true)` to bake, `Some(false)` to cancel, or `None` while the dialog stays open.
 pub(crate) fn dialog(ctx: &egui::Context, editor: &mut Editor) -> Option<bool> {
-    let BakeSettings { sun, agent, .. } = BakeSettings::defaults_for(editor.context.map.settled());
-    let tiles = editor.context.map.settled().grid().size.element_product();
+    let BakeSettings { sun, agent, .. } =
+        BakeSettings::defaults_for(editor.context.map.contents_without_preview());
+    let tiles = editor.context.map.contents_without_preview().grid().size.element_product();
     let conflicts = editor.review.conflicts().count();
     let options = &mut editor.bake;
     let ([bake, cancel], escaped) = widgets::dialog(ctx, "Bake", DIALOG_WIDTH, |ui| {
@@ -135,7 +136,11 @@ pub(crate) fn bar(
                 });
             });
             let tip = keys::tip(ctx, "Toggle between live and baked terrain", &[Command::FlipBaked]);
-            if widgets::choice(ui, &mut { is_baked }, &[(false, "Live", &tip), (true, "Baked", &tip)]) {
+            if widgets::segmented_control(
+                ui,
+                &mut { is_baked },
+                &[(false, "Live", &tip), (true, "Baked", &tip)],
+            ) {
                 commands.push(Command::FlipBaked);
             }
             match (editor.jobs.bake_preview.fraction(), stats) {

@@ -32,7 +32,7 @@ fn fields(ui: &mut Ui, budgets: &mut Budgets) {
     for (name, unit, budget, default) in counts {
         let mut value = budget.map(|count| count as f32);
         let field_name = format!("{name} at most");
-        if NumberField::whole(&field_name, unit, 0.0..=1e6, "The maximum allowed")
+        if NumberField::integer(&field_name, unit, 0.0..=1e6, "The maximum allowed")
             .optional(ui, name, &mut value, default)
         {
             *budget = value.map(|count| count.round() as u32);

@@ -71,7 +71,7 @@ fn heightmap(rasters: &[PathBuf]) -> Option<usize> {
 }
 
 /// Classifies a drop. While the lava's look is being edited, a lone image is taken as a colour ramp.
-pub(crate) fn sort(mut paths: Vec<PathBuf>, is_tuning_look: bool) -> DroppedFiles {
+pub(crate) fn classify(mut paths: Vec<PathBuf>, is_tuning_look: bool) -> DroppedFiles {
     if paths.iter().any(|path| model_file::is_model(path)) {
         // The other files dropped with a model are its buffers and textures.
         paths.retain(|path| model_file::is_model(path));

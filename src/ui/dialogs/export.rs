@@ -50,9 +50,9 @@ const TARGETS: [(ExportTarget, &str); 5] = [
 impl ExportForm {
     /// Returns `Some(true)` to export, `Some(false)` to cancel, or `None` while the dialog stays open.
     pub fn show(&mut self, ctx: &egui::Context, map: &OpenMap, conflicts: usize) -> Option<bool> {
-        let whole = map.settled().grid().area();
+        let whole = map.contents_without_preview().grid().area();
         let ([export, cancel], escaped) = widgets::dialog(ctx, "Export", WIDTH, |ui| {
-            widgets::choice(
+            widgets::segmented_control(
                 ui,
                 &mut self.target,
                 &TARGETS.map(|(target, description)| (target, name_of(target), description)),
@@ -113,7 +113,7 @@ impl ExportForm {
             (false, "Whole Map", "Tiled, if it is too large for one terrain"),
             (true, "Custom Area", "It starts as the work area, if one is set"),
         ];
-        if widgets::choice(ui, &mut is_part, &parts) {
+        if widgets::segmented_control(ui, &mut is_part, &parts) {
             self.area = is_part.then_some(work_area.unwrap_or(whole));
         }
         let Some(Area { min, max }) = &mut self.area else { return };
@@ -121,7 +121,7 @@ impl ExportForm {
             [("West", &mut min.x), ("East", &mut max.x), ("South", &mut min.y), ("North", &mut max.y)]
         {
             widgets::labelled(ui, name, |ui| {
-                NumberField::whole(name, " m", -1e5..=1e5, "An edge of the area").precise_field(ui, edge)
+                NumberField::integer(name, " m", -1e5..=1e5, "An edge of the area").precise_field(ui, edge)
             });
         }
     }

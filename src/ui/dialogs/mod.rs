@@ -84,7 +84,7 @@ impl FileCommands {
         }
     }
 
-    pub fn is_asking(&self) -> bool {
+    pub fn has_dialog(&self) -> bool {
         !matches!(self.step, FileStep::Idle)
     }
 
@@ -92,7 +92,7 @@ impl FileCommands {
         matches!(self.step, FileStep::Quitting)
     }
 
-    pub fn intend(&mut self, intent: FileIntent) {
+    pub fn request(&mut self, intent: FileIntent) {
         self.step = FileStep::Closing { intent, has_saved: false };
     }
 
@@ -119,7 +119,7 @@ impl FileCommands {
             Command::LoadTip => ask(PathPurpose::LoadTip),
             Command::Compare => ask(PathPurpose::Compare),
             Command::SaveComparison => ask(PathPurpose::SaveComparison),
-            Command::Budgets => FileStep::Budgets(*map.settled().budgets),
+            Command::Budgets => FileStep::Budgets(*map.contents_without_preview().budgets),
             Command::Quit => FileStep::Closing { intent: FileIntent::Quit, has_saved: false },
             _ => return,
         };
@@ -203,11 +203,11 @@ impl FileCommands {
             dialog.add_weight_maps(dropped_files::rasters(paths));
             return;
         }
-        match dropped_files::sort(paths, is_tuning_look) {
+        match dropped_files::classify(paths, is_tuning_look) {
             DroppedFiles::Models(paths) => map.send(Request::ImportModels(paths)),
             DroppedFiles::Materials(paths) => map.send(Request::ImportMaterials(paths)),
             DroppedFiles::Ramp(file) => map.send(Request::LoadLook(file)),
-            DroppedFiles::Heightmap { .. } if self.is_asking() => {
+            DroppedFiles::Heightmap { .. } if self.has_dialog() => {
                 map.notices.push(Notice::failed("The heightmap was not opened", "Close the dialog first"));
             }
             DroppedFiles::Heightmap { file, weight_maps } => {
@@ -322,15 +322,15 @@ fn use_paths(
         }
         PathPurpose::Export(ExportForm { target, area, allows_conflicts }) => {
             map.send(Request::StartJob(OutputRequest {
-                product: OutputKind::Export { target, area },
+                kind: OutputKind::Export { target, area },
                 folder: path,
                 allows_conflicts,
             }))
         }
         PathPurpose::Bake => {
-            let product = OutputKind::Bake(editor.bake.settings(map.settled()));
+            let product = OutputKind::Bake(editor.bake.settings(map.contents_without_preview()));
             let allows_conflicts = editor.bake.allows_conflicts;
-            map.send(Request::StartJob(OutputRequest { product, folder: path, allows_conflicts }))
+            map.send(Request::StartJob(OutputRequest { kind: product, folder: path, allows_conflicts }))
         }
         PathPurpose::ImportMaterial => map.send(Request::ImportMaterials(paths)),
         PathPurpose::ImportModel => map.send(Request::ImportModels(paths)),

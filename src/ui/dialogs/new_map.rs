@@ -30,10 +30,10 @@ impl NewMap {
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
-        widgets::choice(ui, &mut self.template, &TEMPLATES);
+        widgets::segmented_control(ui, &mut self.template, &TEMPLATES);
         widgets::section(ui, "Size");
         for (name, tiles) in [("West to east", &mut self.tiles.x), ("South to north", &mut self.tiles.y)] {
-            NumberField::whole(name, " tiles", 1.0..=Grid::MAX_TILES as f32, "A tile is 256 m")
+            NumberField::integer(name, " tiles", 1.0..=Grid::MAX_TILES as f32, "A tile is 256 m")
                 .row(ui, tiles);
         }
         let kilometres = self.tiles.round() * TILE_METRES as f32 / 1000.0;
@@ -47,9 +47,9 @@ impl NewMap {
             (SampleStep::Metre, "1 m between samples", "For open worlds"),
             (SampleStep::HalfMetre, "0.5 m between samples", "Finer, with four times the data"),
         ];
-        widgets::choice(ui, &mut self.step, &steps);
+        widgets::segmented_control(ui, &mut self.step, &steps);
         ui.add_enabled_ui(matches!(self.template, Template::Hills | Template::Arena), |ui| {
-            NumberField::whole("Seed", "", 0.0..=999_999.0, "The same seed gives the same map")
+            NumberField::integer("Seed", "", 0.0..=999_999.0, "The same seed gives the same map")
                 .row(ui, &mut self.seed)
         });
     }

@@ -19,7 +19,7 @@ pub(crate) struct SystemInfo {
 
 pub(crate) struct PreferencesDialog<'a> {
     pub preferences: &'a mut Preferences,
-    pub surroundings: &'a SystemInfo,
+    pub system: &'a SystemInfo,
     pub notices: &'a mut Vec<Notice>,
     pub commands: &'a mut Vec<Command>,
 }
@@ -45,16 +45,16 @@ impl PreferencesDialog<'_> {
         let scales = SCALES.map(|(scale, name)| {
             (scale, name, "Multiplies the system's scale, as far as the window has room")
         });
-        widgets::choice(ui, &mut preferences.interface_scale, &scales);
+        widgets::segmented_control(ui, &mut preferences.interface_scale, &scales);
         widgets::section(ui, "Render quality");
-        widgets::choice(ui, &mut preferences.quality, &QUALITIES);
+        widgets::segmented_control(ui, &mut preferences.quality, &QUALITIES);
         widgets::section(ui, "Scrolling in the view");
         let pointers = [
             (None, "Automatic", "As a trackpad where the system reports one, which X11 and Windows do not"),
             (Some(false), "Mouse", "The wheel zooms"),
             (Some(true), "Trackpad", "Two fingers orbit, and with Shift pan. Pinch, or hold Ctrl, to zoom"),
         ];
-        widgets::choice(ui, &mut preferences.uses_trackpad, &pointers);
+        widgets::segmented_control(ui, &mut preferences.uses_trackpad, &pointers);
         for (uses_trackpad, _, description) in pointers {
             if uses_trackpad == preferences.uses_trackpad {
                 ui.weak(description);
@@ -79,7 +79,7 @@ impl PreferencesDialog<'_> {
             if ui.button("Change Shortcuts…").clicked() {
                 self.commands.push(Command::Help);
             }
-            if desktop_entry::IS_OF_USE && ui.button("Add to the Applications Menu").clicked() {
+            if desktop_entry::IS_SUPPORTED && ui.button("Add to the Applications Menu").clicked() {
                 self.notices.push(match desktop_entry::install() {
                     Ok(file) => Notice::Done(format!("Wrote {}", file.display())),
                     Err(cause) => Notice::failed("Caldera was not added to the menu", cause),
@@ -90,7 +90,7 @@ impl PreferencesDialog<'_> {
 
     fn about(&self, ui: &mut Ui) {
         widgets::section(ui, concat!("Caldera ", env!("CARGO_PKG_VERSION")));
-        let SystemInfo { adapter, folders } = self.surroundings;
+        let SystemInfo { adapter, folders } = self.system;
         let files =
             folders.iter().flat_map(|folders| [("Preferences", &folders.preferences), ("Log", &folders.log)]);
         let files = files.map(|(name, file)| format!("{name}: {}", file.display()));

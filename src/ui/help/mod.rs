@@ -25,7 +25,7 @@ enum HelpDialog {
 pub(super) struct HelpState {
     pub system: SystemInfo,
     /// Whether hints are held back, because an error is showing where they would appear.
-    pub holds_hints: bool,
+    pub suppresses_hints: bool,
     dialog: Option<HelpDialog>,
     welcome: Option<Welcome>,
     tool_hint: ToolHint,
@@ -64,12 +64,12 @@ impl HelpState {
         files: &mut FileCommands,
     ) -> Option<Command> {
         let Some(welcome) = &mut self.welcome else {
-            self.tool_hint.show(ctx, (!self.holds_hints).then_some(view), editor, preferences);
+            self.tool_hint.show(ctx, (!self.suppresses_hints).then_some(view), editor, preferences);
             return None;
         };
         let WelcomeAnswer { closes, intent, command } = welcome.show(ctx, view, editor);
         if let Some(intent) = intent {
-            files.intend(intent);
+            files.request(intent);
         }
         if closes {
             self.welcome = None;
@@ -91,7 +91,7 @@ impl HelpState {
             HelpDialog::CommandPalette(palette) => palette.show(ctx, editor, &mut commands),
             HelpDialog::Preferences => PreferencesDialog {
                 preferences,
-                surroundings: &self.system,
+                system: &self.system,
                 notices: &mut editor.context.map.notices,
                 commands: &mut commands,
             }

@@ -84,11 +84,11 @@ impl ShortcutSheet {
     fn listen(&mut self, ctx: &egui::Context, keymap: &mut Keymap) {
         let Some(command) = self.listening else { return };
         let is_typing = |event: &mut egui::Event| {
-            !keys::readings(event).is_empty() || matches!(event, egui::Event::Text(_))
+            !keys::candidate_chords(event).is_empty() || matches!(event, egui::Event::Text(_))
         };
         let typed = ctx.input_mut(|input| Vec::from_iter(input.events.extract_if(.., is_typing)));
         let Some((event, chord)) =
-            typed.iter().find_map(|event| Some((event, keys::readings(event).into_iter().next()?)))
+            typed.iter().find_map(|event| Some((event, keys::candidate_chords(event).into_iter().next()?)))
         else {
             return;
         };
@@ -148,7 +148,7 @@ impl ShortcutSheet {
         let text = match &chords[..] {
             _ if is_listening => RichText::new("Press a key…"),
             [] => RichText::new("none").weak(),
-            chords => RichText::new(Vec::from_iter(chords.iter().map(keys::written)).join("   ")),
+            chords => RichText::new(Vec::from_iter(chords.iter().map(keys::format_chord)).join("   ")),
         };
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.add_space(theme::GAP);
@@ -157,12 +157,13 @@ impl ShortcutSheet {
             self.listening = (!is_listening).then_some(command);
             self.advice = None;
         }
-        if is_listening && !chords.is_empty() && widgets::action(ui, Icon::Trash2, "Remove the shortcut") {
+        if is_listening && !chords.is_empty() && widgets::icon_action(ui, Icon::Trash2, "Remove the shortcut")
+        {
             keymap.bind(command, Vec::new());
             self.listening = None;
         }
         if keymap.is_changed(command)
-            && widgets::action(ui, Icon::RotateCcw, &format!("Reset {}", name_of(command)))
+            && widgets::icon_action(ui, Icon::RotateCcw, &format!("Reset {}", name_of(command)))
         {
             self.listening = None;
             self.report_unbound(&keymap.reset(command));

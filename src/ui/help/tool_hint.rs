@@ -50,8 +50,9 @@ impl ToolHint {
                     widgets::caption(ui, editor.context.tool.name());
                     widgets::from_right(ui, |ui| {
                         ui.spacing_mut().item_spacing.x = 3.0;
-                        is_learned |= widgets::action(ui, Icon::X, "Close the hint");
-                        preferences.gives_hints = !widgets::action(ui, Icon::LightbulbOff, "Turn off hints");
+                        is_learned |= widgets::icon_action(ui, Icon::X, "Close the hint");
+                        preferences.gives_hints =
+                            !widgets::icon_action(ui, Icon::LightbulbOff, "Turn off hints");
                     });
                 });
                 ui.add(

@@ -117,7 +117,7 @@ impl Welcome {
                 ui.weak("Drag on the ground to begin.");
             });
             answer.closes |=
-                widgets::from_right(ui, |ui| widgets::action(ui, Icon::X, "Close the welcome panel"));
+                widgets::from_right(ui, |ui| widgets::icon_action(ui, Icon::X, "Close the welcome panel"));
         });
     }
 
@@ -174,7 +174,7 @@ fn templates(ui: &mut Ui, answer: &mut WelcomeAnswer) {
         ),
         (Command::Open, "Open…", "Open an existing map"),
     ];
-    answer.command = widgets::actions(ui, &others);
+    answer.command = widgets::button_row(ui, &others);
 }
 
 fn recent_maps(ui: &mut Ui, recent: &[PathBuf], answer: &mut WelcomeAnswer) {

@@ -5,7 +5,7 @@ use egui::{Color32, CursorIcon, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui
 
 use crate::lava::{Ramp, Stop};
 use crate::render::HeatHistogram;
-use crate::ui::widgets::colour_picker::on_screen;
+use crate::ui::widgets::colour_picker::to_color32;
 use crate::ui::{theme, widgets};
 
 const BAR_HEIGHT: f32 = 30.0;
@@ -26,7 +26,7 @@ pub(crate) struct Stops {
 }
 
 impl Stops {
-    pub fn chosen(&mut self) -> &mut Stop {
+    pub fn selected_mut(&mut self) -> &mut Stop {
         &mut self.list[self.selected]
     }
 
@@ -84,7 +84,7 @@ impl RampBar {
                 .min_by(|a, b| a.1.total_cmp(&b.1))
                 .map(|(index, _)| index)
         };
-        match widgets::press(ui, &area)
+        match widgets::press_position(ui, &area)
             .map(|(at, is_primary)| (at.x, stop_near(at.x, &stops.list), is_primary))
         {
             Some((x, Some(index), true)) => {
@@ -93,7 +93,7 @@ impl RampBar {
             }
             Some((x, None, true)) => {
                 stops.add(ramp.evaluate(heat_at(x)));
-                self.grab_offset = x - x_of(stops.chosen().heat);
+                self.grab_offset = x - x_of(stops.selected_mut().heat);
             }
             Some((_, Some(index), false)) => stops.remove(index),
             _ => {}
@@ -105,14 +105,14 @@ impl RampBar {
             let others = stops.list.iter().enumerate().filter(|&(index, _)| index != stops.selected);
             let snapped =
                 others.map(|(_, stop)| stop.heat).find(|&heat| (x_of(heat) - x).abs() < SNAP.min(size / 4.0));
-            stops.chosen().heat = snapped.unwrap_or(heat_at(x));
+            stops.selected_mut().heat = snapped.unwrap_or(heat_at(x));
         }
 
         ui.painter().rect_filled(backdrop, 3, theme::FIELD);
         if let Some(histogram) = histogram {
             draw_histogram(ui, backdrop.with_max_y(bar.top()), histogram, ramp);
         }
-        widgets::gradient(ui, bar, |heat| on_screen(ramp.evaluate(heat).colour));
+        widgets::gradient(ui, bar, |heat| to_color32(ramp.evaluate(heat).colour));
         ui.painter().rect_stroke(backdrop, 3, Stroke::new(1.0, theme::HOVER), StrokeKind::Outside);
         for index in (0..stops.list.len()).filter(|&index| index != stops.selected).chain([stops.selected]) {
             let stop = stops.list[index];
@@ -147,7 +147,7 @@ fn draw_histogram(ui: &Ui, rect: Rect, HeatHistogram(counts): &HeatHistogram, ra
         ui.painter().rect_filled(
             column.shrink2(vec2(0.5, 0.0)),
             0,
-            on_screen(ramp.evaluate(from.midpoint(to)).colour)
+            to_color32(ramp.evaluate(from.midpoint(to)).colour)
                 .lerp_to_gamma(theme::MUTED, 0.4)
                 .gamma_multiply(0.75),
         );
@@ -163,7 +163,7 @@ fn draw_stop(ui: &Ui, tip: Pos2, body_x: f32, size: f32, stop: Stop, is_selected
             blur: (4.0 + 4.0 * stop.intensity.log2()) as u8,
             spread: 2,
             offset: [0; 2],
-            color: on_screen(stop.colour),
+            color: to_color32(stop.colour),
         };
         painter.add(halo.as_shape(body, 3));
     }
@@ -176,7 +176,7 @@ fn draw_stop(ui: &Ui, tip: Pos2, body_x: f32, size: f32, stop: Stop, is_selected
     painter.rect(
         body,
         3,
-        on_screen(stop.colour),
+        to_color32(stop.colour),
         Stroke::new(if is_selected { 2.0 } else { 1.0 }, outline),
         StrokeKind::Inside,
     );

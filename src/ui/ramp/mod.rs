@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 
 use super::theme::{self, ROW};
 use super::widgets;
-use super::widgets::colour_picker::{ColourPicker, on_screen};
+use super::widgets::colour_picker::{ColourPicker, to_color32};
 use super::widgets::number::NumberField;
 use crate::assets;
 use crate::edit::Edit;
@@ -94,7 +94,7 @@ impl RampPanel {
             ui.vertical(|ui| {
                 ui.set_width(picker_width);
                 ui.spacing_mut().item_spacing.y = 4.0;
-                self.picker.show(ui, &mut stops.chosen().colour, vec2(picker_width, available.y));
+                self.picker.show(ui, &mut stops.selected_mut().colour, vec2(picker_width, available.y));
             });
             ui.vertical(|ui| self.stop_settings(ui, &mut stops));
         });
@@ -124,10 +124,10 @@ impl RampPanel {
                 }
             });
         });
-        let stop = stops.chosen();
+        let stop = stops.selected_mut();
         ui.horizontal(|ui| {
             ui.label("Colour");
-            widgets::from_right(ui, |ui| self.picker.code(ui, "Stop colour", &mut stop.colour));
+            widgets::from_right(ui, |ui| self.picker.hex_field(ui, "Stop colour", &mut stop.colour));
         });
         NumberField::percent("Heat", 0.0..=1.0, "The heat at which the lava has this colour")
             .row(ui, &mut stop.heat);
@@ -168,7 +168,7 @@ fn header(ui: &mut Ui, ramp: &Ramp, stops: &mut Stops) {
         for (name, look) in assets::built_in_looks() {
             let button = ui.add(Button::new(*name).right_text("").min_size(vec2(200.0, ROW)));
             widgets::gradient(ui, button.rect.shrink(4.0).with_min_x(button.rect.left() + 68.0), |heat| {
-                on_screen(look.ramp.evaluate(heat).colour)
+                to_color32(look.ramp.evaluate(heat).colour)
             });
             if button.accessible_name(format!("{name} ramp")).clicked() {
                 *stops = Stops { list: look.ramp.stops().to_vec(), selected: 0 };
@@ -176,7 +176,7 @@ fn header(ui: &mut Ui, ramp: &Ramp, stops: &mut Stops) {
         }
     });
     presets.response.on_hover_text("Replace the ramp with a ready-made one, and keep the rest of the look");
-    let chosen = *stops.chosen();
+    let chosen = *stops.selected_mut();
     let for_all = |ui: &mut Ui| {
         ui.separator();
         if ui.button("Use for every stop").clicked() {
@@ -186,7 +186,7 @@ fn header(ui: &mut Ui, ramp: &Ramp, stops: &mut Stops) {
         }
     };
     if let Some(blend) = menu(ui, "Blend", chosen.blend, &BLENDS, for_all) {
-        stops.chosen().blend = blend;
+        stops.selected_mut().blend = blend;
     }
     if let Some(space) = menu(ui, "Space", chosen.space, &SPACES, |_| {}) {
         for stop in &mut stops.list {

@@ -30,7 +30,7 @@ pub(super) fn start_log(file: &Path) -> io::Result<()> {
 }
 
 /// Logs a panic on any thread, and calls `wake` so that the window can report it.
-pub(super) fn watch(wake: impl Fn() + Send + Sync + 'static) {
+pub(super) fn install_panic_hook(wake: impl Fn() + Send + Sync + 'static) {
     let previous_hook = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
         log::error!("{panic}\n{}", Backtrace::force_capture());
@@ -46,7 +46,7 @@ pub(super) fn has_panicked() -> bool {
 }
 
 /// Tells the user where their unsaved work and the log are. `failure` is the last autosave's error, if it failed.
-pub(crate) fn whereabouts(map: &OpenMap, failure: Option<Error>, log: Option<&Path>) -> String {
+pub(crate) fn recovery_advice(map: &OpenMap, failure: Option<Error>, log: Option<&Path>) -> String {
     let absolute = |path: &Path| std::path::absolute(path).unwrap_or(path.into());
     let next = map
         .root()

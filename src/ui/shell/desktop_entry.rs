@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use crate::error::{Error, InFile, Result, ensure};
 
-pub(crate) const IS_OF_USE: bool = cfg!(all(unix, not(target_os = "macos")));
+pub(crate) const IS_SUPPORTED: bool = cfg!(all(unix, not(target_os = "macos")));
 /// The desktop finds a window's entry by this name.
 pub(super) const APP_ID: &str = "caldera";
 pub(crate) const ICON_PNG: &[u8] = include_bytes!("../../../assets/desktop/caldera.png");
@@ -28,7 +28,7 @@ pub(crate) fn entry_for(program: &Path) -> Result<String> {
 
 /// Installs the entry and the icon for this user and this executable. Returns the entry's path.
 pub(crate) fn install() -> Result<PathBuf> {
-    ensure!(IS_OF_USE, "desktop entries are for Linux and the BSDs");
+    ensure!(IS_SUPPORTED, "desktop entries are for Linux and the BSDs");
     let folders = directories::BaseDirs::new().ok_or_else(|| Error::new("you have no home folder"))?;
     let entry = entry_for(&env::current_exe().map_err(Error::new)?)?;
     let write = |folder: &str, kind: &str, text: &str| {

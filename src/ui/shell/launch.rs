@@ -25,7 +25,7 @@ pub(crate) struct Launch {
     pub lava: Option<LavaRenderMode>,
     pub folders: Option<Folders>,
     /// If set, it is called once all the terrain in the active region has been drawn, and the editor then exits.
-    pub on_first_picture: Option<fn()>,
+    pub on_first_frame: Option<fn()>,
 }
 
 pub(super) fn event_loop<T>() -> Result<EventLoop<T>> {
@@ -36,7 +36,7 @@ pub(super) fn event_loop<T>() -> Result<EventLoop<T>> {
 
 impl Launch {
     pub fn run(self) -> Result<()> {
-        let Self { map, lava, folders, on_first_picture } = self;
+        let Self { map, lava, folders, on_first_frame: on_first_picture } = self;
         let opened =
             map.as_deref().map(crate::mergetool::open_or_merge).transpose()?.map(Document::with_attachments);
         let events = event_loop()?;
@@ -54,7 +54,7 @@ impl Launch {
         });
         let ctx = context(wake.clone());
         let wake_on_panic = wake.clone();
-        crash::watch(move || wake_on_panic());
+        crash::install_panic_hook(move || wake_on_panic());
 
         // The map loads while the window and its GPU device are created.
         let loading = thread::spawn(move || {
@@ -97,7 +97,7 @@ fn context(wake: Waker) -> egui::Context {
 fn report_crash(app: Option<App>, log: Option<PathBuf>) -> Error {
     let recovery_advice = app.map(|mut app| {
         let failure = app.editor.context.map.autosave_now().err();
-        crash::whereabouts(&app.editor.context.map, failure, log.as_deref())
+        crash::recovery_advice(&app.editor.context.map, failure, log.as_deref())
     });
     let message = format!("Caldera met a bug, and has stopped. {}", recovery_advice.unwrap_or_default());
     log::error!("{message}");

@@ -91,7 +91,7 @@ impl Shell {
             Some(max_texture_side),
         );
         input.init_accesskit(events, &window, self.proxy.clone());
-        window::dress(&window, app.preferences.window, events);
+        window::apply_icon_and_size(&window, app.preferences.window, events);
         window.set_visible(true);
         self.open = Some(OpenWindow { app, surface, input, window, title: String::new() });
         Ok(())
@@ -113,7 +113,7 @@ impl Shell {
         }
         if crash::has_panicked() {
             let log = app.help.system.folders.as_ref().map(|folders| folders.log.as_path());
-            let cause = crash::whereabouts(&app.editor.context.map, None, log);
+            let cause = crash::recovery_advice(&app.editor.context.map, None, log);
             app.editor
                 .context
                 .map
@@ -194,7 +194,7 @@ impl ApplicationHandler<ShellEvent> for Shell {
                 // The prompt about unsaved work must be visible.
                 window.set_minimized(false);
                 app.editor.finish_drag();
-                app.files.intend(FileIntent::Quit);
+                app.files.request(FileIntent::Quit);
             }
             WindowEvent::Resized(_) => {
                 app.preferences.window = window::size_of(window, app.preferences.window)

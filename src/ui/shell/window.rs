@@ -15,7 +15,7 @@ const MAX_HEIGHT_FRACTION: f64 = 0.92;
 /// The window starts hidden, until it has something to show.
 pub(super) fn attributes(events: &ActiveEventLoop) -> WindowAttributes {
     // The minimum is in physical pixels: at a high scale factor, the interface shrinks to fit.
-    let min_size = PhysicalSize::new(theme::LEAST_ROOM.x, theme::LEAST_ROOM.y);
+    let min_size = PhysicalSize::new(theme::MIN_WINDOW_SIZE.x, theme::MIN_WINDOW_SIZE.y);
     let attributes = Window::default_attributes().with_title("Caldera").with_min_inner_size(min_size);
     #[cfg(all(unix, not(target_os = "macos")))]
     let attributes = {
@@ -36,7 +36,7 @@ fn fit_to_monitor(size: WindowSize, events: &ActiveEventLoop) -> LogicalSize<f64
     )
 }
 
-pub(super) fn dress(window: &Window, remembered: Option<WindowSize>, events: &ActiveEventLoop) {
+pub(super) fn apply_icon_and_size(window: &Window, remembered: Option<WindowSize>, events: &ActiveEventLoop) {
     let icon = image::load_from_memory(desktop_entry::ICON_PNG).ok().map(|icon| icon.into_rgba8());
     window.set_window_icon(
         icon.and_then(|icon| Icon::from_rgba(icon.to_vec(), icon.width(), icon.height()).ok()),

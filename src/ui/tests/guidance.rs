@@ -6,7 +6,7 @@ use crate::editor::Preferences;
 use crate::store::AutosaveJournal;
 use crate::ui::shell::{crash, desktop_entry};
 
-impl Desk {
+impl TestApp {
     fn press(&mut self, key: Key, modifiers: Modifiers) {
         self.tap(key, key, modifiers);
     }
@@ -24,129 +24,131 @@ impl Desk {
 
 #[test]
 fn the_welcome_panel_is_not_modal_and_closes_on_the_first_edit() {
-    let mut desk = Desk::new();
-    desk.choose(&["Help", "Welcome", "Lower tool"]);
-    assert!(desk.shows("Welcome to Caldera"));
-    assert_eq!(desk.editor().context.tool, ToolId::Lower);
-    desk.sculpt();
-    assert!(desk.editor().can(Command::Undo));
-    assert!(!desk.shows("Welcome to Caldera"));
+    let mut app = TestApp::new();
+    app.choose(&["Help", "Welcome", "Lower tool"]);
+    assert!(app.shows("Welcome to Caldera"));
+    assert_eq!(app.editor().context.tool, ToolId::Lower);
+    app.sculpt();
+    assert!(app.editor().can(Command::Undo));
+    assert!(!app.shows("Welcome to Caldera"));
 }
 
 #[test]
 fn the_welcome_panel_opens_templates_samples_and_recent_maps() {
-    let mut desk = Desk::with(flat(1, ""));
-    desk.choose(&["Help", "Welcome", "Sky template"]);
-    assert!(desk.editor().context.map.contents().grid().floor == crate::world::MapFloor::Sky);
-    assert!(!desk.shows("Welcome to Caldera"));
-    desk.choose(&["Help", "Welcome", "Arena sample"]);
-    assert_eq!(desk.editor().context.map.contents().spawns.list().len(), 4);
-    desk.choose(&["Help", "Welcome", "map"]);
-    assert_eq!(desk.app().title(), "map - Caldera");
+    let mut app = TestApp::with(flat(1, ""));
+    app.choose(&["Help", "Welcome", "Sky template"]);
+    assert!(app.editor().context.map.contents().grid().floor == crate::world::MapFloor::Sky);
+    assert!(!app.shows("Welcome to Caldera"));
+    app.choose(&["Help", "Welcome", "Arena sample"]);
+    assert_eq!(app.editor().context.map.contents().spawns.list().len(), 4);
+    app.choose(&["Help", "Welcome", "map"]);
+    assert_eq!(app.app().title(), "map - Caldera");
 }
 
 #[test]
 fn a_hint_shows_until_its_tool_is_used_or_it_is_closed() {
-    let mut desk = Desk::with(flat(1, ""));
-    assert!(desk.shows("Drag on the ground to sculpt"));
-    desk.sculpt();
-    desk.choose(&["File", "Save", "Road tool", "Close the hint"]);
-    let mut desk = desk.restart();
+    let mut app = TestApp::with(flat(1, ""));
+    assert!(app.shows("Drag on the ground to sculpt"));
+    app.sculpt();
+    app.choose(&["File", "Save", "Road tool", "Close the hint"]);
+    let mut app = app.restart();
     for (tool, has_hint) in [("Smooth tool", false), ("River tool", false), ("Mountain tool", true)] {
-        desk.click(tool);
-        assert_eq!(desk.shows("Close the hint"), has_hint, "{tool}");
+        app.click(tool);
+        assert_eq!(app.shows("Close the hint"), has_hint, "{tool}");
     }
-    desk.choose(&["Turn off hints", "Lava tool"]);
-    assert!(!desk.shows("Close the hint"));
-    desk.choose(&["Edit", "Preferences…", "Reset Hints", "Close", "Raise tool"]);
-    assert!(desk.shows("Drag on the ground to sculpt"));
+    app.choose(&["Turn off hints", "Lava tool"]);
+    assert!(!app.shows("Close the hint"));
+    app.choose(&["Edit", "Preferences…", "Reset Hints", "Close", "Raise tool"]);
+    assert!(app.shows("Drag on the ground to sculpt"));
 }
 
 #[test]
 fn the_palette_finds_commands_by_name_and_tools_by_purpose() {
-    let mut desk = Desk::new();
+    let mut app = TestApp::new();
     for (typed, tool) in [
         ("MOUNT", ToolId::Mountain),
         ("water", ToolId::River),
         (" woods ", ToolId::Scatter),
         ("undo", ToolId::Scatter),
     ] {
-        desk.press(Key::K, Modifiers::COMMAND);
-        desk.enter(typed);
-        assert_eq!(desk.editor().context.tool, tool);
+        app.press(Key::K, Modifiers::COMMAND);
+        app.enter(typed);
+        assert_eq!(app.editor().context.tool, tool);
     }
-    assert!(desk.app().help.has_dialog(), "there is nothing to undo");
-    desk.enter("no such thing");
-    assert!(desk.shows("No command has that name"));
-    desk.press(Key::A, Modifiers::COMMAND);
-    desk.send(Event::Text("slope".into()));
-    desk.press(Key::ArrowDown, Modifiers::NONE);
-    desk.press(Key::Enter, Modifiers::NONE);
-    assert_eq!(desk.editor().display.shading, Shading::Slope);
-    desk.choose(&["Find a Command… button", "New…"]);
-    assert!(desk.shows("West to east"));
-    assert!(!desk.app().help.has_dialog());
+    assert!(app.app().help.has_dialog(), "there is nothing to undo");
+    app.enter("no such thing");
+    assert!(app.shows("No command has that name"));
+    app.press(Key::A, Modifiers::COMMAND);
+    app.send(Event::Text("slope".into()));
+    app.press(Key::ArrowDown, Modifiers::NONE);
+    app.press(Key::Enter, Modifiers::NONE);
+    assert_eq!(app.editor().display.shading, Shading::Slope);
+    app.choose(&["Find a Command… button", "New…"]);
+    assert!(app.shows("West to east"));
+    assert!(!app.app().help.has_dialog());
 }
 
 #[test]
 fn a_shortcut_is_changed_taken_from_another_command_and_reset() {
-    let mut desk = Desk::new();
-    desk.press(Key::F1, Modifiers::NONE);
-    desk.send(Event::Text("mountain".into()));
-    desk.click("Shortcut of Mountain Tool");
-    desk.press(Key::W, Modifiers::NONE);
-    assert!(desk.shows("W moves the view"));
-    desk.press(Key::M, Modifiers::ALT);
-    assert!(desk.shows("Alt orbits the view"));
-    desk.press(Key::M, Modifiers::NONE);
-    assert!(desk.shows("taken from World Map"));
-    let mut keys = desk.app().preferences.keys.clone();
+    let mut app = TestApp::new();
+    app.press(Key::F1, Modifiers::NONE);
+    app.send(Event::Text("mountain".into()));
+    app.click("Shortcut of Mountain Tool");
+    app.press(Key::W, Modifiers::NONE);
+    assert!(app.shows("W moves the view"));
+    app.press(Key::M, Modifiers::ALT);
+    assert!(app.shows("Alt orbits the view"));
+    app.press(Key::M, Modifiers::NONE);
+    assert!(app.shows("taken from World Map"));
+    let mut keys = app.app().preferences.keys.clone();
     keys.reset(Command::Choose(ToolId::Mountain));
     assert_eq!(keys, Default::default(), "the key goes back");
 
-    let mut desk = desk.restart();
-    desk.press(Key::M, Modifiers::NONE);
-    assert_eq!(desk.editor().context.tool, ToolId::Mountain);
-    assert!(!desk.editor().panels.world_map);
-    desk.choose(&["Help", "Controls and Shortcuts", "Reset All Shortcuts", "Close"]);
-    desk.press(Key::M, Modifiers::NONE);
-    assert!(desk.editor().panels.world_map);
+    let mut app = app.restart();
+    app.press(Key::M, Modifiers::NONE);
+    assert_eq!(app.editor().context.tool, ToolId::Mountain);
+    assert!(!app.editor().panels.world_map);
+    app.choose(&["Help", "Controls and Shortcuts", "Reset All Shortcuts", "Close"]);
+    app.press(Key::M, Modifiers::NONE);
+    assert!(app.editor().panels.world_map);
 }
 
 #[test]
 fn settings_and_each_maps_camera_are_remembered() {
-    let mut desk = Desk::with(flat(1, ""));
-    let first = *desk.editor().context.view.camera();
-    desk.send(Event::PointerMoved(desk.over(100.0, 100.0)));
-    desk.scroll(vec2(0.0, 150.0), Modifiers::NONE);
-    desk.press(Key::CloseBracket, Modifiers::NONE);
-    desk.choose(&["Lava", "Classic Lava"]);
-    let camera = *desk.editor().context.view.camera();
-    let radius = desk.editor().tools.brush.radius(ToolId::Raise);
-    let is_back = |desk: &Desk| {
-        desk.editor().context.view.camera().eye.distance(camera.eye) < 0.01
-            && desk.editor().context.view.camera().forward().distance(camera.forward()) < 1e-3
+    let mut app = TestApp::with(flat(1, ""));
+    let first = *app.editor().context.view.camera();
+    app.send(Event::PointerMoved(app.over(100.0, 100.0)));
+    app.scroll(vec2(0.0, 150.0), Modifiers::NONE);
+    app.press(Key::CloseBracket, Modifiers::NONE);
+    app.choose(&["Lava", "Classic Lava"]);
+    let camera = *app.editor().context.view.camera();
+    let radius = app.editor().tools.brush.radius(ToolId::Raise);
+    let is_back = |app: &TestApp| {
+        app.editor().context.view.camera().eye.distance(camera.eye) < 0.01
+            && app.editor().context.view.camera().forward().distance(camera.forward()) < 1e-3
     };
     assert!(camera.eye.distance(first.eye) > 10.0);
 
-    let mut desk = desk.restart();
-    assert!(is_back(&desk));
-    assert_eq!(desk.editor().tools.brush.radius(ToolId::Raise), radius);
-    assert!(desk.editor().display.lava_mode == crate::lava::LavaRenderMode::Classic);
-    desk.choose(&["File", "New…", "Flat", "Create"]);
-    assert!(!is_back(&desk));
-    desk.choose(&["File", "Open Recent", &desk.path("map").display().to_string()]);
-    assert!(is_back(&desk));
+    let mut app = app.restart();
+    assert!(is_back(&app));
+    assert_eq!(app.editor().tools.brush.radius(ToolId::Raise), radius);
+    assert!(app.editor().display.lava_mode == crate::lava::LavaRenderMode::Classic);
+    app.choose(&["File", "New…", "Flat", "Create"]);
+    assert!(!is_back(&app));
+    app.choose(&["File", "Open Recent", &app.path("map").display().to_string()]);
+    assert!(is_back(&app));
 }
 
 #[test]
 fn the_dock_is_collapsed_on_a_map_without_lava_until_it_is_needed() {
-    let mut desk = Desk::new();
-    assert!(desk.app().dock.is_folded);
-    assert!(!desk.app().preferences.folds_dock);
-    desk.choose(&["Lava tool", "Raise tool"]);
-    assert!(!desk.app().dock.is_folded);
-    assert!(!Desk::with(flat(1, "Lava(kind: Puddle, centre: (99, 99), radius: 9)")).app().dock.is_folded);
+    let mut app = TestApp::new();
+    assert!(app.app().dock.is_collapsed);
+    assert!(!app.app().preferences.folds_dock);
+    app.choose(&["Lava tool", "Raise tool"]);
+    assert!(!app.app().dock.is_collapsed);
+    assert!(
+        !TestApp::with(flat(1, "Lava(kind: Puddle, centre: (99, 99), radius: 9)")).app().dock.is_collapsed
+    );
 }
 
 #[test]
@@ -173,54 +175,54 @@ fn preferences_of_an_earlier_version_are_read_and_broken_ones_are_set_aside() {
     let start = |text: &str| {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("preferences.ron"), text).unwrap();
-        Desk::start(flat(1, ""), folder, vec2(1280.0, 800.0), 1.0)
+        TestApp::start(flat(1, ""), folder, vec2(1280.0, 800.0), 1.0)
     };
-    let desk = start("\u{feff}(recent: [\"/a\"], quality: Some(Draft), folds_dock: true)\r\n");
-    assert_eq!(desk.app().quality(), Quality::Draft);
-    assert!(desk.app().preferences.folds_dock);
-    let desk = start("(interface_scale: 40)");
-    assert!(desk.shows("interface_scale"));
-    assert!(desk.path("preferences.unread.ron").exists());
+    let app = start("\u{feff}(recent: [\"/a\"], quality: Some(Draft), folds_dock: true)\r\n");
+    assert_eq!(app.app().quality(), Quality::Draft);
+    assert!(app.app().preferences.folds_dock);
+    let app = start("(interface_scale: 40)");
+    assert!(app.shows("interface_scale"));
+    assert!(app.path("preferences.unread.ron").exists());
 }
 
 #[test]
 fn a_trackpad_orbits_pans_zooms_and_sets_the_strength() {
-    let mut desk = Desk::new();
-    desk.choose(&["Edit", "Preferences…", "Trackpad", "Close"]);
-    desk.send(Event::PointerMoved(desk.over(128.0, 128.0)));
-    let start = *desk.editor().context.view.camera();
-    desk.scroll(vec2(40.0, 0.0), Modifiers::NONE);
-    let orbited = *desk.editor().context.view.camera();
+    let mut app = TestApp::new();
+    app.choose(&["Edit", "Preferences…", "Trackpad", "Close"]);
+    app.send(Event::PointerMoved(app.over(128.0, 128.0)));
+    let start = *app.editor().context.view.camera();
+    app.scroll(vec2(40.0, 0.0), Modifiers::NONE);
+    let orbited = *app.editor().context.view.camera();
     assert!(orbited.yaw != start.yaw);
     assert!((orbited.eye.z - start.eye.z).abs() < 1e-6);
-    desk.scroll(vec2(40.0, 0.0), Modifiers::SHIFT);
-    let panned = *desk.editor().context.view.camera();
+    app.scroll(vec2(40.0, 0.0), Modifiers::SHIFT);
+    let panned = *app.editor().context.view.camera();
     assert_eq!(panned.yaw, orbited.yaw);
     assert!((panned.eye - orbited.eye).dot(orbited.right()) < -1.0);
-    desk.send(Event::Zoom(2.0));
-    assert!((desk.editor().context.view.camera().eye.z / panned.eye.z - 0.5).abs() < 0.02);
-    let strength = desk.editor().tools.brush.options(ToolId::Raise).strength;
+    app.send(Event::Zoom(2.0));
+    assert!((app.editor().context.view.camera().eye.z / panned.eye.z - 0.5).abs() < 0.02);
+    let strength = app.editor().tools.brush.options(ToolId::Raise).strength;
     for _ in 0..20 {
-        desk.scroll(vec2(0.0, 5.0), Modifiers::COMMAND | Modifiers::SHIFT);
+        app.scroll(vec2(0.0, 5.0), Modifiers::COMMAND | Modifiers::SHIFT);
     }
-    assert!((desk.editor().tools.brush.options(ToolId::Raise).strength - strength - 0.1).abs() < 1e-3);
+    assert!((app.editor().tools.brush.options(ToolId::Raise).strength - strength - 0.1).abs() < 1e-3);
 }
 
 #[test]
 fn after_a_panic_the_work_is_where_the_message_says() {
-    let mut desk = Desk::with(flat(1, ""));
-    desk.sculpt();
-    let root = desk.path("map");
-    let map = &mut desk.harness.state_mut().editor.context.map;
+    let mut app = TestApp::with(flat(1, ""));
+    app.sculpt();
+    let root = app.path("map");
+    let map = &mut app.harness.state_mut().editor.context.map;
     let failure = map.autosave_now().err();
-    let message = crash::whereabouts(map, failure, None);
+    let message = crash::recovery_advice(map, failure, None);
     let recovery_dir = map.recovery_dir().unwrap().to_owned();
     assert!(message.contains(&format!(
         "kept in {}. To recover it, open {}",
         recovery_dir.display(),
         root.display()
     )));
-    drop(desk.harness);
+    drop(app.harness);
     let (journal, _) = eventually(|| AutosaveJournal::find_abandoned(&recovery_dir));
     assert!(height(&journal.restore(Some(&root)).unwrap(), 128, 128) > 0.0);
 }

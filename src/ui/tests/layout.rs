@@ -12,7 +12,7 @@ const FURNISHED: &str = r#"
     Lava(kind: Puddle, centre: (128, 128), radius: 20, scale: [(0, 1.0), (60, 0.5)]),
     Prop(model: "house", at: (60, 60)),"#;
 
-impl Desk {
+impl TestApp {
     /// Calls `check` with each tool active, and with each panel and dialog open.
     fn tour(&mut self, mut check: impl FnMut(&Self, &str)) {
         use Command::*;
@@ -49,8 +49,8 @@ impl Desk {
 
 #[test]
 fn every_control_has_a_name_in_words() {
-    Desk::with(flat(1, FURNISHED)).tour(|desk, screen| {
-        for control in desk.controls() {
+    TestApp::with(flat(1, FURNISHED)).tour(|app, screen| {
+        for control in app.controls() {
             let name = control.accesskit_node().label().unwrap_or_default();
             let is_icon = |letter| ('\u{e000}'..='\u{f8ff}').contains(&letter);
             assert!(name.contains(char::is_alphanumeric), "{screen}: {name:?} at {}", control.rect());
@@ -67,22 +67,22 @@ fn the_layout_holds_from_720p_to_4k_at_any_scale() {
         (vec2(1920.0, 1080.0), 1.5),
         (vec2(3840.0, 2160.0), 1.0),
     ] {
-        let mut desk = Desk::start(flat(1, FURNISHED), tempfile::tempdir().unwrap(), pixels / scale, scale);
-        desk.tour(|desk, screen| {
-            let window = desk.harness.ctx.content_rect().expand(0.5);
-            let view = desk.app().viewport.rect;
+        let mut app = TestApp::start(flat(1, FURNISHED), tempfile::tempdir().unwrap(), pixels / scale, scale);
+        app.tour(|app, screen| {
+            let window = app.harness.ctx.content_rect().expand(0.5);
+            let view = app.app().viewport.rect;
             assert!(view.width() > 500.0, "{screen} at {pixels} and {scale}: {view}");
             assert!(view.height() > 200.0, "{screen} at {pixels} and {scale}: {view}");
-            let mut layers = desk.harness.ctx.memory(|memory| memory.areas().visible_layer_ids()).into_iter();
+            let mut layers = app.harness.ctx.memory(|memory| memory.areas().visible_layer_ids()).into_iter();
             let outside = layers.find_map(|layer| {
-                desk.harness
+                app.harness
                     .ctx
                     .memory(|memory| memory.area_rect(layer.id))
                     .filter(|area| !window.contains_rect(*area))
             });
             assert_eq!(outside, None, "{screen} at {pixels} and {scale}");
             // Lists scroll up and down, but nothing scrolls sideways.
-            for control in desk.controls() {
+            for control in app.controls() {
                 let name = control.accesskit_node().label();
                 assert!(
                     window.x_range().contains(control.rect().right()),
@@ -95,14 +95,14 @@ fn the_layout_holds_from_720p_to_4k_at_any_scale() {
 
 #[test]
 fn the_import_dialog_keeps_its_buttons_in_the_smallest_window() {
-    let mut desk = Desk::start(flat(1, ""), tempfile::tempdir().unwrap(), theme::LEAST_ROOM, 2.0);
-    std::fs::write(desk.path("hill.raw"), Vec::from_iter((0..64 * 64_u16).flat_map(u16::to_le_bytes)))
+    let mut app = TestApp::start(flat(1, ""), tempfile::tempdir().unwrap(), theme::MIN_WINDOW_SIZE, 2.0);
+    std::fs::write(app.path("hill.raw"), Vec::from_iter((0..64 * 64_u16).flat_map(u16::to_le_bytes)))
         .unwrap();
-    desk.choose(&["File", "Import Heightmap…"]);
-    desk.enter_path("hill.raw");
-    desk.wait_to_show("little-endian");
-    let window = desk.harness.ctx.content_rect();
-    assert!(["New Map", "Import", "Cancel"].into_iter().all(|name| window.contains_rect(desk.rect(name))));
+    app.choose(&["File", "Import Heightmap…"]);
+    app.enter_path("hill.raw");
+    app.wait_to_show("little-endian");
+    let window = app.harness.ctx.content_rect();
+    assert!(["New Map", "Import", "Cancel"].into_iter().all(|name| window.contains_rect(app.rect(name))));
 }
 
 /// Collects the text in a painted shape.
@@ -138,8 +138,8 @@ fn long_names_end_in_an_ellipsis_and_widen_no_panel() {
     .unwrap();
 
     // The window is tall enough that no panel scrolls, since only what is visible is painted.
-    let mut desk = Desk::start(document, tempfile::tempdir().unwrap(), vec2(1280.0, 1600.0), 1.0);
-    let panel_edge = desk.app().viewport.rect.right();
+    let mut app = TestApp::start(document, tempfile::tempdir().unwrap(), vec2(1280.0, 1600.0), 1.0);
+    let panel_edge = app.app().viewport.rect.right();
     let shape_row = format!("{shape} row");
     // What to click, the name to look for, and how many times it is then painted.
     let cases: [(&[&str], &str, usize); 5] = [
@@ -153,14 +153,14 @@ fn long_names_end_in_an_ellipsis_and_widen_no_panel() {
         (&["View", "Go to Bookmark"], bookmark.as_str(), 2),
     ];
     for (clicks, name, count) in cases {
-        desk.choose(clicks);
-        assert_eq!(desk.app().viewport.rect.right(), panel_edge, "{clicks:?}");
-        let window = desk.harness.ctx.content_rect().expand(0.5);
-        for control in desk.controls() {
+        app.choose(clicks);
+        assert_eq!(app.app().viewport.rect.right(), panel_edge, "{clicks:?}");
+        let window = app.harness.ctx.content_rect().expand(0.5);
+        for control in app.controls() {
             assert!(control.rect().right() <= window.right(), "{clicks:?}: {}", control.rect());
         }
         let mut galleys = Vec::new();
-        for clipped in &desk.harness.output().shapes {
+        for clipped in &app.harness.output().shapes {
             collect_galleys(&clipped.shape, &mut galleys);
         }
         // A tooltip wraps the full name over several rows.

@@ -29,12 +29,12 @@ use crate::testing::{eventually, flat, height};
 use crate::view::Shading;
 
 /// The whole interface without a GPU, and with typed paths in place of the system's dialogs.
-struct Desk {
+struct TestApp {
     harness: Harness<'static, App>,
     folder: tempfile::TempDir,
 }
 
-impl Desk {
+impl TestApp {
     fn at_scale(scale: f32) -> Self {
         Self::start(flat(1, ""), tempfile::tempdir().unwrap(), vec2(1280.0, 800.0), scale)
     }
@@ -57,9 +57,9 @@ impl Desk {
             .with_pixels_per_point(scale)
             .with_step_dt(0.05)
             .with_max_steps(1000);
-        let mut desk = Self { harness: builder.build_ui_state(show, app), folder };
-        desk.settle();
-        desk
+        let mut app = Self { harness: builder.build_ui_state(show, app), folder };
+        app.settle();
+        app
     }
 
     fn new() -> Self {
@@ -103,7 +103,7 @@ impl Desk {
         // A dialog takes a few frames to open and to measure itself.
         for _ in 0..5 {
             self.harness.step();
-            while !self.editor().is_settled() && !self.editor().is_dragging() {
+            while !self.editor().is_idle() && !self.editor().is_dragging() {
                 assert!(Instant::now() < deadline, "the editor never settled");
                 std::thread::sleep(Duration::from_millis(2));
                 self.harness.step();
@@ -136,7 +136,7 @@ impl Desk {
     }
 
     fn wait_to_show(&mut self, text: &str) {
-        self.wait_for(|desk| desk.shows(text));
+        self.wait_for(|app| app.shows(text));
         // It may have come in the last frame, and not be laid out yet.
         self.settle();
     }
@@ -224,134 +224,134 @@ impl Desk {
 #[test]
 fn the_pointer_meets_the_ground_it_is_over_at_any_scale() {
     for scale in [1.0, 1.25, 1.5, 2.0] {
-        let mut desk = Desk::at_scale(scale);
-        desk.send(Event::PointerMoved(desk.over(150.0, 110.0)));
-        assert!(desk.shows("150.0, 110.0 m"), "at {scale}");
-        assert!(desk.shows("grass 100%"), "at {scale}");
+        let mut app = TestApp::at_scale(scale);
+        app.send(Event::PointerMoved(app.over(150.0, 110.0)));
+        assert!(app.shows("150.0, 110.0 m"), "at {scale}");
+        assert!(app.shows("grass 100%"), "at {scale}");
     }
 }
 
 #[test]
 fn every_tool_and_menu_command_is_reachable_by_mouse() {
-    let mut desk = Desk::new();
-    desk.click("Ruler tool");
-    let edge = desk.app().viewport.rect.right();
+    let mut app = TestApp::new();
+    app.click("Ruler tool");
+    let edge = app.app().viewport.rect.right();
     for &tool in ToolId::ALL {
-        desk.click(&format!("{} tool", tool.name()));
-        assert!(desk.editor().context.tool == tool);
-        assert!(desk.shows(tool.info().purpose));
-        assert_eq!(desk.app().viewport.rect.right(), edge, "{tool:?} fits its panel");
+        app.click(&format!("{} tool", tool.name()));
+        assert!(app.editor().context.tool == tool);
+        assert!(app.shows(tool.info().purpose));
+        assert_eq!(app.app().viewport.rect.right(), edge, "{tool:?} fits its panel");
     }
     for (title, groups) in Command::menus() {
-        desk.click(title);
-        assert!(groups.concat().iter().all(|command| desk.shows(command.label())), "{title}");
-        desk.tap(Key::Escape, Key::Escape, Modifiers::NONE);
+        app.click(title);
+        assert!(groups.concat().iter().all(|command| app.shows(command.label())), "{title}");
+        app.tap(Key::Escape, Key::Escape, Modifiers::NONE);
     }
-    desk.choose(&["View", "Slope", "View", "Quality", "Draft", "Help", "Controls and Shortcuts"]);
-    assert!(desk.editor().display.shading == Shading::Slope);
-    assert!(desk.shows("Zoom to the cursor"));
-    assert_eq!(desk.restart().app().quality(), Quality::Draft);
+    app.choose(&["View", "Slope", "View", "Quality", "Draft", "Help", "Controls and Shortcuts"]);
+    assert!(app.editor().display.shading == Shading::Slope);
+    assert!(app.shows("Zoom to the cursor"));
+    assert_eq!(app.restart().app().quality(), Quality::Draft);
 }
 
 #[test]
 fn the_panels_set_the_brush_and_never_sculpt() {
-    let mut desk = Desk::new();
-    desk.drag(desk.rect("Radius slider").center(), desk.over(128.0, 128.0));
-    assert_eq!(desk.editor().tools.brush.radius(ToolId::Raise), 0.5);
-    desk.click("Radius");
-    desk.enter("9000");
-    desk.choose(&["Slopes", "Heights", "Noise", "Paint tool", "snow", "File"]);
-    desk.drag(desk.over(150.0, 100.0), desk.over(150.0, 100.0));
-    let editor = desk.editor();
+    let mut app = TestApp::new();
+    app.drag(app.rect("Radius slider").center(), app.over(128.0, 128.0));
+    assert_eq!(app.editor().tools.brush.radius(ToolId::Raise), 0.5);
+    app.click("Radius");
+    app.enter("9000");
+    app.choose(&["Slopes", "Heights", "Noise", "Paint tool", "snow", "File"]);
+    app.drag(app.over(150.0, 100.0), app.over(150.0, 100.0));
+    let editor = app.editor();
     assert_eq!(editor.tools.brush.radius(ToolId::Raise), 512.0);
     assert_eq!(editor.context.tool, ToolId::Paint);
     assert!(!editor.can(Command::Undo));
     assert!(editor.tools.brush.options(ToolId::Raise).limits.slope.is_some());
     assert!(editor.tools.brush.options(ToolId::Paint).limits.slope.is_none());
-    desk.click("Protect snow");
-    assert!(desk.editor().context.map.contents().materials.named("snow").unwrap().protected);
+    app.click("Protect snow");
+    assert!(app.editor().context.map.contents().materials.named("snow").unwrap().protected);
 }
 
 #[test]
 fn shortcuts_work_on_other_keyboard_layouts() {
-    let mut desk = Desk::new();
-    desk.sculpt();
+    let mut app = TestApp::new();
+    app.sculpt();
     // Hungarian has Z where English has Y.
-    desk.tap(Key::Z, Key::Y, Modifiers::COMMAND);
-    assert!(desk.editor().can(Command::Redo));
+    app.tap(Key::Z, Key::Y, Modifiers::COMMAND);
+    assert!(app.editor().can(Command::Redo));
     // French types a quote on the 4 key, and a Z on the key that flies forwards.
-    desk.tap(Key::Quote, Key::Num4, Modifiers::NONE);
-    let eye = desk.editor().context.view.camera().eye;
-    desk.tap(Key::Z, Key::W, Modifiers::NONE);
-    assert_eq!(desk.editor().context.tool, ToolId::Flatten);
-    assert!(desk.editor().context.view.camera().eye.y > eye.y);
+    app.tap(Key::Quote, Key::Num4, Modifiers::NONE);
+    let eye = app.editor().context.view.camera().eye;
+    app.tap(Key::Z, Key::W, Modifiers::NONE);
+    assert_eq!(app.editor().context.tool, ToolId::Flatten);
+    assert!(app.editor().context.view.camera().eye.y > eye.y);
     // For a letter that egui lacks, such as a Cyrillic one, it reports the physical key.
-    desk.tap(Key::Z, Key::Z, Modifiers::COMMAND | Modifiers::SHIFT);
-    let radius = desk.editor().tools.brush.radius(ToolId::Flatten);
-    desk.tap(Key::CloseBracket, Key::CloseBracket, Modifiers::NONE);
-    assert!(desk.editor().can(Command::Undo));
-    assert!(desk.editor().tools.brush.radius(ToolId::Flatten) > radius);
+    app.tap(Key::Z, Key::Z, Modifiers::COMMAND | Modifiers::SHIFT);
+    let radius = app.editor().tools.brush.radius(ToolId::Flatten);
+    app.tap(Key::CloseBracket, Key::CloseBracket, Modifiers::NONE);
+    assert!(app.editor().can(Command::Undo));
+    assert!(app.editor().tools.brush.radius(ToolId::Flatten) > radius);
     // Hungarian types `=` with Shift and 7, `[` with AltGr and F, and 0 left of the 1.
-    let strength = desk.editor().tools.brush.options(ToolId::Flatten).strength;
-    let eye = desk.editor().context.view.camera().eye;
-    desk.tap(Key::Equals, Key::Num7, Modifiers::SHIFT);
-    desk.tap(Key::OpenBracket, Key::F, Modifiers::NONE);
-    assert!(desk.editor().tools.brush.options(ToolId::Flatten).strength > strength);
-    assert_eq!(desk.editor().context.view.camera().eye, eye);
-    assert!((desk.editor().tools.brush.radius(ToolId::Flatten) - radius).abs() < 1e-3);
-    desk.tap(Key::Num0, Key::Backtick, Modifiers::NONE);
-    assert_eq!(desk.editor().context.tool, ToolId::Erode);
+    let strength = app.editor().tools.brush.options(ToolId::Flatten).strength;
+    let eye = app.editor().context.view.camera().eye;
+    app.tap(Key::Equals, Key::Num7, Modifiers::SHIFT);
+    app.tap(Key::OpenBracket, Key::F, Modifiers::NONE);
+    assert!(app.editor().tools.brush.options(ToolId::Flatten).strength > strength);
+    assert_eq!(app.editor().context.view.camera().eye, eye);
+    assert!((app.editor().tools.brush.radius(ToolId::Flatten) - radius).abs() < 1e-3);
+    app.tap(Key::Num0, Key::Backtick, Modifiers::NONE);
+    assert_eq!(app.editor().context.tool, ToolId::Erode);
 }
 
 #[test]
 fn the_camera_stops_when_the_window_loses_focus() {
-    let mut desk = Desk::new();
-    desk.key(Key::D, Key::D, Modifiers::NONE, true);
-    assert!(desk.editor().is_in_motion());
-    desk.send(Event::WindowFocused(false));
-    assert!(!desk.editor().is_in_motion());
+    let mut app = TestApp::new();
+    app.key(Key::D, Key::D, Modifiers::NONE, true);
+    assert!(app.editor().is_in_motion());
+    app.send(Event::WindowFocused(false));
+    assert!(!app.editor().is_in_motion());
 }
 
 #[test]
 fn a_map_is_saved_by_a_typed_path_and_comes_back_from_the_recent_ones() {
-    let mut desk = Desk::new();
-    desk.sculpt();
-    assert_eq!(desk.app().title(), "Untitled* - Caldera");
-    desk.choose(&["File", "Save"]);
-    desk.enter_path("моя карта");
-    assert_eq!(desk.app().title(), "моя карта - Caldera");
-    assert!(height(&Document::open(&desk.path("моя карта")).unwrap(), 128, 128) > 0.0);
+    let mut app = TestApp::new();
+    app.sculpt();
+    assert_eq!(app.app().title(), "Untitled* - Caldera");
+    app.choose(&["File", "Save"]);
+    app.enter_path("моя карта");
+    assert_eq!(app.app().title(), "моя карта - Caldera");
+    assert!(height(&Document::open(&app.path("моя карта")).unwrap(), 128, 128) > 0.0);
 
-    desk.choose(&["File", "New…", "Flat", "Create", "File", "Save As…"]);
-    desk.enter_path("моя карта");
-    assert!(desk.shows("there is a map here already"));
-    assert_eq!(desk.editor().context.map.contents().grid().size.x, 4);
-    desk.choose(&["Cancel", "File", "Open Recent", &desk.path("моя карта").display().to_string()]);
-    assert_eq!(desk.app().title(), "моя карта - Caldera");
+    app.choose(&["File", "New…", "Flat", "Create", "File", "Save As…"]);
+    app.enter_path("моя карта");
+    assert!(app.shows("there is a map here already"));
+    assert_eq!(app.editor().context.map.contents().grid().size.x, 4);
+    app.choose(&["Cancel", "File", "Open Recent", &app.path("моя карта").display().to_string()]);
+    assert_eq!(app.app().title(), "моя карта - Caldera");
 }
 
 #[test]
 fn closing_with_unsaved_work_asks_first() {
-    let mut desk = Desk::new();
-    desk.sculpt();
-    let quits_after = |desk: &mut Desk, clicks: &[&str]| {
-        desk.harness.state_mut().files.intend(FileIntent::Quit);
-        desk.settle();
-        desk.choose(clicks);
-        desk.app().files.is_quitting()
+    let mut app = TestApp::new();
+    app.sculpt();
+    let quits_after = |app: &mut TestApp, clicks: &[&str]| {
+        app.harness.state_mut().files.request(FileIntent::Quit);
+        app.settle();
+        app.choose(clicks);
+        app.app().files.is_quitting()
     };
-    assert!(!quits_after(&mut desk, &["Cancel"]));
-    assert!(!quits_after(&mut desk, &["Save", "Cancel"]));
-    assert!(quits_after(&mut desk, &["Don't Save"]));
+    assert!(!quits_after(&mut app, &["Cancel"]));
+    assert!(!quits_after(&mut app, &["Save", "Cancel"]));
+    assert!(quits_after(&mut app, &["Don't Save"]));
 
-    assert!(!quits_after(&mut desk, &["Save"]));
-    std::fs::write(desk.path("file"), "").unwrap();
-    desk.enter_path("file/map");
-    assert!(!desk.app().files.is_quitting());
-    assert!(desk.shows("The map was not saved"));
-    assert!(!quits_after(&mut desk, &[]));
-    desk.tap(Key::Enter, Key::Enter, Modifiers::NONE);
-    desk.enter_path("map");
-    assert!(desk.app().files.is_quitting());
-    assert!(desk.path("map/map.ron").exists());
+    assert!(!quits_after(&mut app, &["Save"]));
+    std::fs::write(app.path("file"), "").unwrap();
+    app.enter_path("file/map");
+    assert!(!app.app().files.is_quitting());
+    assert!(app.shows("The map was not saved"));
+    assert!(!quits_after(&mut app, &[]));
+    app.tap(Key::Enter, Key::Enter, Modifiers::NONE);
+    app.enter_path("map");
+    assert!(app.app().files.is_quitting());
+    assert!(app.path("map/map.ron").exists());
 }

@@ -17,7 +17,7 @@ const START: &str = r#"
 const TYPED: [&str; 10] = ["0", "1", "3", "0.5", "-2", "1e99", "nan", "2,5", "é\"/..", ""];
 
 struct Monkey {
-    desk: Desk,
+    app: TestApp,
     state: u64,
     at: Pos2,
 }
@@ -43,8 +43,8 @@ impl Monkey {
     }
 
     fn send(&mut self, event: Event) {
-        self.desk.harness.event(event);
-        self.desk.harness.step();
+        self.app.harness.event(event);
+        self.app.harness.step();
     }
 
     fn key(&mut self, key: Key, modifiers: Modifiers) {
@@ -75,12 +75,12 @@ impl Monkey {
     }
 
     fn act(&mut self) {
-        let view = self.desk.app().viewport.rect;
+        let view = self.app.app().viewport.rect;
         let modifiers = self.modifiers();
         let middle = self.within(view.scale_from_center(0.5));
         match self.below(100) {
             0..24 => {
-                let controls = Vec::from_iter(self.desk.controls().iter().map(|control| control.rect()));
+                let controls = Vec::from_iter(self.app.controls().iter().map(|control| control.rect()));
                 let control = self.one_of(&controls);
                 let moves = self.one_of(&[0, 0, 0, 2]);
                 self.drag(control.center(), moves, PointerButton::Primary, Modifiers::NONE);
@@ -88,7 +88,7 @@ impl Monkey {
             24..44 => self.drag(middle, 3, PointerButton::Primary, modifiers),
             44..64 => self.drag(middle, 0, PointerButton::Primary, modifiers),
             64..70 => {
-                let anywhere = self.within(self.desk.harness.ctx.content_rect());
+                let anywhere = self.within(self.app.harness.ctx.content_rect());
                 let button =
                     self.one_of(&[PointerButton::Primary, PointerButton::Secondary, PointerButton::Middle]);
                 self.drag(anywhere, 1, button, modifiers);
@@ -118,14 +118,14 @@ impl Monkey {
 
     /// File prompts, the welcome panel and the preferences could write anywhere, or close the map.
     fn close_dialogs(&mut self) {
-        let app = self.desk.harness.state_mut();
+        let app = self.app.harness.state_mut();
         app.files = FileCommands::new(false);
         app.preferences.recent.clear();
         app.preferences.interface_scale = 1.0;
-        if app.help.has_dialog() || self.desk.shows("Welcome to Caldera") {
-            self.desk.harness.state_mut().help = Default::default();
+        if app.help.has_dialog() || self.app.shows("Welcome to Caldera") {
+            self.app.harness.state_mut().help = Default::default();
         }
-        self.desk.harness.step();
+        self.app.harness.step();
     }
 
     /// Otherwise the monkey ends up in a play-test, a tiny work area or facing the sky, where little edits the map.
@@ -134,23 +134,23 @@ impl Monkey {
         for _ in 0..3 {
             self.key(Key::Escape, Modifiers::NONE);
         }
-        let editor = &mut self.desk.harness.state_mut().editor;
+        let editor = &mut self.app.harness.state_mut().editor;
         editor.panels.history = false;
         editor.panels.problems = false;
         editor.display.shows_baked = None;
         for command in [Command::ClearArea, Command::Overview, Command::Choose(tool)] {
             editor.perform(command);
         }
-        self.desk.settle();
+        self.app.settle();
     }
 
     /// Saves the map and opens it again, which also validates its files.
     fn map(&mut self) -> Document {
-        self.desk.harness.state_mut().editor.finish_drag();
-        self.desk.harness.state_mut().editor.context.map.send(Request::Save);
-        self.desk.settle();
-        assert!(!self.desk.editor().context.map.has_unsaved_work());
-        Document::open(&self.desk.path("map")).unwrap()
+        self.app.harness.state_mut().editor.finish_drag();
+        self.app.harness.state_mut().editor.context.map.send(Request::Save);
+        self.app.settle();
+        assert!(!self.app.editor().context.map.has_unsaved_work());
+        Document::open(&self.app.path("map")).unwrap()
     }
 }
 
@@ -189,25 +189,25 @@ fn assert_invariants(map: &Document) {
 #[test]
 fn a_monkey_breaks_no_rule_and_all_that_it_does_can_be_undone() {
     let seed: u64 = std::env::var("MONKEY_SEED").map_or(1, |seed| seed.parse().unwrap());
-    let mut monkey = Monkey { desk: Desk::with(flat(1, START)), state: seed << 32, at: Pos2::ZERO };
+    let mut monkey = Monkey { app: TestApp::with(flat(1, START)), state: seed << 32, at: Pos2::ZERO };
     for _ in 0..ROUNDS {
         monkey.reset_editor();
         for action in 0..ACTIONS_PER_ROUND {
             monkey.act();
             // Mostly it waits for the worker, as a person would.
             while action % 4 > 0
-                && monkey.desk.editor().context.map.is_busy()
-                && !monkey.desk.editor().is_dragging()
+                && monkey.app.editor().context.map.is_busy()
+                && !monkey.app.editor().is_dragging()
             {
                 std::thread::sleep(Duration::from_millis(1));
-                monkey.desk.harness.step();
+                monkey.app.harness.step();
             }
-            assert!(!monkey.desk.shows("met a bug"));
-            assert!(monkey.desk.editor().context.view.camera().eye.is_finite());
+            assert!(!monkey.app.shows("met a bug"));
+            assert!(monkey.app.editor().context.view.camera().eye.is_finite());
         }
         assert_invariants(&monkey.map());
     }
-    let mut kinds = monkey.desk.editor().context.map.history().0.to_vec();
+    let mut kinds = monkey.app.editor().context.map.history().0.to_vec();
     let steps = kinds.len();
     let end = monkey.map();
     let end = (end.contents.clone(), tiles(&end));
@@ -216,9 +216,9 @@ fn a_monkey_breaks_no_rule_and_all_that_it_does_can_be_undone() {
     assert!(steps > 100, "it made only {steps} steps: {kinds:?}");
     assert!(kinds.len() > 12, "it made only {steps} steps: {kinds:?}");
 
-    monkey.desk.harness.state_mut().editor.context.map.send(Request::JumpToStep(0));
+    monkey.app.harness.state_mut().editor.context.map.send(Request::JumpToStep(0));
     assert!(same_map(&monkey.map(), &flat(1, START)));
-    monkey.desk.harness.state_mut().editor.context.map.send(Request::JumpToStep(steps));
+    monkey.app.harness.state_mut().editor.context.map.send(Request::JumpToStep(steps));
     let again = monkey.map();
     assert!((again.contents.clone(), tiles(&again)) == end);
 }

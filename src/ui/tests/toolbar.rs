@@ -8,7 +8,7 @@ const RELEASED_PREFERENCES: &str = r#"(
     habits: (radius: 40.0, hardness: 0.5, strengths: [(Raise, 0.25)], classic_lava: false, lava_flows: true),
 )"#;
 
-impl Desk {
+impl TestApp {
     fn tools_shown(&self) -> Vec<ToolId> {
         let is_shown =
             |tool: &ToolId| self.harness.query_by_label(&format!("{} tool", tool.name())).is_some();
@@ -23,37 +23,37 @@ impl Desk {
 
 #[test]
 fn each_mode_shows_its_own_few_tools_and_returns_to_the_last_one_used() {
-    let mut desk = Desk::new();
+    let mut app = TestApp::new();
     let mut seen = Vec::new();
     for mode in ToolMode::ALL {
-        desk.click(&format!("{} mode", mode.label().0));
-        let shown = desk.tools_shown();
+        app.click(&format!("{} mode", mode.label().0));
+        let shown = app.tools_shown();
         assert!((1..=11).contains(&shown.len()), "{mode:?} shows {shown:?}");
-        assert_eq!(desk.editor().context.tool, shown[0]);
+        assert_eq!(app.editor().context.tool, shown[0]);
         seen.extend(shown);
     }
     seen.sort_by_key(|&tool| tool as usize);
     assert_eq!(seen, ToolId::ALL);
-    desk.choose(&["Terrace tool", "Lava mode", "Sculpt mode"]);
-    assert_eq!(desk.editor().context.tool, ToolId::Terrace);
+    app.choose(&["Terrace tool", "Lava mode", "Sculpt mode"]);
+    assert_eq!(app.editor().context.tool, ToolId::Terrace);
 }
 
 #[test]
 fn a_tools_shortcut_switches_to_its_mode() {
-    let mut desk = Desk::new();
-    desk.tap(Key::Num5, Key::Num5, Modifiers::NONE);
-    assert_eq!(desk.tools_shown(), [ToolId::Paint, ToolId::Auto, ToolId::Hole]);
+    let mut app = TestApp::new();
+    app.tap(Key::Num5, Key::Num5, Modifiers::NONE);
+    assert_eq!(app.tools_shown(), [ToolId::Paint, ToolId::Auto, ToolId::Hole]);
 }
 
 #[test]
 fn each_brush_remembers_its_own_radius() {
-    let mut desk = Desk::new();
+    let mut app = TestApp::new();
     for (tool, radius) in [("Raise tool", "60"), ("Paint tool", "5"), ("Scatter tool", "100")] {
-        desk.choose(&[tool, "Radius"]);
-        desk.enter(radius);
+        app.choose(&[tool, "Radius"]);
+        app.enter(radius);
     }
-    assert_eq!(desk.radii(), [60.0, 5.0, 100.0]);
-    assert_eq!(desk.restart().radii(), [60.0, 5.0, 100.0]);
+    assert_eq!(app.radii(), [60.0, 5.0, 100.0]);
+    assert_eq!(app.restart().radii(), [60.0, 5.0, 100.0]);
 }
 
 #[test]
@@ -62,19 +62,19 @@ fn the_last_releases_preferences_keep_their_radius_and_their_shortcuts() {
     let file = Folders::under(folder.path()).preferences;
     std::fs::create_dir_all(file.parent().unwrap()).unwrap();
     std::fs::write(file, RELEASED_PREFERENCES).unwrap();
-    let mut desk = Desk::start(flat(1, ""), folder, vec2(1280.0, 800.0), 1.0);
-    assert_eq!(desk.radii(), [40.0; 3]);
-    assert_eq!(desk.editor().tools.brush.options(ToolId::Raise).strength, 0.25);
-    desk.tap(Key::F11, Key::F11, Modifiers::NONE);
-    desk.tap(Key::F12, Key::F12, Modifiers::NONE);
-    assert_eq!(desk.editor().context.tool, ToolId::Mountain);
-    assert!(desk.editor().display.overlays.is_on(OverlayKind::Contours));
+    let mut app = TestApp::start(flat(1, ""), folder, vec2(1280.0, 800.0), 1.0);
+    assert_eq!(app.radii(), [40.0; 3]);
+    assert_eq!(app.editor().tools.brush.options(ToolId::Raise).strength, 0.25);
+    app.tap(Key::F11, Key::F11, Modifiers::NONE);
+    app.tap(Key::F12, Key::F12, Modifiers::NONE);
+    assert_eq!(app.editor().context.tool, ToolId::Mountain);
+    assert!(app.editor().display.overlays.is_on(OverlayKind::Contours));
 }
 
 #[test]
 fn the_controls_used_most_need_no_scrolling_at_720p() {
     let script = r#"Lava(kind: Puddle, centre: (128, 128), radius: 20), Prop(model: "house", at: (60, 60))"#;
-    let mut desk = Desk::start(flat(1, script), tempfile::tempdir().unwrap(), vec2(1280.0, 720.0), 1.0);
+    let mut app = TestApp::start(flat(1, script), tempfile::tempdir().unwrap(), vec2(1280.0, 720.0), 1.0);
     let cases: [(&[&str], &[&str]); 9] = [
         (
             &["Raise tool"],
@@ -92,11 +92,11 @@ fn the_controls_used_most_need_no_scrolling_at_720p() {
     let fold = 720.0 - theme::ROW - 6.0;
     let mut hidden = Vec::new();
     for (clicks, controls) in cases {
-        desk.choose(clicks);
+        app.choose(clicks);
         hidden.extend(
             controls
                 .iter()
-                .map(|name| (clicks[0], name, desk.rect(name).bottom()))
+                .map(|name| (clicks[0], name, app.rect(name).bottom()))
                 .filter(|found| found.2 > fold),
         );
     }

@@ -23,7 +23,11 @@ pub(super) fn ease_name(ease: Ease) -> (&'static str, &'static str) {
 pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
     let keys = keyframes::selected_keys(cx);
     commands.icons(ui, &[(Command::Ghosts, Icon::Ghost)]);
-    commands.worded(ui, (Command::Record, "Auto key", "Dragging a handle makes a key at the playhead"), 72.0);
+    commands.text_button(
+        ui,
+        (Command::Record, "Auto key", "Dragging a handle makes a key at the playhead"),
+        72.0,
+    );
     let animate = if keyframes::selects_an_arena(cx) {
         (
             Command::Animate,
@@ -37,7 +41,7 @@ pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
             "Grow the shapes from nothing at the playhead, replacing their scale keys",
         )
     };
-    commands.worded(ui, animate, 68.0);
+    commands.text_button(ui, animate, 68.0);
     widgets::divider(ui);
     commands.icons(ui, &[(Command::CopyKeys, Icon::Copy), (Command::PasteKeys, Icon::ClipboardPaste)]);
     let Some(&(channel, Keyframe(_, value, ease))) = keys.first() else { return };

@@ -61,7 +61,7 @@ fn track_row(ui: &mut Ui, name: &str) -> Response {
 
 /// Returns where the primary button went down on a track, if it did in this frame.
 fn pressed_on(ui: &Ui, response: &Response) -> Option<Pos2> {
-    widgets::press(ui, response).filter(|&(_, is_primary)| is_primary).map(|(at, _)| at)
+    widgets::press_position(ui, response).filter(|&(_, is_primary)| is_primary).map(|(at, _)| at)
 }
 
 fn diamond(ui: &Ui, centre: Pos2, radius: f32, fill: Color32) {

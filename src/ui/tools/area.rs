@@ -13,7 +13,7 @@ use crate::world::{PATCH_METRES, WorkArea};
 
 pub(crate) fn show(ui: &mut Ui, tool: &AreaTool, cx: &mut ToolContext, commands: &mut Commands) {
     widgets::section(ui, "Work area");
-    figures(ui, tool.shown(&cx.map), "None. Drag one out on the ground, or:", cx, commands);
+    bounds(ui, tool.shown(&cx.map), "None. Drag one out on the ground, or:", cx, commands);
     widgets::section(ui, "Review changes");
     match (cx.map.baseline(), cx.map.work_area()) {
         (None, _) => ui.weak("Compare with the original version of the map, to see what has changed."),
@@ -41,7 +41,7 @@ pub(crate) fn show(ui: &mut Ui, tool: &AreaTool, cx: &mut ToolContext, commands:
 }
 
 /// Shows the work area's bounds. If there is no `area`, the `prompt` says how to make one.
-pub(crate) fn figures(
+pub(crate) fn bounds(
     ui: &mut Ui,
     area: Option<WorkArea>,
     prompt: &str,
@@ -52,7 +52,7 @@ pub(crate) fn figures(
     let Some(area) = area else {
         ui.weak(prompt);
         let tip = "Start from the tiles that are loaded in full detail, then adjust its edges";
-        if widgets::actions(ui, &[((), "Use the Active Region", tip)]).is_some() {
+        if widgets::button_row(ui, &[((), "Use the Active Region", tip)]).is_some() {
             let Area { min, max } = cx.map.committed().region.area();
             cx.map.send(Request::SetWorkArea(Some(WorkArea::nearest([min, max], grid))));
         }
@@ -64,7 +64,7 @@ pub(crate) fn figures(
     {
         ui.columns(2, |columns| {
             for (ui, (name, metres)) in columns.iter_mut().zip(row) {
-                let number = NumberField::whole(
+                let number = NumberField::integer(
                     name,
                     " m",
                     -MAX_COORDINATE as f32..=MAX_COORDINATE as f32,
@@ -85,7 +85,7 @@ pub(crate) fn figures(
         (true, "Copy", "Copy it as the --area option"),
         (false, "Clear", "Let edits reach the whole map again"),
     ];
-    match widgets::actions(ui, &buttons) {
+    match widgets::button_row(ui, &buttons) {
         Some(true) => ui.copy_text(format!("--area {area}")),
         Some(false) => commands.push(Command::ClearArea),
         None => {}

@@ -38,7 +38,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
     let mut new = shown;
     widgets::labelled(ui, "Position", |ui| {
         let coordinate = |name| {
-            NumberField::whole(name, " m", -MAX_COORDINATE as f32..=MAX_COORDINATE as f32, name)
+            NumberField::integer(name, " m", -MAX_COORDINATE as f32..=MAX_COORDINATE as f32, name)
                 .decimals(1)
                 .speed(0.1)
         };
@@ -58,7 +58,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
             stance: override_if_edited(prop.stance, first.stance, new.stance),
             ..prop
         };
-        cx.map.preview(arrange::edit(&selected, cx.map.settled(), change));
+        cx.map.preview(arrange::edit(&selected, cx.map.contents_without_preview(), change));
     }
     ui.add_space(2.0);
     commands.row(

@@ -9,10 +9,15 @@ use crate::ui::commands::Commands;
 use crate::ui::widgets::number::NumberField;
 
 pub(super) fn show(ui: &mut Ui, tool: &mut CopyTool, cx: &ToolContext, commands: &mut Commands) {
-    NumberField::whole("Rotation", "°", -180.0..=180.0, "Anticlockwise  ( Ctrl+wheel )")
+    NumberField::integer("Rotation", "°", -180.0..=180.0, "Anticlockwise  ( Ctrl+wheel )")
         .slider(ui, &mut tool.turn);
-    NumberField::whole("Height offset", " m", -200.0..=200.0, "Height above the ground that it is pasted on")
-        .slider(ui, &mut tool.lift);
+    NumberField::integer(
+        "Height offset",
+        " m",
+        -200.0..=200.0,
+        "Height above the ground that it is pasted on",
+    )
+    .slider(ui, &mut tool.lift);
     NumberField::length("Feather", 0.0..=512.0, "The width of the edge over which it fades in")
         .slider(ui, &mut tool.feather);
     if tool.is_pasting() {

@@ -16,7 +16,7 @@ pub(super) fn show(ui: &mut Ui, tool: &mut IslandTool, cx: &mut ToolContext, com
     let tip = "The height of its top over empty space. Otherwise it keeps the ground's height";
     NumberField::height("Top", tip).decimals(0).optional(ui, "Set its height", &mut tool.height, 0.0);
     let tip = "The width of the chasm around it. By default 30 m on solid ground, and none over empty space";
-    NumberField::whole("Gap", " m", 0.0..=500.0, tip).optional(ui, "Set the gap", &mut tool.gap, 30.0);
+    NumberField::integer("Gap", " m", 0.0..=500.0, tip).optional(ui, "Set the gap", &mut tool.gap, 30.0);
     outline::seed(ui, cx, commands);
     outline::prompt(ui, cx, commands);
 }

@@ -10,7 +10,7 @@ use crate::ui::commands::Commands;
 use crate::ui::widgets;
 use crate::ui::widgets::number::NumberField;
 
-pub(super) const LIES: [(bool, &str, &str); 2] = [
+pub(super) const SURFACE_MODES: [(bool, &str, &str); 2] = [
     (false, "On the ground", "The lava follows the ground, uphill too"),
     (true, "Level pool", "A flat surface that covers only the ground under its level"),
 ];
@@ -27,15 +27,15 @@ const LINES: [(bool, &str, &str); 2] = [
 pub(crate) fn show(ui: &mut Ui, lava: &mut LavaTool, cx: &mut ToolContext, commands: &mut Commands) {
     widgets::section(ui, "New shape");
     if cx.tool == ToolId::Freehand {
-        widgets::choice(ui, &mut lava.draws_strokes, &LINES);
+        widgets::segmented_control(ui, &mut lava.draws_strokes, &LINES);
         if lava.draws_strokes {
             NumberField::length("Width", 1.0..=200.0, "The width of the stream")
                 .slider(ui, &mut lava.stroke_width);
         }
     }
-    widgets::choice(ui, &mut lava.kind, &KINDS);
+    widgets::segmented_control(ui, &mut lava.kind, &KINDS);
     if lava.kind != Kind::Clearing {
-        widgets::choice(ui, &mut lava.is_pool, &LIES);
+        widgets::segmented_control(ui, &mut lava.is_pool, &SURFACE_MODES);
         if lava.is_pool {
             NumberField::length(
                 "Depth",
@@ -67,7 +67,7 @@ pub(super) fn point_count(ui: &mut Ui, count: &mut usize) -> bool {
     let mut points = *count as f32;
     let range = *CONTROL_POINT_COUNT.start() as f32..=*CONTROL_POINT_COUNT.end() as f32;
     let changed =
-        NumberField::whole("Control points", "", range, "More points give a more intricate outline")
+        NumberField::integer("Control points", "", range, "More points give a more intricate outline")
             .slider(ui, &mut points);
     *count = points.round() as usize;
     changed

@@ -11,7 +11,7 @@ use crate::editor::{Command, ToolContext};
 use crate::lava::{LavaRenderMode, Look};
 use crate::ui::commands::Commands;
 use crate::ui::theme::{self, ROW};
-use crate::ui::widgets::colour_picker::on_screen;
+use crate::ui::widgets::colour_picker::to_color32;
 use crate::ui::widgets::number::NumberField;
 use crate::ui::widgets::{self, elide};
 
@@ -51,7 +51,7 @@ fn swatch(ui: &mut Ui, name: &str, look: &Look, width: f32, is_selected: bool) -
     let (rect, response) = ui.allocate_exact_size(vec2(width, ROW + 16.0), Sense::click());
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_selected, name));
     let gradient_rect = Rect::from_min_size(rect.min, vec2(width, ROW)).shrink(1.0);
-    widgets::gradient(ui, gradient_rect, |heat| on_screen(look.ramp.evaluate(heat).colour));
+    widgets::gradient(ui, gradient_rect, |heat| to_color32(look.ramp.evaluate(heat).colour));
     let border = if is_selected {
         theme::ACCENT
     } else if response.hovered() {
@@ -78,10 +78,15 @@ fn controls(ui: &mut Ui, look: &mut Look) {
         NumberField::factor("Scale", Look::SCALE, "The size of the plates and currents")
             .slider(ui, &mut look.scale);
         NumberField::factor("Speed", Look::SPEED, "How fast it flows").slider(ui, &mut look.speed);
-        NumberField::whole("Flow direction", "°", Look::DIRECTION, "Where it flows to, clockwise from north")
-            .slider(ui, &mut look.direction);
+        NumberField::integer(
+            "Flow direction",
+            "°",
+            Look::DIRECTION,
+            "Where it flows to, clockwise from north",
+        )
+        .slider(ui, &mut look.direction);
         let mut octaves = look.octaves.into();
-        NumberField::whole(
+        NumberField::integer(
             "Octaves",
             "",
             f32::from(*Look::OCTAVES.start())..=f32::from(*Look::OCTAVES.end()),
@@ -105,7 +110,7 @@ fn compare(ui: &mut Ui, tool: &mut LookTool, cx: &mut ToolContext, commands: &mu
     widgets::tight_row(ui, |ui| {
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width() - 166.0, ROW), Sense::hover());
         let other = tool.other(&cx.map.contents().look);
-        widgets::gradient(ui, rect.shrink(1.0), |heat| on_screen(other.ramp.evaluate(heat).colour));
+        widgets::gradient(ui, rect.shrink(1.0), |heat| to_color32(other.ramp.evaluate(heat).colour));
         if ui
             .add_sized([80.0, ROW], egui::Button::new("Store"))
             .on_hover_text("Store the current look, to compare against")
@@ -113,7 +118,11 @@ fn compare(ui: &mut Ui, tool: &mut LookTool, cx: &mut ToolContext, commands: &mu
         {
             tool.store(&cx.map.contents().look);
         }
-        commands.worded(ui, (Command::FlipLook, "Swap", "Swap the current look with the stored one"), 80.0);
+        commands.text_button(
+            ui,
+            (Command::FlipLook, "Swap", "Swap the current look with the stored one"),
+            80.0,
+        );
     });
 }
 

@@ -52,7 +52,7 @@ impl ToolPanel {
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, commands: &mut Commands) {
         let Editor { context: cx, tools, jobs, bake, .. } = editor;
         let Self { brush, models, rules, rename } = self;
-        brush.swatches.follow(ui.ctx(), &cx.map.contents().materials);
+        brush.swatches.update(ui.ctx(), &cx.map.contents().materials);
         ui.heading(cx.tool.name());
         ui.weak(cx.tool.info().purpose);
         ui.add_space(2.0);

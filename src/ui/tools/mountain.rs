@@ -32,7 +32,7 @@ pub(super) fn show(
     commands: &mut Commands,
 ) {
     let mut style = tool.style;
-    if widgets::choice(ui, &mut style, &STYLES) {
+    if widgets::segmented_control(ui, &mut style, &STYLES) {
         tool.set_style(style);
     }
     let height =
@@ -45,7 +45,7 @@ pub(super) fn show(
     outline::seed(ui, cx, commands);
     outline::prompt(ui, cx, commands);
     widgets::section(ui, "Paint");
-    widgets::choice(ui, &mut tool.paint, &PAINTS);
+    widgets::segmented_control(ui, &mut tool.paint, &PAINTS);
     if tool.paint == MountainPaint::Map {
         rules.show(ui, &mut cx.map);
     }

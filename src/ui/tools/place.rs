@@ -30,7 +30,7 @@ pub(crate) fn show(
     props::import_button(ui, commands);
     if let Some(imported) = models.get(selected) {
         widgets::labelled(ui, "", |ui| {
-            if widgets::action(ui, lucide_icons::Icon::Trash2, "Remove this model and all its props") {
+            if widgets::icon_action(ui, lucide_icons::Icon::Trash2, "Remove this model and all its props") {
                 cx.map.apply(Edit::RemoveModel(imported.name.clone()));
             }
             rename_field.field(ui, selected.as_str(), [&imported.name, ""], |name| Edit::RenameModel {

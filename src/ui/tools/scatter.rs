@@ -28,8 +28,8 @@ pub(crate) fn show(
     palette: &mut ModelPalette,
     commands: &mut Commands,
 ) {
-    widgets::choice(ui, &mut tool.options.apply_mode, &brush_shape::APPLY_MODES[..2]);
-    widgets::choice(ui, &mut tool.erases, &MODES);
+    widgets::segmented_control(ui, &mut tool.options.apply_mode, &brush_shape::APPLY_MODES[..2]);
+    widgets::segmented_control(ui, &mut tool.erases, &MODES);
     if tool.is_over_outline() {
         outline::seed(ui, cx, commands);
     } else {
@@ -47,9 +47,9 @@ pub(crate) fn show(
         NumberField::factor("Smallest", 0.01..=100.0, "The minimum scale, relative to the model's size")
             .field(ui, &mut tool.scale.0);
     });
-    NumberField::whole("Random rotation", "°", 0.0..=360.0, "The range of the random rotation")
+    NumberField::integer("Random rotation", "°", 0.0..=360.0, "The range of the random rotation")
         .slider(ui, &mut tool.turn);
-    widgets::choice(ui, &mut tool.leans, &ALIGNMENTS);
+    widgets::segmented_control(ui, &mut tool.leans, &ALIGNMENTS);
     ui.checkbox(&mut tool.erases_every_model, "Erase every model")
         .on_hover_text("When off, only the models in the mix are erased");
     mask::section(ui, &mut tool.options, &mut tool.shows_mask, mask::GENTLE, &cx.map.contents().materials);

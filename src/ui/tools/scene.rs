@@ -24,9 +24,9 @@ pub(crate) fn show(
     widgets::section(ui, "Sun and haze");
     let mut daylight = cx.map.contents().environment.daylight;
     ui.vertical_centered(|ui| dial(ui, &mut daylight));
-    NumberField::whole("Azimuth", "°", 0.0..=360.0, "The sun's direction, clockwise from north")
+    NumberField::integer("Azimuth", "°", 0.0..=360.0, "The sun's direction, clockwise from north")
         .slider(ui, &mut daylight.azimuth);
-    NumberField::whole("Elevation", "°", Daylight::ELEVATION, "The sun's angle above the horizon")
+    NumberField::integer("Elevation", "°", Daylight::ELEVATION, "The sun's angle above the horizon")
         .slider(ui, &mut daylight.elevation);
     NumberField::factor("Haze", Daylight::HAZE, "How quickly distant terrain fades")
         .slider(ui, &mut daylight.haze);
@@ -50,7 +50,7 @@ pub(crate) fn show(
 
 pub(crate) fn slope_limit(ui: &mut Ui, cx: &mut ToolContext) {
     let mut degrees = cx.map.contents().header.slope_limit;
-    if NumberField::whole(
+    if NumberField::integer(
         "Slope limit",
         "°",
         MapHeader::SLOPE_LIMIT,
@@ -102,13 +102,13 @@ fn bookmarks(ui: &mut Ui, cx: &mut ToolContext, rename_field: &mut RenameField, 
         let remove = Edit::RemoveBookmark(bookmark.name.clone());
         widgets::from_right(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
-            if widgets::action(ui, Icon::Trash2, &format!("Delete {name}")) {
+            if widgets::icon_action(ui, Icon::Trash2, &format!("Delete {name}")) {
                 cx.map.apply(remove.clone());
             }
-            if widgets::action(ui, Icon::Camera, &format!("Set {name} to this view")) {
+            if widgets::icon_action(ui, Icon::Camera, &format!("Set {name} to this view")) {
                 cx.map.apply(Edit::Bookmark(cx.view.bookmark(name.clone())));
             }
-            if widgets::action(ui, Icon::Eye, &format!("Go to {name}")) {
+            if widgets::icon_action(ui, Icon::Eye, &format!("Go to {name}")) {
                 cx.view.go_to(bookmark);
             }
             let is_free = |new: &String| listed.iter().all(|other| other.name != *new || other.name == *name);

@@ -56,7 +56,7 @@ fn outline(ui: &mut Ui, shape: &Shape, cx: &mut ToolContext) {
     let mut radius = shape.mean_radius() as f32;
     let mut roughness = shape.roughness();
     let mut points = shape.radii.len();
-    if widgets::choice(ui, &mut kind, &lava::KINDS) {
+    if widgets::segmented_control(ui, &mut kind, &lava::KINDS) {
         reshape::preview(cx, |shape| {
             shape.kind = kind;
             shape.reach = None;
@@ -80,7 +80,7 @@ fn extent(ui: &mut Ui, shape: &Shape, cx: &mut ToolContext) {
     if shape.kind != Kind::Clearing || shape.level.is_some() {
         let ground = cx.map.committed().ground().height(shape.centre).unwrap_or(0.0) as f32;
         let mut level = shape.level.map(|level| level as f32);
-        if NumberField::height("Level", lava::LIES[1].2).optional(
+        if NumberField::height("Level", lava::SURFACE_MODES[1].2).optional(
             ui,
             "Level pool",
             &mut level,

@@ -61,7 +61,7 @@ fn next(ui: &mut Ui, tool: &mut SplineTool, cx: &ToolContext) {
     bed(ui, &mut tool.river, materials);
     depth(ui, &mut tool.river_depth);
     let default_material = |has_lava| MaterialKey::built_in(if has_lava { "basalt" } else { "gravel" });
-    if widgets::choice(ui, &mut tool.river_has_lava, &FILLINGS)
+    if widgets::segmented_control(ui, &mut tool.river_has_lava, &FILLINGS)
         && tool.river.material == default_material(!tool.river_has_lava)
     {
         tool.river.material = default_material(tool.river_has_lava);
@@ -90,7 +90,7 @@ fn selected(
         (true, one.as_str(), "Change the point that you click in the view"),
     ];
     let mut is_one = unchanged.index.is_some();
-    if widgets::choice(ui, &mut is_one, &scopes) {
+    if widgets::segmented_control(ui, &mut is_one, &scopes) {
         cx.selection.set_spline_point(is_one.then_some(0));
     }
     let SplinePoint { at, width, banks, material, mut height } =
@@ -102,8 +102,9 @@ fn selected(
     changes.material = (shown.material != material).then(|| materials.name_of(shown.material).into());
     if let SplineKind::River { depth: mut metres, mut lava } = spline.way {
         changes.depth = depth(ui, &mut metres).then_some(metres);
-        changes.lava = widgets::choice(ui, &mut lava, &FILLINGS).then_some(lava);
-        changes.reverse = widgets::actions(ui, &[((), "Reverse", "Reverse the direction of flow")]).is_some();
+        changes.lava = widgets::segmented_control(ui, &mut lava, &FILLINGS).then_some(lava);
+        changes.reverse =
+            widgets::button_row(ui, &[((), "Reverse", "Reverse the direction of flow")]).is_some();
     }
     if spline.way == SplineKind::Road {
         let ground = cx.map.committed().ground().height(at).unwrap_or(0.0).round() as f32;
@@ -124,14 +125,15 @@ fn selected(
     if unchanged.index.is_some() {
         commands.row(ui, &[(Command::Delete, "Delete Point", "Remove the selected point")]);
     }
-    if widgets::actions(ui, &[((), "Reapply", "Carve and paint it again, over any later edits")]).is_some() {
+    if widgets::button_row(ui, &[((), "Reapply", "Carve and paint it again, over any later edits")]).is_some()
+    {
         cx.map.apply(Edit::LayAgain(unchanged.spline.clone()));
     }
     let actions = [
         (false, "New", "Deselect it, to draw another"),
         (true, "Delete", "Remove it, and restore the ground"),
     ];
-    match widgets::actions(ui, &actions) {
+    match widgets::button_row(ui, &actions) {
         Some(true) => cx.map.apply(Edit::Remove(unchanged.spline)),
         Some(false) => cx.selection = Selection::Nothing,
         None => {}

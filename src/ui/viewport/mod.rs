@@ -55,7 +55,7 @@ impl ViewportPanel {
             {
                 self.modifiers = modifiers;
             }
-            editor.context.view.modifiers = self.keys.held(self.modifiers);
+            editor.context.view.modifiers = self.keys.modifiers(self.modifiers);
             match *event {
                 Event::PointerMoved(to) => editor.input(self.moved(ctx, to, editor, is_covered), when),
                 Event::PointerGone => editor.input(PointerInput::Leave, when),
@@ -94,7 +94,7 @@ impl ViewportPanel {
             }
         }
         self.modifiers = modifiers;
-        editor.context.view.modifiers = self.keys.held(modifiers);
+        editor.context.view.modifiers = self.keys.modifiers(modifiers);
         editor.update(now);
     }
 

@@ -18,7 +18,7 @@ pub(crate) struct ColourPicker {
     typed: Option<String>,
 }
 
-pub(crate) fn on_screen(Colour([r, g, b]): Colour) -> Color32 {
+pub(crate) fn to_color32(Colour([r, g, b]): Colour) -> Color32 {
     Color32::from_rgb(r, g, b)
 }
 
@@ -34,8 +34,9 @@ impl ColourPicker {
             self.hsv = HsvaGamma { h, s, v, a: 1.0 };
         }
         let square_changed = self.square(ui, size - vec2(0.0, 20.0));
-        let pure = |h| on_screen(from_hsv(HsvaGamma { h, s: 1.0, v: 1.0, a: 1.0 }));
-        let hue = widgets::rail(ui, "Hue slider", size.x, &mut self.hsv.h, Some(&pure)).on_hover_text("Hue");
+        let pure = |h| to_color32(from_hsv(HsvaGamma { h, s: 1.0, v: 1.0, a: 1.0 }));
+        let hue =
+            widgets::slider(ui, "Hue slider", size.x, &mut self.hsv.h, Some(&pure)).on_hover_text("Hue");
         if square_changed || hue.changed() {
             *colour = from_hsv(self.hsv);
         }
@@ -56,7 +57,7 @@ impl ColourPicker {
             let index = row * (CELLS + 1) + column;
             mesh.colored_vertex(
                 rect.lerp_inside(at),
-                on_screen(from_hsv(HsvaGamma { s: at.x, v: 1.0 - at.y, ..self.hsv })),
+                to_color32(from_hsv(HsvaGamma { s: at.x, v: 1.0 - at.y, ..self.hsv })),
             );
             if column < CELLS && row < CELLS {
                 mesh.add_triangle(index, index + 1, index + CELLS + 1);
@@ -66,12 +67,12 @@ impl ColourPicker {
         ui.painter().add(mesh);
         let knob = rect.lerp_inside(vec2(self.hsv.s, 1.0 - self.hsv.v));
         ui.painter().circle_stroke(knob, 6.0, Stroke::new(3.5, theme::HALO));
-        ui.painter().circle(knob, 5.5, on_screen(from_hsv(self.hsv)), Stroke::new(1.5, Color32::WHITE));
+        ui.painter().circle(knob, 5.5, to_color32(from_hsv(self.hsv)), Stroke::new(1.5, Color32::WHITE));
         response.on_hover_text("Saturation and brightness");
         pointer.is_some()
     }
 
-    pub fn code(&mut self, ui: &mut Ui, name: &str, colour: &mut Colour) {
+    pub fn hex_field(&mut self, ui: &mut Ui, name: &str, colour: &mut Colour) {
         let mut text = self.typed.take().unwrap_or_else(|| (*colour).into());
         let text_colour = if Colour::try_from(text.clone()).is_ok() { theme::TEXT } else { theme::DANGER };
         let field = ui.add_sized(

@@ -96,7 +96,11 @@ pub(super) fn side_by_side<T>(ui: &mut Ui, items: &[T], mut show: impl FnMut(&mu
 }
 
 /// A segmented control. Each choice has a name and a tooltip. Returns whether the value changed.
-pub(super) fn choice<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, choices: &[(T, &str, &str)]) -> bool {
+pub(super) fn segmented_control<T: PartialEq + Copy>(
+    ui: &mut Ui,
+    value: &mut T,
+    choices: &[(T, &str, &str)],
+) -> bool {
     let before = *value;
     side_by_side(ui, choices, |ui, &(choice, name, tip), width| {
         if ui
@@ -112,7 +116,7 @@ pub(super) fn choice<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, choices: &
 
 /// Returns where a button went down on a widget in this frame, and whether it was the primary one. On a slow
 /// machine the pointer may be far from there by the end of the frame.
-pub(super) fn press(ui: &Ui, response: &Response) -> Option<(egui::Pos2, bool)> {
+pub(super) fn press_position(ui: &Ui, response: &Response) -> Option<(egui::Pos2, bool)> {
     let pressed_at = |event: &egui::Event| {
         let &egui::Event::PointerButton { pos, button, pressed: true, .. } = event else { return None };
         response.rect.contains(pos).then_some((pos, button == egui::PointerButton::Primary))
@@ -153,7 +157,7 @@ pub(super) fn gradient(ui: &Ui, rect: Rect, colour_at: impl Fn(f32) -> Color32) 
 }
 
 /// A slider with its knob at `fraction`, from 0 to 1. Its track is coloured by `colour_at`, or filled to the knob.
-pub(super) fn rail(
+pub(super) fn slider(
     ui: &mut Ui,
     name: &str,
     width: f32,
@@ -225,12 +229,12 @@ pub(super) fn labelled<R>(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui
 }
 
 /// An icon button whose name is its tooltip. Returns whether it was clicked.
-pub(super) fn action(ui: &mut Ui, glyph: Icon, name: &str) -> bool {
+pub(super) fn icon_action(ui: &mut Ui, glyph: Icon, name: &str) -> bool {
     icon_button(ui, glyph, name, false).on_hover_text(name).clicked()
 }
 
 /// Buttons across the panel, each with a name and a tooltip. Returns the value of the one clicked.
-pub(super) fn actions<T: Copy>(ui: &mut Ui, buttons: &[(T, &str, &str)]) -> Option<T> {
+pub(super) fn button_row<T: Copy>(ui: &mut Ui, buttons: &[(T, &str, &str)]) -> Option<T> {
     let mut clicked = None;
     side_by_side(ui, buttons, |ui, &(value, name, tip), width| {
         if ui.add_sized([width, ROW], Button::new(name)).on_hover_text(tip).clicked() {

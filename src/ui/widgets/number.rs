@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use egui::{DragValue, Ui};
 
-use super::{elide, from_right, optional, rail};
+use super::{elide, from_right, optional, slider};
 use crate::ui::theme::{GAP, ROW};
 use crate::world::MAX_HEIGHT;
 
@@ -27,7 +27,7 @@ pub(crate) struct NumberField<'a> {
 }
 
 impl<'a> NumberField<'a> {
-    pub fn whole(name: &'a str, unit: &'a str, range: RangeInclusive<f32>, tip: &'a str) -> Self {
+    pub fn integer(name: &'a str, unit: &'a str, range: RangeInclusive<f32>, tip: &'a str) -> Self {
         Self {
             name,
             unit,
@@ -42,12 +42,12 @@ impl<'a> NumberField<'a> {
     }
 
     pub fn percent(name: &'a str, range: RangeInclusive<f32>, tip: &'a str) -> Self {
-        Self { scale: 100.0, ..Self::whole(name, " %", range, tip) }
+        Self { scale: 100.0, ..Self::integer(name, " %", range, tip) }
     }
 
     /// A length in metres, on a logarithmic slider.
     pub fn length(name: &'a str, range: RangeInclusive<f32>, tip: &'a str) -> Self {
-        Self { decimals: 1, is_logarithmic: true, ..Self::whole(name, " m", range, tip) }
+        Self { decimals: 1, is_logarithmic: true, ..Self::integer(name, " m", range, tip) }
     }
 
     pub fn factor(name: &'a str, range: RangeInclusive<f32>, tip: &'a str) -> Self {
@@ -55,15 +55,15 @@ impl<'a> NumberField<'a> {
     }
 
     pub fn heading(name: &'a str, tip: &'a str) -> Self {
-        Self { wraps: true, ..Self::whole(name, "°", 0.0..=360.0, tip) }
+        Self { wraps: true, ..Self::integer(name, "°", 0.0..=360.0, tip) }
     }
 
     pub fn seconds(name: &'a str, range: RangeInclusive<f32>, tip: &'a str) -> Self {
-        Self { decimals: 1, ..Self::whole(name, " s", range, tip) }
+        Self { decimals: 1, ..Self::integer(name, " s", range, tip) }
     }
 
     pub fn height(name: &'a str, tip: &'a str) -> Self {
-        Self { decimals: 2, ..Self::whole(name, " m", -MAX_HEIGHT..=MAX_HEIGHT, tip) }
+        Self { decimals: 2, ..Self::integer(name, " m", -MAX_HEIGHT..=MAX_HEIGHT, tip) }
     }
 
     pub fn name(&self) -> &'a str {
@@ -142,7 +142,7 @@ impl<'a> NumberField<'a> {
         let to_slider = |value: f32| if self.is_logarithmic { (value + shift).ln() } else { value };
         let ends = to_slider(*self.range.start())..=to_slider(*self.range.end());
         let mut fraction = egui::remap(to_slider(*value), ends.clone(), 0.0..=1.0);
-        let dragged = rail(ui, &format!("{} slider", self.name), ui.available_width(), &mut fraction, None)
+        let dragged = slider(ui, &format!("{} slider", self.name), ui.available_width(), &mut fraction, None)
             .on_hover_text(self.tip)
             .changed();
         if dragged {

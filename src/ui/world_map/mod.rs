@@ -35,7 +35,7 @@ pub(super) struct WorldMap {
     dragged_from: Option<DVec2>,
     growth: Grow,
     typed: String,
-    pub wants_typing: bool,
+    pub focuses_go_to: bool,
     is_mistyped: bool,
 }
 
@@ -150,7 +150,7 @@ impl WorldMap {
         let position = view.position(pointer);
         let caption = match (&hovered, dragged) {
             (_, Some(area)) => format!("Work area {area}"),
-            (Some(problem), _) => problems::sentence(problem),
+            (Some(problem), _) => problems::description(problem),
             _ => {
                 format!("{:.0}, {:.0} m  ·  tile {}", position.x, position.y, TileCoord::containing(position))
             }

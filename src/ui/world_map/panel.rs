@@ -64,7 +64,7 @@ impl WorldMap {
         };
         commands.row(ui, &[(Command::Problems, &tally, "List the problems")]);
         widgets::section(ui, "Work area");
-        area::figures(
+        area::bounds(
             ui,
             editor.context.map.work_area(),
             "None. Hold Shift and drag one out, or:",
@@ -87,7 +87,7 @@ impl WorldMap {
                 .add(field)
                 .accessible_name("Coordinates")
                 .on_hover_text("Metres east and north, or a tile such as 12_30");
-            if std::mem::take(&mut self.wants_typing) {
+            if std::mem::take(&mut self.focuses_go_to) {
                 field.request_focus();
             }
             self.is_mistyped &= !field.changed();
@@ -101,7 +101,7 @@ impl WorldMap {
                 editor.panels.world_map = false;
             } else {
                 self.is_mistyped = true;
-                self.wants_typing = true;
+                self.focuses_go_to = true;
             }
         }
         if self.is_mistyped {
@@ -122,7 +122,7 @@ impl WorldMap {
                     let name = format!("{side} tiles");
                     let max = Grid::MAX_TILES as f32;
                     let mut value = *tiles as f32;
-                    let number = NumberField::whole(
+                    let number = NumberField::integer(
                         &name,
                         "",
                         -max..=max,
@@ -134,7 +134,7 @@ impl WorldMap {
                 }
             });
         }
-        let mut planned = editor.context.map.settled().clone();
+        let mut planned = editor.context.map.contents_without_preview().clone();
         let outcome = self.growth.apply(&mut planned).map(|()| planned.grid());
         match &outcome {
             _ if editor.context.map.work_area().is_some() => ui.weak("Clear the work area first."),
@@ -151,7 +151,7 @@ impl WorldMap {
         let is_ready =
             outcome.is_ok() && self.growth != Grow::default() && editor.context.map.work_area().is_none();
         let button = [((), "Apply New Size", "Existing content stays in place. This can be undone")];
-        if ui.add_enabled_ui(is_ready, |ui| widgets::actions(ui, &button)).inner.is_some() {
+        if ui.add_enabled_ui(is_ready, |ui| widgets::button_row(ui, &button)).inner.is_some() {
             editor.context.map.apply(Edit::Grow(std::mem::take(&mut self.growth)));
         }
     }

@@ -55,7 +55,7 @@ impl Autosave {
         Self { shared, thread }
     }
 
-    pub fn keep(&self, recovery_dir: PathBuf, snapshot: AutosaveSnapshot) {
+    pub fn schedule(&self, recovery_dir: PathBuf, snapshot: AutosaveSnapshot) {
         *locked(&self.shared.pending) = Some((recovery_dir, snapshot));
         self.thread.submit(());
     }

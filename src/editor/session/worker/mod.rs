@@ -43,15 +43,15 @@ pub(super) struct Worker {
     document: Document,
     overview: CameraController,
     history: History,
-    live: ActiveStroke,
-    area: Option<WorkArea>,
+    active: ActiveStroke,
+    work_area: Option<WorkArea>,
     baseline: Option<Arc<Baseline>>,
-    watch: Option<FileWatcher>,
-    keeper: Autosave,
-    untitled_shelf: Option<PathBuf>,
+    watcher: Option<FileWatcher>,
+    autosave: Autosave,
+    untitled_recovery_dir: Option<PathBuf>,
     recoverable: Option<(AutosaveJournal, AutosaveSummary)>,
-    of_work: u64,
-    of_files: u64,
+    revision: u64,
+    file_revision: u64,
     import: Option<ImportedAsset>,
     job: Option<OutputJob>,
     notices: Vec<Notice>,
@@ -66,22 +66,22 @@ impl Worker {
             overview: CameraController::overlooking(start, document.ground()),
             document,
             history: History::default(),
-            live: ActiveStroke::None,
-            area,
+            active: ActiveStroke::None,
+            work_area: area,
             baseline: None,
-            watch: None,
-            keeper: Autosave::start(wake.clone()),
-            untitled_shelf: None,
+            watcher: None,
+            autosave: Autosave::start(wake.clone()),
+            untitled_recovery_dir: None,
             recoverable: None,
-            of_work: 0,
-            of_files: 0,
+            revision: 0,
+            file_revision: 0,
             import: None,
             job: None,
             notices: Vec::new(),
             wake,
         };
         worker.watch_files();
-        worker.look_for_lost_work();
+        worker.find_recoverable_work();
         worker
     }
 
@@ -121,12 +121,12 @@ impl Worker {
         WorkerState {
             contents: self.document.contents.clone(),
             tiles: self.document.tiles.clone(),
-            preview: match &self.live {
+            preview: match &self.active {
                 ActiveStroke::Stroke(active) => Some(active.1.preview().clone()),
                 ActiveStroke::Preview(active) => Some(active.1.preview().clone()),
                 ActiveStroke::None | ActiveStroke::Failed => None,
             },
-            preview_grid: if let ActiveStroke::Preview(active) = &self.live {
+            preview_grid: if let ActiveStroke::Preview(active) = &self.active {
                 Some(active.1.contents.grid())
             } else {
                 None
@@ -136,21 +136,21 @@ impl Worker {
             steps: self.history.edits().chain(self.history.undone_edits()).map(Edit::label).collect(),
             done: self.history.edits().count(),
             has_unsaved_work: self.history.has_unsaved_work(),
-            recovery_dir: self.document.root().map_or(self.untitled_shelf.clone(), |root| {
+            recovery_dir: self.document.root().map_or(self.untitled_recovery_dir.clone(), |root| {
                 Some(AutosaveJournal::recovery_dir_unchecked(root))
             }),
-            work_area: self.area,
+            work_area: self.work_area,
             recoverable: self.recoverable.as_ref().map(|(_, summary)| *summary),
             baseline: self.baseline.clone(),
-            files_changed: self.watch.as_ref().map(|watcher| watcher.flag.clone()).unwrap_or_default(),
-            revision: self.of_work,
-            file_revision: self.of_files,
+            files_changed: self.watcher.as_ref().map(|watcher| watcher.flag.clone()).unwrap_or_default(),
+            revision: self.revision,
+            file_revision: self.file_revision,
         }
     }
 
     fn serve(&mut self, request: Request, progress: Progress) -> Result<()> {
         if self.document.tiles.has_external_changes() {
-            self.live = ActiveStroke::None;
+            self.active = ActiveStroke::None;
             // The watcher will ask again, and any failure is reported then.
             let _ = self.reload();
         }
@@ -159,14 +159,14 @@ impl Worker {
         }
         let is_closing = matches!(request, Request::Close);
         let outcome = self.handle(request, progress);
-        self.of_work += 1;
-        match self.shelf() {
+        self.revision += 1;
+        match self.recovery_dir() {
             Some(recovery_dir) if self.history.has_unsaved_work() && !is_closing => {
-                self.keeper.keep(recovery_dir, self.document.autosave_snapshot())
+                self.autosave.schedule(recovery_dir, self.document.autosave_snapshot())
             }
-            _ => self.keeper.discard(),
+            _ => self.autosave.discard(),
         }
-        if let Some(cause) = self.keeper.failure() {
+        if let Some(cause) = self.autosave.failure() {
             let doing = "Autosave is failing, so a crash would lose your unsaved work";
             self.notices.push(Notice::failed(doing, cause));
         }
@@ -175,10 +175,10 @@ impl Worker {
 
     fn handle(&mut self, request: Request, progress: Progress) -> Result<()> {
         // Any request but its own next update ends a stroke, which could not be committed over another change.
-        let active = mem::replace(&mut self.live, ActiveStroke::None);
+        let active = mem::replace(&mut self.active, ActiveStroke::None);
         match request {
             Request::Apply(edit) => {
-                let edit = edit.within(self.area);
+                let edit = edit.within(self.work_area);
                 let before = self.document.contents.clone();
                 let transaction = match active {
                     ActiveStroke::Preview(active) if active.0 == edit => active.1,
@@ -193,13 +193,13 @@ impl Worker {
             }
             Request::Preview(None) | Request::DropStroke | Request::Close => Ok(()),
             Request::Preview(Some(edit)) => {
-                let edit = edit.within(self.area);
+                let edit = edit.within(self.work_area);
                 let prepared = edit
                     .prepare_with_progress(&self.document, progress.clone())
                     .and_then(Transaction::accepted);
                 // The previous preview stays in view until its replacement is ready.
-                self.live = if progress.is_cancelled() { active } else { ActiveStroke::None };
-                self.live = ActiveStroke::Preview(Box::new((edit, prepared?)));
+                self.active = if progress.is_cancelled() { active } else { ActiveStroke::None };
+                self.active = ActiveStroke::Preview(Box::new((edit, prepared?)));
                 Ok(())
             }
             Request::JumpToStep(steps) => self.history.jump_to(steps, &mut self.document),
@@ -210,19 +210,19 @@ impl Worker {
                 Ok(())
             }
             Request::StrokeSoFar(stroke) => {
-                self.live = ActiveStroke::Failed;
+                self.active = ActiveStroke::Failed;
                 let Some((mut applier, mut transaction)) = self.resume(active, &stroke)? else {
                     return Ok(());
                 };
                 applier.advance(&stroke, &mut transaction)?;
-                self.live = ActiveStroke::Stroke(Box::new((applier, transaction)));
+                self.active = ActiveStroke::Stroke(Box::new((applier, transaction)));
                 Ok(())
             }
             Request::FinishStroke(stroke) => {
                 let Some((applier, mut transaction)) = self.resume(active, &stroke)? else { return Ok(()) };
                 transaction.progress = progress;
                 applier.finish(&stroke, &mut transaction)?;
-                self.commit(Edit::Stroke(stroke).within(self.area), transaction)
+                self.commit(Edit::Stroke(stroke).within(self.work_area), transaction)
             }
             Request::Undo => self.history.undo(&mut self.document),
             Request::Redo => self.history.redo(&mut self.document),
@@ -249,13 +249,13 @@ impl Worker {
                 self.switch_to(sample.make(&progress)?);
                 Ok(())
             }
-            Request::AutosaveNow => self.keeper.flush(),
+            Request::AutosaveNow => self.autosave.flush(),
             Request::Reload => self.reload(),
-            Request::SetWorkArea(area) => self.set_area(area),
+            Request::SetWorkArea(area) => self.set_work_area(area),
             Request::SetUntitledRecoveryDir(recovery_dir) => {
-                self.untitled_shelf = Some(recovery_dir);
+                self.untitled_recovery_dir = Some(recovery_dir);
                 if self.document.root().is_none() {
-                    self.look_for_lost_work();
+                    self.find_recoverable_work();
                 }
                 Ok(())
             }
@@ -288,7 +288,7 @@ impl Worker {
         Ok(match active {
             ActiveStroke::None | ActiveStroke::Preview(_) => {
                 let mut transaction = Transaction::begin(&self.document);
-                transaction.work_area = self.area;
+                transaction.work_area = self.work_area;
                 Some((StrokeApplier::new(stroke, &self.document.contents)?, transaction))
             }
             ActiveStroke::Stroke(active) => Some(*active),
@@ -300,15 +300,18 @@ impl Worker {
         let watcher =
             self.document.root().map(|root| FileWatcher::on_map(root, self.wake.clone())).transpose();
         let doing = "Changes to the map's files will be noticed only when you save";
-        self.watch = watcher.unwrap_or_else(|cause| {
+        self.watcher = watcher.unwrap_or_else(|cause| {
             self.notices.push(Notice::failed(doing, cause));
             None
         });
     }
 
     fn switch_to(&mut self, document: Document) {
-        self.keeper.discard();
-        *self = Self { untitled_shelf: self.untitled_shelf.take(), ..Self::new(document, self.wake.clone()) };
+        self.autosave.discard();
+        *self = Self {
+            untitled_recovery_dir: self.untitled_recovery_dir.take(),
+            ..Self::new(document, self.wake.clone())
+        };
         self.read_models();
     }
 }

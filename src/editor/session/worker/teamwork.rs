@@ -78,7 +78,7 @@ impl Worker {
     }
 
     pub(super) fn reload(&mut self) -> Result<()> {
-        self.of_files += 1;
+        self.file_revision += 1;
         // An artist who tunes the look in a text editor expects to undo that like any other change of it.
         if let Some(look) = self.document.reload_look_only() {
             let was_saved = !self.history.has_unsaved_work();
@@ -107,7 +107,7 @@ impl Worker {
         let history = &mut self.history;
         let notices = &mut self.notices;
         let before = self.document.contents.clone();
-        self.of_files += 1;
+        self.file_revision += 1;
         self.document.save_after(|document| {
             notices.extend(reload_and_rebase(document, history).0);
             Ok(())
@@ -123,9 +123,9 @@ impl Worker {
         }
         self.document.save_as(root)?;
         self.history.mark_saved();
-        self.of_files += 1;
+        self.file_revision += 1;
         self.watch_files();
-        self.set_area(self.area)
+        self.set_work_area(self.work_area)
     }
 
     /// Builds textures and models on this thread, so that no frame waits for them.
@@ -136,22 +136,22 @@ impl Worker {
         self.read_models();
     }
 
-    pub(super) fn set_area(&mut self, area: Option<WorkArea>) -> Result<()> {
-        self.area = area;
+    pub(super) fn set_work_area(&mut self, area: Option<WorkArea>) -> Result<()> {
+        self.work_area = area;
         let Some(root) = self.document.root().filter(|root| remembered_area(root) != area) else {
             return Ok(());
         };
         write_atomic(&folder::private_path(root, AREA_FILE)?, text::to_ron(&area, 0)?.as_bytes())
     }
 
-    pub(super) fn shelf(&self) -> Option<PathBuf> {
+    pub(super) fn recovery_dir(&self) -> Option<PathBuf> {
         self.document
             .root()
-            .map_or(self.untitled_shelf.clone(), |root| AutosaveJournal::recovery_dir(root).ok())
+            .map_or(self.untitled_recovery_dir.clone(), |root| AutosaveJournal::recovery_dir(root).ok())
     }
 
-    pub(super) fn look_for_lost_work(&mut self) {
-        self.recoverable = self.shelf().and_then(|dir| AutosaveJournal::find_abandoned(&dir));
+    pub(super) fn find_recoverable_work(&mut self) {
+        self.recoverable = self.recovery_dir().and_then(|dir| AutosaveJournal::find_abandoned(&dir));
     }
 
     pub(super) fn recover(&mut self, choice: Recovery) -> Result<()> {
@@ -160,7 +160,7 @@ impl Worker {
             Recovery::Later => {}
             Recovery::Never => {
                 journal.discard();
-                self.look_for_lost_work();
+                self.find_recoverable_work();
             }
             Recovery::Now => {
                 self.switch_to(journal.restore(self.document.root())?);
@@ -171,7 +171,7 @@ impl Worker {
                 let has_older = self.recoverable.take().is_some();
                 let older = if has_older { ". Older work is offered when you next open the map" } else { "" };
                 self.history.forget_saved();
-                self.keeper.adopt(journal);
+                self.autosave.adopt(journal);
                 self.notices.push(Notice::Done(format!("Recovered your work. Save to keep it{older}")));
             }
         }
@@ -245,7 +245,7 @@ impl Worker {
         let maps = [&base, &self.document];
         write_atomic(
             file,
-            &diff_image(&MapDiff::between(maps, progress)?, maps, self.area.map(WorkArea::area))?,
+            &diff_image(&MapDiff::between(maps, progress)?, maps, self.work_area.map(WorkArea::area))?,
         )
     }
 }

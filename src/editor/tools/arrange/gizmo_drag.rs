@@ -96,7 +96,7 @@ impl GizmoDrag {
             GizmoHandle::Turn => format!("{:.0}°", shown.turn),
             GizmoHandle::Scale => format!("{:.2}×", shown.scale),
         };
-        super::edit(&self.props, cx.map.settled(), change)
+        super::edit(&self.props, cx.map.contents_without_preview(), change)
     }
 }
 

@@ -103,7 +103,7 @@ fn apply_to_each(cx: &mut ToolContext, edit: fn(PropId, Option<DVec2>) -> Edit) 
 /// The copies stand to the right of the originals, and become the selection.
 fn duplicate(cx: &mut ToolContext) {
     let originals = selected(cx);
-    let contents = cx.map.settled();
+    let contents = cx.map.contents_without_preview();
     let radius = |prop: &PlacedProp| PlacementInfo::of(prop.model, &contents.models).radius() * prop.scale;
     let widest = originals.iter().map(radius).fold(0.0, f32::max);
     let mut shift = cx.snap.position(cx.view.camera().right().truncate() * (2.0 * f64::from(widest) + 1.0));

@@ -91,7 +91,10 @@ impl BrushTool {
             if !is_reached || splat.contains(self.material) {
                 return None;
             }
-            Some((patch, *eviction_candidates(patch, ground, cx.map.settled()).ok()?.first()?))
+            Some((
+                patch,
+                *eviction_candidates(patch, ground, cx.map.contents_without_preview()).ok()?.first()?,
+            ))
         };
         let [first, last] = [centre - radius, centre + radius].map(|corner| cx.projector().patch_at(corner));
         first.range_to(last).filter_map(evicted).collect()

@@ -281,7 +281,7 @@ impl Tool for BrushTool {
             symmetry: if is_dragged { cx.symmetry.get() } else { None },
             ..Stroke::new(Brush::Raise, 1.0, Vec::new())
         };
-        Some(self.options(cx.tool).masked(plain, &cx.map.settled().materials))
+        Some(self.options(cx.tool).masked(plain, &cx.map.contents_without_preview().materials))
     }
 
     fn evictions(&self, cx: &ToolContext) -> Vec<(PatchCoord, MaterialKey)> {

@@ -24,7 +24,7 @@ pub(super) fn acting(id: ToolId, modifiers: Modifiers) -> ToolId {
 impl BrushTool {
     /// A stroke with no path yet, which begins at this `height`.
     pub(super) fn stroke(&self, modifiers: Modifiers, height: f64, cx: &ToolContext) -> Stroke {
-        let materials = &cx.map.settled().materials;
+        let materials = &cx.map.contents_without_preview().materials;
         let options = self.options(cx.tool);
         let acting = acting(cx.tool, modifiers);
         let kind = kind(acting);
@@ -69,7 +69,8 @@ impl BrushTool {
             ApplyMode::Outline => Some(cx.draft.complete()?),
             ApplyMode::WholeMap => None,
         };
-        let first = outline.as_ref().map_or(cx.map.settled().grid().centre(), |outline| outline[0]);
+        let first =
+            outline.as_ref().map_or(cx.map.contents_without_preview().grid().centre(), |outline| outline[0]);
         let height = cx.map.committed().ground().with_sheet(self.sheet).height(first);
         let height = height.unwrap_or_else(|_| cx.projector().height_anywhere(first));
         let options = self.options(cx.tool);

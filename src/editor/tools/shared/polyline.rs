@@ -17,7 +17,7 @@ const MAX_OVERHANG: f64 = 512.0;
 /// The point that a click would add, to 10 cm. It may lie outside the active region.
 pub(crate) fn point_at_pointer(cx: &ToolContext) -> Option<DVec2> {
     let position = cx.view.hover.or_else(|| cx.projector().pointer_anywhere())?.truncate();
-    let edge = cx.map.settled().grid().nearest_point(position);
+    let edge = cx.map.contents_without_preview().grid().nearest_point(position);
     let overhang = (position - edge).clamp_length_max(if cx.draft.is_outline() { MAX_OVERHANG } else { 0.0 });
     Some(((edge + overhang) * 10.0).round() / 10.0)
 }
@@ -74,7 +74,7 @@ pub(crate) fn accept(checked: Result<()>, cx: &mut ToolContext) -> bool {
 
 /// Returns whether the edit was applied. One that is refused keeps its points, so that they can be corrected.
 pub(crate) fn apply(edit: Edit, cx: &mut ToolContext) -> bool {
-    let is_accepted = accept(edit.apply_to_contents(&mut cx.map.settled().clone()), cx);
+    let is_accepted = accept(edit.apply_to_contents(&mut cx.map.contents_without_preview().clone()), cx);
     if is_accepted {
         cx.draft.take();
         cx.map.apply(edit);

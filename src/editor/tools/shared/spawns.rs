@@ -25,7 +25,7 @@ pub(crate) fn under_pointer(cx: &ToolContext) -> Option<ShapeId> {
 
 /// The selected spawn point and its symmetry copies, each with the transform that leads to it.
 fn selected_with_copies(cx: &ToolContext) -> Vec<(ShapeId, SymmetryCopy)> {
-    let spawns = cx.map.settled().spawns.list();
+    let spawns = cx.map.contents_without_preview().spawns.list();
     let Some(selected) = spawns.iter().find(|spawn| Some(spawn.id) == cx.selection.spawn()) else {
         return Vec::new();
     };

@@ -59,9 +59,9 @@ impl Default for SplineTool {
 impl SplineTool {
     /// Lays the draft, and selects the new spline.
     fn confirm(&mut self, cx: &mut ToolContext) {
-        let count = cx.map.settled().splines.list().len();
+        let count = cx.map.contents_without_preview().splines.list().len();
         if self.preview(cx).is_some_and(|edit| polyline::apply(edit, cx))
-            && let Some(new) = cx.map.settled().splines.list().get(count)
+            && let Some(new) = cx.map.contents_without_preview().splines.list().get(count)
         {
             select(new.id, None, cx);
         }
@@ -161,7 +161,7 @@ impl Tool for SplineTool {
             if cx.tool == ToolId::Road { self.road } else { self.river };
         let name = String::new();
         let banks = Some(banks);
-        let material = Some(cx.map.settled().materials.name_of(material).into());
+        let material = Some(cx.map.contents_without_preview().materials.name_of(material).into());
         Some(if cx.tool == ToolId::Road {
             Edit::Road(Road { name, path, width, banks, material })
         } else {

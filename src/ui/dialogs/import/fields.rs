@@ -76,7 +76,7 @@ pub(super) fn file(ui: &mut Ui, draft: &mut ImportPreview) {
             draft.import.raw_size = Some(size.into());
         }
         for (axis, name) in ["Samples per row", "Rows"].into_iter().enumerate() {
-            let number = NumberField::whole(
+            let number = NumberField::integer(
                 name,
                 "",
                 2.0..=MAX_SIDE as f32,
@@ -108,7 +108,7 @@ pub(super) fn file(ui: &mut Ui, draft: &mut ImportPreview) {
             (ByteOrder::Little, "Little-endian", "As Windows tools write"),
             (ByteOrder::Big, "Big-endian", "As Mac tools write"),
         ];
-        if widgets::choice(ui, &mut order, &orders) {
+        if widgets::segmented_control(ui, &mut order, &orders) {
             import.byte_order = Some(order);
         }
     }
@@ -120,7 +120,7 @@ pub(super) fn file(ui: &mut Ui, draft: &mut ImportPreview) {
             choice(Encoding::TerrainRgb, "As in Mapbox's tiles"),
             choice(Encoding::Terrarium, "As in Mapzen's tiles"),
         ];
-        widgets::choice(ui, &mut import.encoding, &encodings);
+        widgets::segmented_control(ui, &mut import.encoding, &encodings);
     }
     let likely_no_data = heightmap.as_ref().and_then(|heightmap| heightmap.likely_no_data);
     if let Some(code) = import.no_data.or(likely_no_data.map(f64::from)) {
@@ -206,24 +206,24 @@ pub(super) fn scale(ui: &mut Ui, draft: &mut ImportPreview, step: f64) {
     }
 }
 
-pub(super) fn place(ui: &mut Ui, draft: &mut ImportPreview, mut step: SampleStep) {
+pub(super) fn placement(ui: &mut Ui, draft: &mut ImportPreview, mut step: SampleStep) {
     if draft.is_for_new_map {
         let steps = [
             (SampleStep::Metre, "1 m samples", "For open worlds"),
             (SampleStep::HalfMetre, "0.5 m samples", "Finer, with four times the data"),
         ];
-        if widgets::choice(ui, &mut step, &steps) {
+        if widgets::segmented_control(ui, &mut step, &steps) {
             draft.step = Some(step);
         }
         return;
     }
     let import = &mut draft.import;
     for (name, at) in [("West edge", &mut import.at.x), ("South edge", &mut import.at.y)] {
-        *at = number_row(ui, &NumberField::whole(name, " m", -1e5..=1e5, "Or drag it in the preview"), *at)
+        *at = number_row(ui, &NumberField::integer(name, " m", -1e5..=1e5, "Or drag it in the preview"), *at)
             .unwrap_or(*at);
     }
     let range = 0.0..=*ImportLand::FEATHER.end() as f32;
-    let number = NumberField::whole(
+    let number = NumberField::integer(
         "Feather",
         " m",
         range,

@@ -17,7 +17,7 @@ use crate::lava::Area;
 use crate::script::image_file;
 use crate::ui::{theme, widgets};
 use crate::world::Contents;
-use preview::{HeightmapPicture, SIDE};
+use preview::{HeightmapPreview, SIDE};
 
 const FIELDS_WIDTH: f32 = 310.0;
 
@@ -31,7 +31,7 @@ pub(crate) enum ImportChoice {
 
 pub(crate) struct ImportDialog {
     draft: ImportPreview,
-    preview: HeightmapPicture,
+    preview: HeightmapPreview,
     /// A dropped image may turn out to be a material once it has been read.
     may_be_material: bool,
     /// Whether the heightmap's level follows the ground under it, as it does until the user sets a level.
@@ -55,7 +55,7 @@ impl ImportDialog {
         let draft = ImportPreview::new(file, Arc::new(move || ctx.request_repaint()));
         Self {
             draft,
-            preview: HeightmapPicture::default(),
+            preview: HeightmapPreview::default(),
             may_be_material: was_dropped,
             rests_on_ground: false,
         }
@@ -74,7 +74,7 @@ impl ImportDialog {
     }
 
     pub fn show(&mut self, ctx: &egui::Context, editor: &Editor) -> Option<ImportChoice> {
-        let contents = editor.context.map.settled();
+        let contents = editor.context.map.contents_without_preview();
         self.draft.update(contents);
         if let Some(heightmap) = self.draft.heightmap()
             && std::mem::take(&mut self.may_be_material)
@@ -82,7 +82,7 @@ impl ImportDialog {
         {
             return Some(ImportChoice::AsMaterial(self.file().into()));
         }
-        let outcome = self.draft.outcome(contents, editor.context.map.committed().ground());
+        let outcome = self.draft.summary(contents, editor.context.map.committed().ground());
         let (choice, escaped) = widgets::dialog(ctx, "Import Heightmap", SIDE + FIELDS_WIDTH + 20.0, |ui| {
             let columns = ui.horizontal_top(|ui| {
                 ui.vertical(|ui| self.show_preview(ui, &outcome, editor));
@@ -99,7 +99,7 @@ impl ImportDialog {
     }
 
     fn show_preview(&mut self, ui: &mut Ui, outcome: &Result<ImportSummary>, editor: &Editor) {
-        let contents = editor.context.map.settled();
+        let contents = editor.context.map.contents_without_preview();
         ui.set_width(SIDE);
         // A minimum height keeps the dialog still as warnings come and go.
         ui.set_min_height((SIDE + 140.0).min(ui.ctx().content_rect().height() - 130.0));
@@ -164,13 +164,13 @@ impl ImportDialog {
 
     fn fields(&mut self, ui: &mut Ui, editor: &Editor) -> Option<ImportChoice> {
         let draft = &mut self.draft;
-        let contents = editor.context.map.settled();
+        let contents = editor.context.map.contents_without_preview();
         ui.set_width(FIELDS_WIDTH);
         let destinations = [
             (true, "New Map", "Create a map that fits the heightmap"),
             (false, "This Map", "Import into the open map, as one undo step"),
         ];
-        if widgets::choice(ui, &mut draft.is_for_new_map, &destinations) {
+        if widgets::segmented_control(ui, &mut draft.is_for_new_map, &destinations) {
             draft.import.level = None;
             self.rests_on_ground = !draft.is_for_new_map;
             draft.put_at(editor.context.view.controller.focus(), contents.grid());
@@ -179,7 +179,7 @@ impl ImportDialog {
             draft.rest_on(editor.context.map.committed().ground());
         }
         let step = draft.map_step(contents);
-        fields::place(ui, draft, step);
+        fields::placement(ui, draft, step);
         widgets::section(ui, "File");
         fields::file(ui, draft);
         let level = draft.import.level;

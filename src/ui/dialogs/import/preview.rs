@@ -19,7 +19,7 @@ const FULL_UV: Rect = Rect { min: pos2(0.0, 0.0), max: pos2(1.0, 1.0) };
 type PreviewSource = (Weak<Heightmap>, (DVec2, (f64, f64), bool));
 
 #[derive(Default)]
-pub(super) struct HeightmapPicture {
+pub(super) struct HeightmapPreview {
     texture: Option<(PreviewSource, TextureHandle)>,
     map_texture: WorldMapTexture,
     /// Where the heightmap was when the current drag began.
@@ -59,7 +59,7 @@ fn shaded(scaled: &ScaledHeightmap) -> ColorImage {
     ColorImage::new(pixels.to_array(), (0..pixels.element_product()).map(pixel).collect())
 }
 
-impl HeightmapPicture {
+impl HeightmapPreview {
     pub fn update(
         &mut self,
         ctx: &egui::Context,

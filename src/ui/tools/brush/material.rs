@@ -6,7 +6,7 @@ use crate::edit::{Edit, SetMaterial};
 use crate::editor::OpenMap;
 use crate::ui::theme::ROW;
 use crate::ui::widgets;
-use crate::ui::widgets::colour_picker::{ColourPicker, on_screen};
+use crate::ui::widgets::colour_picker::{ColourPicker, to_color32};
 use crate::ui::widgets::number::NumberField;
 use crate::ui::widgets::rename_field::RenameField;
 use crate::world::{MAX_PATCH_MATERIALS, Material, MaterialParams, NormalMapConvention};
@@ -47,11 +47,11 @@ impl MaterialPanel {
         );
         changes.sharpness = sharpness.slider(ui, &mut params.sharpness).then_some(params.sharpness);
         widgets::labelled(ui, "Tint", |ui| {
-            let well = egui::Button::new("").fill(on_screen(params.tint));
+            let well = egui::Button::new("").fill(to_color32(params.tint));
             let well = ui.add_sized([40.0, ROW], well).accessible_name("Tint picker");
             self.shows_picker ^=
                 well.on_hover_text("Pick a tint. White leaves the texture unchanged").clicked();
-            self.picker.code(ui, "Tint", &mut params.tint);
+            self.picker.hex_field(ui, "Tint", &mut params.tint);
         });
         if self.shows_picker {
             self.picker.show(ui, &mut params.tint, egui::vec2(ui.available_width(), 110.0));
@@ -61,7 +61,7 @@ impl MaterialPanel {
             && images.normal.is_some()
         {
             let mut normals = images.normals;
-            changes.normals = widgets::choice(ui, &mut normals, &CONVENTIONS).then_some(normals);
+            changes.normals = widgets::segmented_control(ui, &mut normals, &CONVENTIONS).then_some(normals);
         }
         if changes != unchanged {
             map.preview(Some(Edit::SetMaterial(changes)));
@@ -93,7 +93,7 @@ fn limit_controls(ui: &mut Ui, material: &Material, map: &mut OpenMap) {
         }
     });
     let remove = [((), "Remove Material", "Remove it from the map, and replace it with grass")];
-    if material.images.is_some() && widgets::actions(ui, &remove).is_some() {
+    if material.images.is_some() && widgets::button_row(ui, &remove).is_some() {
         map.apply(Edit::RemoveMaterial(material.name.clone()));
     }
 }

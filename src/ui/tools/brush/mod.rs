@@ -64,7 +64,7 @@ impl BrushPanel {
         let id = cx.tool;
         let materials = cx.map.contents().materials.clone();
         if tool.apply_mode(id).is_some() {
-            widgets::choice(ui, &mut tool.options_mut(id).apply_mode, &brush_shape::APPLY_MODES);
+            widgets::segmented_control(ui, &mut tool.options_mut(id).apply_mode, &brush_shape::APPLY_MODES);
         }
         footprint(ui, tool, id);
         let is_over_area = tool.is_over_area(id);
@@ -116,7 +116,7 @@ fn sheet(ui: &mut Ui, tool: &mut BrushTool, cx: &ToolContext) {
             "The bottom of islands and overhangs. Land ends where it meets the ground",
         ]
         .map(|tip| keys::tip(ui.ctx(), tip, &[Command::Underside]));
-        widgets::choice(
+        widgets::segmented_control(
             ui,
             &mut tool.sheet,
             &[(Sheet::Ground, "Ground", &top), (Sheet::Underside, "Underside", &bottom)],
@@ -183,10 +183,10 @@ fn tool_options(
                 (false, "Cut", "Cut holes in the terrain, which let light through"),
                 (true, "Fill", "Close holes again  ( Ctrl )"),
             ];
-            widgets::choice(ui, &mut options.fills_holes, &modes);
+            widgets::segmented_control(ui, &mut options.fills_holes, &modes);
         }
         ToolId::Paint => {
-            widgets::choice(ui, &mut options.painting, &PAINT_MODES);
+            widgets::segmented_control(ui, &mut options.painting, &PAINT_MODES);
             if options.painting == PaintMode::Replace {
                 material_menu::row(ui, "Replaces", &mut options.replaced, materials);
             }
@@ -201,11 +201,11 @@ fn erosion(ui: &mut Ui, options: &mut BrushOptions, materials: &Materials) {
         (true, "Thermal", "Cliffs crumble into slopes of scree"),
     ];
     let mut is_thermal = options.talus.is_some();
-    if widgets::choice(ui, &mut is_thermal, &kinds) {
+    if widgets::segmented_control(ui, &mut is_thermal, &kinds) {
         options.talus = is_thermal.then_some(34.0);
     }
     if let Some(degrees) = &mut options.talus {
-        NumberField::whole("Talus angle", "°", TALUS_DEGREES, "Anything steeper crumbles")
+        NumberField::integer("Talus angle", "°", TALUS_DEGREES, "Anything steeper crumbles")
             .slider(ui, degrees);
     }
     material_menu::optional(

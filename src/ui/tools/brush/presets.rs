@@ -35,7 +35,7 @@ impl PresetPanel {
         for preset in self.presets.list().to_vec() {
             widgets::from_right(ui, |ui| {
                 ui.spacing_mut().item_spacing.x = 3.0;
-                if widgets::action(ui, Icon::Trash2, &format!("Delete {}", preset.name)) {
+                if widgets::icon_action(ui, Icon::Trash2, &format!("Delete {}", preset.name)) {
                     outcome = self.presets.remove(&preset.name);
                 }
                 let row = widgets::list_row(
@@ -51,7 +51,7 @@ impl PresetPanel {
         }
         widgets::from_right(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
-            let is_clicked = widgets::action(ui, Icon::Plus, "Save this brush as a preset");
+            let is_clicked = widgets::icon_action(ui, Icon::Plus, "Save this brush as a preset");
             let field = TextEdit::singleline(&mut self.typed)
                 .hint_text("Name of a new preset")
                 .char_limit(ShapeLabel::MAX_NAME_CHARS);

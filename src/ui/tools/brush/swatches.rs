@@ -13,7 +13,7 @@ use lucide_icons::Icon;
 use crate::assets::{self, MaterialTextures};
 use crate::editor::Command;
 use crate::ui::commands::Commands;
-use crate::ui::widgets::colour_picker::on_screen;
+use crate::ui::widgets::colour_picker::to_color32;
 use crate::ui::widgets::elide;
 use crate::ui::{theme, widgets};
 use crate::world::{Material, MaterialKey, Materials};
@@ -36,7 +36,7 @@ pub(crate) struct Swatches {
 }
 
 impl Swatches {
-    pub fn follow(&mut self, ctx: &egui::Context, materials: &Arc<Materials>) {
+    pub fn update(&mut self, ctx: &egui::Context, materials: &Arc<Materials>) {
         if self.listed.replace(materials.clone()).is_some_and(|old| Arc::ptr_eq(&old, materials)) {
             return;
         }
@@ -81,7 +81,7 @@ impl Swatches {
         let tip = "From colour, normal and height images. You can also drop them on the window";
         widgets::from_right(ui, |ui| {
             super::eyedropper(ui, "Pick a material from the ground", commands);
-            commands.worded(ui, (Command::ImportMaterial, "Import…", tip), ui.available_width());
+            commands.text_button(ui, (Command::ImportMaterial, "Import…", tip), ui.available_width());
         });
     }
 
@@ -93,7 +93,7 @@ impl Swatches {
         let painter = ui.painter();
         if let Some((_, texture)) = self.thumbnails.get(&material.key) {
             egui::Image::new(texture)
-                .tint(on_screen(material.finish.tint))
+                .tint(to_color32(material.finish.tint))
                 .corner_radius(theme::RADIUS)
                 .paint_at(ui, thumbnail);
         }

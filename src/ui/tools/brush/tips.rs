@@ -62,7 +62,7 @@ impl TipPanel {
             }
         });
         if options.tip != TipShape::Round {
-            NumberField::whole("Rotation", "°", -180.0..=180.0, "Anticlockwise")
+            NumberField::integer("Rotation", "°", -180.0..=180.0, "Anticlockwise")
                 .slider(ui, &mut options.rotation);
             NumberField::percent("Jitter", 0.0..=1.0, "How much each dab is randomly rotated and offset")
                 .slider(ui, &mut options.jitter);

@@ -12,7 +12,7 @@ pub(crate) const STEEP: ValueRange = ValueRange((35.0, 90.0));
 pub(crate) const GENTLE: ValueRange = ValueRange((0.0, 30.0));
 
 pub(crate) fn show(ui: &mut Ui, filter: &mut TerrainFilter, initial_slopes: ValueRange) {
-    let slope = |name| NumberField::whole(name, "°", 0.0..=90.0, "The limit fades over a few degrees");
+    let slope = |name| NumberField::integer(name, "°", 0.0..=90.0, "The limit fades over a few degrees");
     range_row(
         ui,
         "Slopes",

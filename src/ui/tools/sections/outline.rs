@@ -12,7 +12,7 @@ pub(crate) fn seed(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
     widgets::labelled(ui, "Seed", |ui| {
         commands.icons(ui, &[(Command::Reroll, Icon::Dices)]);
         let mut seed = cx.seed as f32;
-        if NumberField::whole("Seed", "", 0.0..=999_999.0, "The same seed gives the same result")
+        if NumberField::integer("Seed", "", 0.0..=999_999.0, "The same seed gives the same result")
             .field(ui, &mut seed)
         {
             cx.seed = seed.round() as u64;

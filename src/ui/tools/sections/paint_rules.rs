@@ -47,7 +47,7 @@ impl RulesPanel {
         ui.add_space(4.0);
         let add = [((), "Add Rule", "It paints over the others")];
         if ui
-            .add_enabled_ui(rules.len() < AutoPaintRules::MAX, |ui| widgets::actions(ui, &add))
+            .add_enabled_ui(rules.len() < AutoPaintRules::MAX, |ui| widgets::button_row(ui, &add))
             .inner
             .is_some()
         {
@@ -55,7 +55,7 @@ impl RulesPanel {
             let steep = TerrainFilter { slope: Some(ValueRange((30.0, 90.0))), ..TerrainFilter::NONE };
             rules.push(AutoPaintRule::new(materials.name_of(MaterialKey::ROCK), steep));
         }
-        if let Some(preset) = widgets::actions(ui, &PRESETS) {
+        if let Some(preset) = widgets::button_row(ui, &PRESETS) {
             rules = preset().0;
             self.open = None;
         }
@@ -75,11 +75,11 @@ impl RulesPanel {
             is_changed = material_menu::show(ui, "Rule's material", &mut key, materials);
             widgets::from_right(ui, |ui| {
                 ui.spacing_mut().item_spacing.x = 3.0;
-                is_deleted = widgets::action(ui, Icon::Trash2, "Delete the rule");
-                if widgets::action(ui, Icon::ChevronDown, "Move the rule down") {
+                is_deleted = widgets::icon_action(ui, Icon::Trash2, "Delete the rule");
+                if widgets::icon_action(ui, Icon::ChevronDown, "Move the rule down") {
                     destination += 1;
                 }
-                if widgets::action(ui, Icon::ChevronUp, "Move the rule up") {
+                if widgets::icon_action(ui, Icon::ChevronUp, "Move the rule up") {
                     destination = destination.saturating_sub(1);
                 }
             });

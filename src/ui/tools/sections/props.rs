@@ -29,10 +29,10 @@ pub(crate) fn pose(ui: &mut Ui, prop: &mut PlacedProp, models: &Models) {
         (PropAlignment::Leaning, "Aligned", "Aligned to the terrain's normal"),
         (spanning, "Span", "Resting on the ground at its two ends, as a bridge does"),
     ];
-    widgets::choice(ui, &mut prop.stance, &alignments);
+    widgets::segmented_control(ui, &mut prop.stance, &alignments);
     NumberField::heading("Rotation", "Anticlockwise. At 0° it faces south").slider(ui, &mut prop.turn);
     NumberField::factor("Scale", 0.01..=100.0, "Relative to the model's size").slider(ui, &mut prop.scale);
-    NumberField::whole("Offset", " m", PlacedProp::OFFSET, "Height above the ground, which it follows")
+    NumberField::integer("Offset", " m", PlacedProp::OFFSET, "Height above the ground, which it follows")
         .decimals(2)
         .speed(0.02)
         .row(ui, &mut prop.offset);
@@ -44,7 +44,7 @@ pub(crate) fn snap(ui: &mut Ui, snap: &mut Snap) {
             .on_hover_text("Snap positions to a grid, and rotations to increments");
         widgets::from_right(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
-            NumberField::whole("Snap angle", "°", 1.0..=180.0, "The rotation increment")
+            NumberField::integer("Snap angle", "°", 1.0..=180.0, "The rotation increment")
                 .field(ui, &mut snap.degrees);
             NumberField::length("Snap grid", 0.05..=64.0, "The spacing of the grid")
                 .decimals(2)

@@ -20,7 +20,7 @@ pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
         (Some(false), "Mirror", "Mirrored across a line"),
         (Some(true), "Radial", "Repeated around a centre"),
     ];
-    if widgets::choice(ui, &mut kind, &kinds) {
+    if widgets::segmented_control(ui, &mut kind, &kinds) {
         symmetry.is_on = kind.is_some();
         symmetry.folds =
             kind.map_or(symmetry.folds, |is_radial| is_radial.then_some(symmetry.folds.unwrap_or(4)));
@@ -28,7 +28,7 @@ pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
     match (symmetry.is_on, &mut symmetry.folds) {
         (false, _) => return,
         (true, None) => {
-            NumberField::whole("Mirror line", "°", 0.0..=180.0, "Clockwise from north")
+            NumberField::integer("Mirror line", "°", 0.0..=180.0, "Clockwise from north")
                 .slider(ui, &mut symmetry.degrees);
         }
         (true, Some(folds)) => {
@@ -53,7 +53,7 @@ pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
             let centre = &mut cx.symmetry.centre;
             let limit = MAX_COORDINATE as f32;
             for (name, metres) in [("Centre north", &mut centre.y), ("Centre east", &mut centre.x)] {
-                NumberField::whole(name, " m", -limit..=limit, name).precise_field(ui, metres);
+                NumberField::integer(name, " m", -limit..=limit, name).precise_field(ui, metres);
             }
         });
     });
