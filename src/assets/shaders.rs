@@ -12,20 +12,20 @@ macro_rules! shader {
     };
 }
 
-pub(crate) const SHADOW: Shader = shader!("shadow": "frame", "patch", "shadow");
-pub(crate) const LAVA_MAP: Shader = shader!("lava map": "frame", "wedge", "lava_map");
+pub(crate) const SHADOW: Shader = shader!("shadow": "common/frame", "terrain/patch", "terrain/shadow");
+pub(crate) const LAVA_MAP: Shader = shader!("lava map": "common/frame", "lava/wedge", "lava/lava_map");
 pub(crate) const LAND: Shader = shader!(
-    "land": "frame", "screen", "patch", "wedge", "shore", "haze", "light", "material", "land", "ground", "gaps", "pool", "sky", "inspect", "far"
+    "land": "common/frame", "common/fullscreen", "terrain/patch", "lava/wedge", "lava/shore", "common/haze", "common/light", "terrain/material", "terrain/lighting", "terrain/ground", "terrain/gaps", "lava/pool", "common/sky", "common/debug_view", "terrain/far"
 );
-pub(crate) const BAKED: Shader =
-    shader!("baked": "frame", "shore", "haze", "light", "material", "land", "inspect", "baked");
-pub(crate) const PROPS: Shader = shader!("props": "frame", "shore", "haze", "light", "instance", "prop");
-pub(crate) const PROP_SHADOW: Shader = shader!("prop shadow": "frame", "instance", "prop_shadow");
-pub(crate) const LAVA: Shader =
-    shader!("lava": "frame", "screen", "shore", "haze", "heat", "classic", "depth_single", "lava");
-pub(crate) const LAVA_MULTISAMPLED: Shader = shader!("multisampled lava": "frame", "screen", "shore", "haze", "heat", "classic", "depth_multi", "lava");
-pub(crate) const MARKS: Shader = shader!("marks": "frame", "screen", "depth_single", "marks");
+pub(crate) const BAKED: Shader = shader!("baked": "common/frame", "lava/shore", "common/haze", "common/light", "terrain/material", "terrain/lighting", "common/debug_view", "terrain/baked");
+pub(crate) const PROPS: Shader = shader!("props": "common/frame", "lava/shore", "common/haze", "common/light", "props/instance", "props/prop");
+pub(crate) const PROP_SHADOW: Shader =
+    shader!("prop shadow": "common/frame", "props/instance", "props/shadow");
+pub(crate) const LAVA: Shader = shader!("lava": "common/frame", "common/fullscreen", "lava/shore", "common/haze", "lava/heat", "lava/classic", "common/depth_single", "lava/composite");
+pub(crate) const LAVA_MULTISAMPLED: Shader = shader!("multisampled lava": "common/frame", "common/fullscreen", "lava/shore", "common/haze", "lava/heat", "lava/classic", "common/depth_multi", "lava/composite");
+pub(crate) const MARKS: Shader =
+    shader!("marks": "common/frame", "common/fullscreen", "common/depth_single", "post/overlay");
 pub(crate) const MARKS_MULTISAMPLED: Shader =
-    shader!("multisampled marks": "frame", "screen", "depth_multi", "marks");
-pub(crate) const FINISH: Shader = shader!("finish": "screen", "finish");
-pub(crate) const KIT: Shader = shader!("kit": "heat", "classic", "kit");
+    shader!("multisampled marks": "common/frame", "common/fullscreen", "common/depth_multi", "post/overlay");
+pub(crate) const FINISH: Shader = shader!("finish": "common/fullscreen", "post/post");
+pub(crate) const KIT: Shader = shader!("kit": "lava/heat", "lava/classic", "lava/kit");

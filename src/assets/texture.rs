@@ -1,4 +1,4 @@
-//! Recipes baked to texels, packed as `shaders/material.wgsl` reads them.
+//! Recipes baked to texels, packed as `shaders/terrain/material.wgsl` reads them.
 
 use std::iter;
 

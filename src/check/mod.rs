@@ -4,7 +4,7 @@ mod agreed_area;
 mod budgets;
 mod conflicts;
 mod diff;
-mod diff_image;
+pub(super) mod diff_image;
 mod files;
 mod inputs;
 mod materials;

@@ -73,7 +73,7 @@ impl CascadeSphere {
         ) * light_view
     }
 
-    /// An entry of `lava_squares` in `shaders/frame.wgsl`.
+    /// An entry of `lava_squares` in `shaders/common/frame.wgsl`.
     pub fn lava_map_square(self, eye: DVec3, terrain: Bounds, map_size: u32) -> Vec4 {
         let widest = 0.52 * (terrain.max - terrain.min).truncate().max_element();
         let square =

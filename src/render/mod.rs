@@ -1,6 +1,7 @@
 //! The wgpu renderer, which draws into any texture. Nothing here uses winit or egui.
 
 mod cascades;
+mod drawables;
 mod gpu;
 mod heat_histogram;
 mod offscreen;

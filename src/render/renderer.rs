@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use glam::UVec2;
 
+use super::drawables::baked::{BakedRenderer, BakedView};
+use super::drawables::far::FarRenderer;
+use super::drawables::lava::fans::LavaFans;
+use super::drawables::lava::flow::FlowResources;
+use super::drawables::overlay::OverlayResources;
+use super::drawables::props::PropRenderer;
+use super::drawables::terrain::GpuTerrain;
+use super::drawables::terrain::lod::{ShaderVariant, TerrainLod};
+use super::drawables::terrain::patch_meshes::PatchMeshes;
 use super::gpu::materials::{GpuMaterials, Samplers};
 use super::gpu::pipelines::PipelineCache;
-use super::passes::baked::{BakedRenderer, BakedView};
-use super::passes::far::FarRenderer;
-use super::passes::lava::fans::LavaFans;
-use super::passes::lava::flow::FlowResources;
-use super::passes::overlay::OverlayResources;
-use super::passes::props::PropRenderer;
-use super::passes::terrain::GpuTerrain;
-use super::passes::terrain::lod::{ShaderVariant, TerrainLod};
-use super::passes::terrain::patch_meshes::PatchMeshes;
 use super::profile::{RenderProfile, ShadowMode};
 use super::view_targets::ViewTargets;
 use super::{Character, Gpu, HeatHistogram, Quality, RenderTarget, Scene};

@@ -5,7 +5,7 @@ use glam::{DVec3, Mat4, UVec2, Vec3, Vec4};
 
 use super::Scene;
 use super::cascades::{CASCADES, CascadeSphere};
-use super::passes::terrain::atlas::block_of;
+use super::drawables::terrain::atlas::block_of;
 use super::profile::{RenderProfile, ShadowMode};
 use crate::view::{Bounds, CameraProjection};
 use crate::world::{MapFloor, Material, MaterialParams, Materials};
@@ -16,7 +16,7 @@ const TEXTURE_PERIOD: f64 = 512.0;
 const VISIBILITY: f32 = 7000.0;
 const SHADOW_BIAS_TEXELS: f64 = 1.6;
 
-/// `Frame` in `shaders/frame.wgsl`, which says what each field is.
+/// `Frame` in `shaders/common/frame.wgsl`, which says what each field is.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct FrameUniform {
@@ -104,7 +104,7 @@ impl FrameUniform {
     }
 }
 
-/// `Finish` in `shaders/material.wgsl`.
+/// `Finish` in `shaders/terrain/material.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct MaterialUniform {

@@ -18,7 +18,7 @@ pub(crate) use picking::{pick, pick_sheet};
 pub(crate) use prop_instances::{PatchInstances, PropHit, PropInstance, PropInstances};
 pub(crate) use resident_tiles::ResidentTiles;
 
-/// The terrain's shading mode. `shaders/inspect.wgsl` relies on these numbers.
+/// The terrain's shading mode. `shaders/common/debug_view.wgsl` relies on these numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Shading {
     /// The finished image

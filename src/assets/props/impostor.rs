@@ -11,7 +11,7 @@ use crate::assets::Texture;
 use crate::formats::mesh;
 use crate::lava::Colour;
 
-/// The number of views around the model, and from the horizon to the zenith. Must match `shaders/instance.wgsl`.
+/// The number of views around the model, and from the horizon to the zenith. Must match `shaders/props/instance.wgsl`.
 pub(crate) const IMPOSTOR_VIEWS: usize = 8;
 const VIEW_SIDE: usize = 64;
 /// Stops texture filtering from bleeding between neighbouring views.

@@ -1,4 +1,4 @@
-//! The glow that lava casts on its shores at time 0. The falloff matches `shaders/ground.wgsl`.
+//! The glow that lava casts on its shores at time 0. The falloff matches `shaders/terrain/ground.wgsl`.
 
 use glam::{DVec2, IVec2};
 

@@ -11,7 +11,7 @@ use crate::export::textures::srgb;
 use crate::lava::{CLASSIC_TEXTURE_MOTIONS, CLASSIC_TEXTURES};
 use crate::world::{Contents, MaterialKey, MaterialParams, SampleStep};
 
-/// These four constants must match `shaders/material.wgsl`.
+/// These four constants must match `shaders/terrain/material.wgsl`.
 const FAR_PER_NEAR: f64 = 8.0;
 const VARIATION_METRES: f64 = 512.0;
 const SHIFTS: f32 = 9.0;
@@ -106,7 +106,7 @@ impl<'a> SceneColours<'a> {
         srgb(sum.truncate() / sum.w.max(1e-30) * varied * (1.0 - 0.3 * cavity), u8::MAX)
     }
 
-    /// Returns the classic mode's emission far from any shore. It approximates `shaders/classic.wgsl`.
+    /// Returns the classic mode's emission far from any shore. It approximates `shaders/lava/classic.wgsl`.
     pub fn lava(&self, position: DVec2) -> [u8; 4] {
         let look = &self.contents.look;
         let noise_textures = self.noise_textures.get_or_init(assets::classic_noise_textures);

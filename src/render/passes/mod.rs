@@ -1,9 +1,3 @@
 //! A file or folder for each thing that is drawn: its GPU data and its draw calls.
 
-pub(super) mod baked;
-pub(super) mod far;
-pub(super) mod lava;
-pub(super) mod overlay;
 pub(super) mod post;
-pub(super) mod props;
-pub(super) mod terrain;

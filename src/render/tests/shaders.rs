@@ -5,8 +5,8 @@ use std::mem::offset_of;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use crate::assets::shaders::{self, Shader};
-use crate::render::passes::lava::flow::{FlowUniform, NoiseAnchor};
-use crate::render::passes::props::{GpuPropInstance, ImpostorUniform};
+use crate::render::drawables::lava::flow::{FlowUniform, NoiseAnchor};
+use crate::render::drawables::props::{GpuPropInstance, ImpostorUniform};
 use crate::render::uniforms::FrameUniform;
 
 fn validated(Shader { name, source }: Shader) -> naga::Module {
@@ -56,7 +56,7 @@ fn every_shader_is_valid_and_has_an_entry_point() {
 
 #[test]
 fn the_heat_shader_stands_alone_and_agrees_with_rust() {
-    let heat = validated(Shader { name: "heat", source: include_str!("../../../shaders/heat.wgsl") });
+    let heat = validated(Shader { name: "heat", source: include_str!("../../../shaders/lava/heat.wgsl") });
     assert_eq!(layout(&heat, "Anchor"), rust_layout!(NoiseAnchor: cell, cells_per_metre, within));
     assert_eq!(
         layout(&heat, "Flow"),

@@ -1,9 +1,9 @@
 use glam::IVec2;
 
 use super::*;
-use crate::render::passes::terrain::GpuTerrain;
-use crate::render::passes::terrain::lod::TerrainLod;
-use crate::render::passes::terrain::patch_data::PatchGeometry;
+use crate::render::drawables::terrain::GpuTerrain;
+use crate::render::drawables::terrain::lod::TerrainLod;
+use crate::render::drawables::terrain::patch_data::PatchGeometry;
 use crate::render::profile::RenderProfile;
 use crate::script::Template;
 use crate::testing::{edited, flat, grid, map};

@@ -4,9 +4,9 @@ use glam::{DVec3, Mat4, Vec3};
 use wgpu::{CommandEncoder, LoadOp};
 
 use super::{FramePlan, ViewTargets};
+use crate::render::drawables::props::{PropBatches, PropLod, PropLodSelector, PropPass};
 use crate::render::gpu::device::{PassAttachments, layer_view};
 use crate::render::gpu::pipelines::PipelineKey;
-use crate::render::passes::props::{PropBatches, PropLod, PropLodSelector, PropPass};
 use crate::render::profile::ShadowMode;
 use crate::render::renderer::RenderResources;
 use crate::view::{Bounds, Frustum, PropInstance};

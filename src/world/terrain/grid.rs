@@ -35,7 +35,7 @@ impl MapFloor {
     }
 
     /// The distance from the underside up to the ground; land exists where it is positive. Matches
-    /// `shaders/frame.wgsl`.
+    /// `shaders/common/frame.wgsl`.
     pub fn thickness(self, ground: f32, offset: f32) -> f32 {
         let between = ground - (self.height() + offset);
         if self.has_underside(offset) { between } else { between.max(1.0) }

@@ -11,8 +11,8 @@ use wgpu::{CompareFunction, TextureFormat};
 use crate::assets::shaders::Shader;
 use crate::lava::LavaRenderMode;
 use crate::render::Gpu;
-use crate::render::passes::props::PropPass;
-use crate::render::passes::terrain::lod::ShaderVariant;
+use crate::render::drawables::props::PropPass;
+use crate::render::drawables::terrain::lod::ShaderVariant;
 use layouts::BindGroupLayouts;
 use spec::PipelineSpec;
 

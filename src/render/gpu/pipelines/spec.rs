@@ -6,10 +6,10 @@ use super::{BindGroupLayouts, DEPTH_FORMAT, HDR_FORMAT, PipelineKey};
 use crate::assets::shaders::{self, Shader};
 use crate::formats::mesh::Vertex;
 use crate::lava::LavaRenderMode;
-use crate::render::passes::lava::fans::WedgeInstance;
-use crate::render::passes::props::{self, PropPass};
-use crate::render::passes::terrain::lod::{ShaderVariant, TerrainPatchInstance};
-use crate::render::passes::{baked, far};
+use crate::render::drawables::lava::fans::WedgeInstance;
+use crate::render::drawables::props::{self, PropPass};
+use crate::render::drawables::terrain::lod::{ShaderVariant, TerrainPatchInstance};
+use crate::render::drawables::{baked, far};
 
 const SHADOW_BIAS: wgpu::DepthBiasState = wgpu::DepthBiasState { constant: 0, slope_scale: -2.0, clamp: 0.0 };
 

@@ -12,7 +12,7 @@ use super::patch_data::COARSER_LEVELS;
 use crate::view::ActiveRegion;
 use crate::world::{PATCH_METRES, PatchCoord};
 
-/// The maximum difference between neighbouring corners. `shaders/patch.wgsl` needs it to be under a half.
+/// The maximum difference between neighbouring corners. `shaders/terrain/patch.wgsl` needs it to be under a half.
 const MAX_LOD_STEP: f32 = 0.47;
 /// Smooth terrain switches to each level up to this many times nearer than rough terrain does.
 const MAX_RANGE_SHRINK: f32 = 4.0;

@@ -21,7 +21,7 @@ use crate::world::{MaterialKey, TileCoord};
 const MAX_ERROR_PIXELS: f64 = 2.0;
 const MAX_MATERIALS: usize = 16;
 
-/// `Group` in `shaders/baked.wgsl`.
+/// `Group` in `shaders/terrain/baked.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct BakedGroupInstance {

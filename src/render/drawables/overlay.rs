@@ -14,7 +14,7 @@ use crate::view::{OverlayParams, OverlayTexture};
 pub(crate) struct OverlayResources(Option<(Option<Arc<OverlayTexture>>, wgpu::TextureView)>);
 
 impl OverlayResources {
-    /// Group 2 of `shaders/marks.wgsl`.
+    /// Group 2 of `shaders/post/overlay.wgsl`.
     pub fn bind_group(
         &mut self,
         params: &OverlayParams,

@@ -29,7 +29,7 @@ const NO_SKIRT: f32 = 1e9;
 /// How far a skirt extends below its neighbours, in metres.
 const SKIRT_OVERLAP: f64 = 2.0;
 
-/// `FarNode` in `shaders/far.wgsl`.
+/// `FarNode` in `shaders/terrain/far.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct FarNodeInstance {

@@ -51,7 +51,7 @@ impl ShaderVariant {
     }
 }
 
-/// `Patch` in `shaders/patch.wgsl`.
+/// `Patch` in `shaders/terrain/patch.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct TerrainPatchInstance {

@@ -22,7 +22,7 @@ const MAX_IMPOSTOR_MIP: f32 = 4.0;
 pub(crate) const VERTEX_ATTRIBUTES: [wgpu::VertexAttribute; 5] =
     wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Float32x4, 4 => Float32x2];
 
-/// `Impostor` in `shaders/instance.wgsl`.
+/// `Impostor` in `shaders/props/instance.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct ImpostorUniform {

@@ -9,12 +9,12 @@ use crate::lava::{Area, Kind, Outline, PlacedShape, ShapePose};
 use crate::render::Scene;
 use crate::view::{ActiveRegion, Bounds, Frustum};
 
-/// Must match `SHORE_REACH` in `shaders/frame.wgsl`.
+/// Must match `SHORE_REACH` in `shaders/common/frame.wgsl`.
 pub(crate) const MAX_SHORE_DISTANCE: f64 = 16.0;
 /// An arena that has shrunk to nothing still needs directions for its wedges.
 const MIN_EXTENT: f64 = 1e-3;
 
-/// `Wedge` in `shaders/wedge.wgsl`.
+/// `Wedge` in `shaders/lava/wedge.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct WedgeInstance {

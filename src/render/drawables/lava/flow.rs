@@ -11,7 +11,7 @@ use crate::render::Scene;
 use crate::render::gpu::device::{Gpu, TextureSpec};
 use crate::render::gpu::materials;
 
-/// `Anchor` in `shaders/heat.wgsl`.
+/// `Anchor` in `shaders/lava/heat.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct NoiseAnchor {
@@ -33,7 +33,7 @@ impl NoiseAnchor {
     }
 }
 
-/// `Flow` in `shaders/heat.wgsl`.
+/// `Flow` in `shaders/lava/heat.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct FlowUniform {

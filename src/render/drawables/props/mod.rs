@@ -20,7 +20,7 @@ use model_cache::GpuModelCache;
 pub(crate) use model_cache::ImpostorUniform;
 pub(crate) use model_cache::VERTEX_ATTRIBUTES;
 
-/// `Instance` in `shaders/instance.wgsl`.
+/// `Instance` in `shaders/props/instance.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct GpuPropInstance {

@@ -10,7 +10,7 @@ use crate::view::{Camera, CameraProjection};
 
 /// The maximum error of a drawn outline, in texels or pixels.
 const OUTLINE_TOLERANCE: f64 = 0.12;
-/// The fraction of a cascade's width that `shaders/shore.wgsl` samples.
+/// The fraction of a cascade's width that `shaders/lava/shore.wgsl` samples.
 const SAMPLED_FRACTION: f64 = 0.99;
 
 /// `squares` are the entries of `lava_squares` up to and including this cascade's. `texels` is the cascade's width.
