@@ -55,7 +55,8 @@ const UNDERSIDE = 1u;
 @group(0) @binding(6) var variation: texture_2d<f32>;
 @group(0) @binding(7) var repeating: sampler;
 @group(0) @binding(8) var material_sampler: sampler;
-@group(0) @binding(9) var holes: texture_2d<f32>;
+// The plain channels follow the materials' uniform, in the order of `Channel` in Rust.
+@group(0) @binding(10) var holes: texture_2d<f32>;
 
 // Samples count from the window's south-west corner.
 fn sample_height(sample: vec2u, sheet: u32) -> f32 {

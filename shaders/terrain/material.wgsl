@@ -20,7 +20,7 @@ struct Finish {
     near_metres: f32,
 }
 
-@group(0) @binding(10) var<uniform> finishes: array<Finish, 255>;
+@group(0) @binding(9) var<uniform> finishes: array<Finish, 255>;
 
 const FAR_PER_NEAR = 8.0;
 // The claim of each of two equal materials at their mean height.

@@ -3,7 +3,8 @@
 use glam::UVec2;
 
 use super::OffscreenTarget;
-use super::renderer::RenderResources;
+use super::gpu::context::GpuContext;
+use super::passes::lava;
 use super::view_targets::ViewTargets;
 use crate::error::Result;
 use crate::lava::LavaRenderMode;
@@ -17,15 +18,11 @@ pub(crate) struct HeatHistogram(pub [u32; BINS]);
 
 impl HeatHistogram {
     /// Blocks until the GPU has finished.
-    pub(super) fn measure(
-        targets: &ViewTargets,
-        mode: LavaRenderMode,
-        shared: &RenderResources,
-    ) -> Result<Self> {
-        let offscreen = OffscreenTarget::new(&shared.gpu, SAMPLES);
-        let mut encoder = shared.gpu.device.create_command_encoder(&Default::default());
-        targets.draw_heat(mode, offscreen.target().view, shared, &mut encoder);
-        shared.gpu.queue.submit([encoder.finish()]);
+    pub(super) fn measure(targets: &ViewTargets, mode: LavaRenderMode, context: &GpuContext) -> Result<Self> {
+        let offscreen = OffscreenTarget::new(&context.gpu, SAMPLES);
+        let mut encoder = context.gpu.device.create_command_encoder(&Default::default());
+        lava::draw_heat(mode, offscreen.target().view, targets, context, &mut encoder);
+        context.gpu.queue.submit([encoder.finish()]);
         let mut counts = [0; BINS];
         for &image::Rgb([heat, coverage, _]) in offscreen.read_pixels()?.pixels() {
             counts[usize::from(heat) * BINS / 256] += u32::from(coverage > 127);

@@ -1,35 +1,26 @@
-//! One frame: bring the GPU up to date, draw the land if anything changed, and add the moving lava.
+//! One frame: upload what has changed, run the cached passes if the view is out of date, and present it.
 
-use std::sync::Arc;
-
-use glam::UVec2;
-
-use super::drawables::baked::{BakedRenderer, BakedView};
-use super::drawables::far::FarRenderer;
+use super::cached_view::{CachedView, ViewSource};
+use super::drawables::Drawables;
+use super::drawables::baked::BakedView;
 use super::drawables::lava::fans::LavaFans;
-use super::drawables::lava::flow::FlowResources;
-use super::drawables::overlay::OverlayResources;
-use super::drawables::props::PropRenderer;
-use super::drawables::terrain::GpuTerrain;
-use super::drawables::terrain::lod::{ShaderVariant, TerrainLod};
-use super::drawables::terrain::patch_meshes::PatchMeshes;
-use super::gpu::materials::{GpuMaterials, Samplers};
-use super::gpu::pipelines::PipelineCache;
+use super::drawables::terrain::lod::TerrainLod;
+use super::gpu::context::GpuContext;
+use super::gpu::pipelines::ShaderVariant;
+use super::passes::{self, inputs::FrameInputs};
 use super::profile::{RenderProfile, ShadowMode};
-use super::view_targets::ViewTargets;
-use super::{Character, Gpu, HeatHistogram, Quality, RenderTarget, Scene};
-use crate::assets;
+use super::{Character, DrawStats, FrameStats, Gpu, HeatHistogram, Quality, RenderTarget, Scene};
 use crate::error::{Error, Result};
 use crate::lava::LavaRenderMode;
-use crate::view::{Bounds, Camera, Frustum, PropInstance, Shading};
-use crate::world::{Daylight, MaterialParams, SampleStep};
+use crate::view::{Camera, Frustum, PropInstance, Shading};
+use crate::world::{Daylight, MaterialParams};
 
-/// In draft quality, the full picture's land is spread over this many frames.
+/// In draft quality, the full-quality scene pass is spread over this many frames.
 const REFINEMENT_BANDS: u32 = 12;
-/// More bytes than this are sent ahead, so that they are copied while the frame is planned.
+/// An upload of more bytes than this is submitted at once, so that it is copied while the frame is recorded.
 const LARGE_UPLOAD: usize = 4 << 20;
 
-/// All but the lava that a picture of the land depends on.
+/// All that the cached passes depend on.
 #[derive(PartialEq)]
 struct SceneCacheKey {
     camera: Camera,
@@ -44,56 +35,26 @@ struct SceneCacheKey {
     props_revision: u64,
     ghost: Option<PropInstance>,
     character: Option<Character>,
+    fans: LavaFans,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct DrawStats {
-    pub triangles: usize,
-    pub draw_calls: usize,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct FrameStats {
-    pub has_visible_lava: bool,
-    /// False for a draft that later frames will sharpen.
-    pub is_full_quality: bool,
-    pub triangles: usize,
-    /// Those in view, if it was drawn in one band.
-    pub props: usize,
-    pub uploaded_bytes: usize,
-    /// If the scene has baked land: what the window's land in view takes at full quality, live and baked.
-    pub live_and_baked: Option<[DrawStats; 2]>,
-}
-
-/// What all pictures draw with.
-pub(super) struct RenderResources {
-    pub gpu: Gpu,
-    pub pipelines: PipelineCache,
-    pub samplers: Samplers,
-    pub materials: GpuMaterials,
-    pub terrain: GpuTerrain,
-    pub far: FarRenderer,
-    pub baked: BakedRenderer,
-    pub props: PropRenderer,
-    pub patch_meshes: PatchMeshes,
-    pub flow: FlowResources,
-}
-
-impl RenderResources {
-    fn live_and_baked_stats(&self, scene: &Scene, height: u32, frustum: &Frustum) -> [DrawStats; 2] {
-        let (terrain, camera, window) = (&self.terrain, scene.camera, scene.resident.region);
-        let detail = TerrainLod::new(
-            &camera,
-            height,
-            terrain.patches_or_gaps(),
-            window,
-            terrain.step,
-            &RenderProfile::FULL,
-        );
-        [
-            self.patch_meshes.draw_stats(&detail.select_visible(&terrain.patches, frustum)),
-            self.baked.draw_stats(BakedView { camera, height, region: window }, frustum),
-        ]
+impl SceneCacheKey {
+    fn new(scene: &Scene, drawables: &Drawables) -> Self {
+        Self {
+            camera: scene.camera,
+            shading: scene.shading,
+            terrain_revision: drawables.terrain.revision,
+            far_revision: drawables.far.revision,
+            baked_revision: drawables.baked.revision,
+            baked_stats_only: scene.baked_stats_only,
+            daylight: scene.contents.environment.daylight,
+            material_params: scene.contents.materials.list().iter().map(|material| material.finish).collect(),
+            has_guide: scene.show_guide && !drawables.terrain.gaps.is_empty(),
+            props_revision: drawables.props.instances.revision,
+            ghost: scene.ghost.cloned(),
+            character: scene.character.cloned(),
+            fans: LavaFans::of(scene),
+        }
     }
 }
 
@@ -101,223 +62,151 @@ pub(crate) struct Renderer {
     pub quality: Quality,
     /// Draws every patch at full detail with the heaviest shader, as a baseline.
     pub brute_force: bool,
-    resources: RenderResources,
-    fans: Option<LavaFans>,
-    draft: Option<ViewTargets>,
-    full: Option<ViewTargets>,
+    pub(super) context: GpuContext,
+    drawables: Drawables,
+    draft: Option<CachedView>,
+    full: Option<CachedView>,
+    /// What the views were last drawn from.
     cache_key: Option<SceneCacheKey>,
-    overlay: OverlayResources,
 }
 
 impl Renderer {
     pub fn new(gpu: &Gpu, quality: Quality) -> Self {
-        let shared = RenderResources {
-            gpu: gpu.clone(),
-            pipelines: PipelineCache::new(gpu),
-            samplers: Samplers::new(gpu),
-            materials: GpuMaterials::new(gpu, &Arc::new(assets::built_in_materials())),
-            terrain: GpuTerrain::new(gpu, SampleStep::Metre),
-            far: FarRenderer::default(),
-            baked: BakedRenderer::default(),
-            props: PropRenderer::default(),
-            patch_meshes: PatchMeshes::new(gpu, SampleStep::Metre),
-            flow: FlowResources::new(gpu),
-        };
-        Self {
-            quality,
-            brute_force: false,
-            resources: shared,
-            fans: None,
-            draft: None,
-            full: None,
-            cache_key: None,
-            overlay: OverlayResources::default(),
+        let context = GpuContext::new(gpu);
+        let drawables = Drawables::new(&context);
+        Self { quality, brute_force: false, context, drawables, draft: None, full: None, cache_key: None }
+    }
+
+    pub fn draw(&mut self, scene: &Scene, output: &RenderTarget) -> FrameStats {
+        let uploaded_bytes = self.upload(scene);
+        let key = SceneCacheKey::new(scene, &self.drawables);
+        if self.cache_key.as_ref() != Some(&key) {
+            for view in [&mut self.draft, &mut self.full].into_iter().flatten() {
+                view.invalidate();
+            }
         }
-    }
-
-    /// Of the land last drawn: how many patches have a shader that discards, and how many there are.
-    pub fn cut_and_total_patches(&self) -> [usize; 2] {
-        let patches = &self.resources.terrain.patches;
-        [patches.iter().filter(|patch| ShaderVariant::cheapest_for(patch).is_cut()).count(), patches.len()]
-    }
-
-    pub fn draw(&mut self, scene: &Scene, target: &RenderTarget) -> FrameStats {
-        let (uploaded_bytes, fans) = self.update(scene);
-        let (shared, window) = (&self.resources, scene.resident.region);
+        let context = &self.context;
+        let drawables = &self.drawables;
+        let gpu = &context.gpu;
         if uploaded_bytes > LARGE_UPLOAD {
-            shared.gpu.queue.submit([]);
+            gpu.queue.submit([]);
         }
-        let flat = Bounds { min: window.south_west().extend(0.0), max: window.north_east().extend(0.0) };
-        let land = shared.terrain.bounds().map_or(flat, |land| Bounds {
-            min: flat.min.with_z(land.min.z),
-            max: flat.max.with_z(land.max.z),
-        });
-        // The shadow maps must be deep enough for the treetops too.
-        let land = shared
-            .props
-            .instances
-            .bounds()
-            .map_or(land, |props| Bounds { max: land.max.with_z(land.max.z.max(props.max.z)), ..land });
-        let mut encoder = shared.gpu.device.create_command_encoder(&Default::default());
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
 
+        let source = ViewSource { context, drawables, fans: &key.fans, scene };
         let profile = |base| profile_for(base, scene, self.brute_force);
         let finest = if self.quality == Quality::Fast { RenderProfile::FAST } else { RenderProfile::FULL };
-        let full = ensure_targets(&mut self.full, shared, profile(finest), target.size);
-        let picture = match self.quality {
-            Quality::Full | Quality::Fast => {
-                render_to_completion(full, shared, scene, land, &fans, &mut encoder)
+        let mut view = CachedView::reuse_or_create(&mut self.full, source, profile(finest), output.size);
+        if self.quality == Quality::Draft {
+            let draft = CachedView::reuse_or_create(
+                &mut self.draft,
+                source,
+                profile(RenderProfile::DRAFT),
+                output.size,
+            );
+            if draft.is_complete() && !scene.is_interacting {
+                view.advance(source, REFINEMENT_BANDS, &mut encoder);
             }
-            Quality::Draft => {
-                let quick =
-                    ensure_targets(&mut self.draft, shared, profile(RenderProfile::DRAFT), target.size);
-                if quick.is_complete() && !scene.is_interacting {
-                    if !full.is_begun() {
-                        full.begin(shared, scene, land, REFINEMENT_BANDS);
-                    }
-                    full.advance(shared, &fans, &mut encoder);
-                }
-                render_to_completion(
-                    if full.is_complete() { full } else { quick },
-                    shared,
-                    scene,
-                    land,
-                    &fans,
-                    &mut encoder,
-                )
+            if !view.is_complete() {
+                view = draft;
             }
-        };
-        let frustum = Frustum::new(
-            scene.camera.eye,
-            scene.camera.clip_from_relative(target.size.x as f32 / target.size.y as f32),
-        );
-        let has_lava = scene.shading == Shading::Shaded
-            && (fans.any_visible(&frustum, land) || shared.far.has_visible_lava(&frustum));
-        picture.present(scene.shading, has_lava.then_some(scene.lava_mode), target, shared, &mut encoder);
-        if let Some(marks) = scene.overlays.filter(|marks| marks.any_enabled()) {
-            picture.draw_overlays(&self.overlay.bind_group(marks, shared), target, shared, &mut encoder);
         }
-        shared.gpu.queue.submit([encoder.finish()]);
-        let is_sharp = picture.profile.high_quality;
-        let drawn = FrameStats {
-            has_visible_lava: has_lava,
-            is_full_quality: is_sharp,
-            triangles: picture.triangles,
-            props: picture.props,
+        view.complete(source, &mut encoder);
+
+        let aspect = output.size.x as f32 / output.size.y as f32;
+        let frustum = Frustum::new(scene.camera.eye, scene.camera.clip_from_relative(aspect));
+        let bounds = drawables.bounds(scene.resident.region);
+        let has_visible_lava = scene.shading == Shading::Shaded
+            && (key.fans.any_visible(&frustum, bounds) || drawables.far.has_visible_lava(&frustum));
+        let targets = &view.targets;
+        passes::present(
+            FrameInputs { context, drawables, targets, scene, has_visible_lava, output },
+            &mut encoder,
+        );
+        gpu.queue.submit([encoder.finish()]);
+
+        let stats = FrameStats {
+            has_visible_lava,
+            is_full_quality: targets.profile.high_quality,
+            triangles: view.stats.triangles,
+            props: view.stats.props,
             uploaded_bytes,
-            live_and_baked: (!shared.baked.is_empty())
-                .then(|| shared.live_and_baked_stats(scene, target.size.y, &frustum)),
+            live_and_baked: live_and_baked_stats(drawables, scene, output.size.y, &frustum),
         };
-        self.fans = Some(fans);
-        drawn
+        self.context.buffers.end_frame();
+        self.cache_key = Some(key);
+        stats
     }
 
-    /// The part of [`Self::draw`] that takes in what has changed, alone. Returns the bytes uploaded.
+    /// Does only the uploads of [`Self::draw`]. Returns their size in bytes.
     pub fn upload_changes(&mut self, scene: &Scene) -> usize {
-        let (uploaded_bytes, _) = self.update(scene);
-        self.resources.gpu.queue.submit([]);
+        let uploaded_bytes = self.upload(scene);
+        self.context.gpu.queue.submit([]);
         uploaded_bytes
     }
 
-    /// Why some of the props last drawn are markers.
+    fn upload(&mut self, scene: &Scene) -> usize {
+        let upload = self.drawables.update(scene, &self.context);
+        if upload.replaced_textures {
+            self.draft = None;
+            self.full = None;
+        }
+        upload.bytes
+    }
+
+    /// How many of the patches last drawn need a shader that discards, and how many there are.
+    pub fn cut_and_total_patches(&self) -> [usize; 2] {
+        let patches = &self.drawables.terrain.patches;
+        [patches.iter().filter(|patch| ShaderVariant::cheapest_for(patch).is_cut()).count(), patches.len()]
+    }
+
+    /// Why some of the props last drawn are placeholders.
     pub fn model_errors(&self) -> Vec<Error> {
-        self.resources.props.instances.model_errors()
+        self.drawables.props.instances.model_errors()
     }
 
-    /// Of the lava in the frame last drawn. Waits for the GPU.
+    /// Measures the lava in the frame last drawn. Blocks until the GPU has finished.
     pub fn heat_histogram(&self, mode: LavaRenderMode) -> Result<Option<HeatHistogram>> {
-        let shown = [&self.full, &self.draft].into_iter().flatten().find(|picture| picture.is_complete());
-        shown.map(|picture| HeatHistogram::measure(picture, mode, &self.resources)).transpose()
-    }
-
-    /// Uploads what changed, and discards the pictures if they no longer show the scene.
-    fn update(&mut self, scene: &Scene) -> (usize, LavaFans) {
-        let RenderResources {
-            gpu,
-            pipelines,
-            terrain,
-            far,
-            baked,
-            props,
-            patch_meshes: grids,
-            flow,
-            materials,
-            ..
-        } = &mut self.resources;
-        let (step, fans) = (scene.resident.grid.step, LavaFans::of(scene));
-        let has_other_materials = !materials.try_reuse_for(&scene.contents.materials);
-        if has_other_materials {
-            *materials = GpuMaterials::new(gpu, &scene.contents.materials);
-        }
-        if terrain.step != step || has_other_materials {
-            (*terrain, *grids) = (GpuTerrain::new(gpu, step), PatchMeshes::new(gpu, step));
-            (self.draft, self.full) = (None, None);
-            baked.update(None, scene.resident.region, &materials.keys, gpu, pipelines);
-        }
-        let uploaded_bytes = terrain.update(gpu, scene.resident, &materials.keys);
-        far.update(scene.far, scene.resident, terrain.bounds().map(|land| land.min.z), gpu, pipelines);
-        baked.update(scene.baked, scene.resident.region, &materials.keys, gpu, pipelines);
-        flow.update(gpu, scene);
-        props.instances.update(scene.resident, &scene.contents.models);
-        props.evict_unused();
-        let showing = Some(SceneCacheKey {
-            camera: scene.camera,
-            shading: scene.shading,
-            terrain_revision: terrain.revision,
-            far_revision: far.revision,
-            baked_revision: baked.revision,
-            baked_stats_only: scene.baked_stats_only,
-            daylight: scene.contents.environment.daylight,
-            material_params: scene.contents.materials.list().iter().map(|material| material.finish).collect(),
-            has_guide: scene.show_guide && !terrain.gaps.is_empty(),
-            props_revision: props.instances.revision,
-            ghost: scene.ghost.cloned(),
-            character: scene.character.cloned(),
-        });
-        if self.fans.as_ref() != Some(&fans) || self.cache_key != showing {
-            self.cache_key = showing;
-            [&mut self.draft, &mut self.full].into_iter().flatten().for_each(ViewTargets::invalidate);
-        }
-        (uploaded_bytes, fans)
+        let shown = [&self.full, &self.draft].into_iter().flatten().find(|view| view.is_complete());
+        shown.map(|view| HeatHistogram::measure(&view.targets, mode, &self.context)).transpose()
     }
 }
 
 fn profile_for(base: RenderProfile, scene: &Scene, brute_force: bool) -> RenderProfile {
-    let inspected = RenderProfile { shadows: ShadowMode::None, shadow_map_size: 1, ..base };
+    let unshadowed = RenderProfile { shadows: ShadowMode::None, shadow_map_size: 1, ..base };
     match scene.shading {
-        // Only props read the shadow map then.
+        // Baked terrain has lightmaps, so only props read the shadow map.
         Shading::Shaded if scene.baked.is_some() && !scene.baked_stats_only => {
             RenderProfile { shadows: ShadowMode::Fixed, ..base }
         }
         Shading::Shaded => RenderProfile { brute_force, ..base },
-        Shading::Mask => RenderProfile { msaa_samples: 1, ..inspected },
-        _ => inspected,
+        Shading::Mask => RenderProfile { msaa_samples: 1, ..unshadowed },
+        _ => unshadowed,
     }
 }
 
-/// The picture in `slot`, made anew unless it has this profile and size.
-fn ensure_targets<'a>(
-    slot: &'a mut Option<ViewTargets>,
-    shared: &RenderResources,
-    profile: RenderProfile,
-    size: UVec2,
-) -> &'a mut ViewTargets {
-    slot.take_if(|picture| (picture.profile, picture.target_size) != (profile, size));
-    slot.get_or_insert_with(|| ViewTargets::new(shared, profile, size))
-}
-
-fn render_to_completion<'a>(
-    picture: &'a mut ViewTargets,
-    shared: &RenderResources,
+fn live_and_baked_stats(
+    drawables: &Drawables,
     scene: &Scene,
-    land: Bounds,
-    fans: &LavaFans,
-    encoder: &mut wgpu::CommandEncoder,
-) -> &'a ViewTargets {
-    if !picture.is_begun() {
-        picture.begin(shared, scene, land, 1);
+    height: u32,
+    frustum: &Frustum,
+) -> Option<[DrawStats; 2]> {
+    let Drawables { terrain, patch_meshes, baked, .. } = drawables;
+    if baked.is_empty() {
+        return None;
     }
-    while !picture.is_complete() {
-        picture.advance(shared, fans, encoder);
-    }
-    picture
+    let camera = scene.camera;
+    let region = scene.resident.region;
+    let lod = TerrainLod::new(
+        &camera,
+        height,
+        terrain.patches_or_gaps(),
+        region,
+        terrain.step,
+        &RenderProfile::FULL,
+    );
+    Some([
+        patch_meshes.draw_stats(&lod.select_visible(&terrain.patches, frustum)),
+        baked.draw_stats(BakedView { camera, height, region }, frustum),
+    ])
 }

@@ -14,9 +14,9 @@ use crate::error::{Result, ensure, within};
 use crate::math::hash::value_noise;
 use crate::math::interpolate::smoothstep;
 use crate::world::{
-    Channel, ChannelKind, Contents, CropMark, Grid, Ground, HeightField, HeightPatch, Item, ItemId,
-    MaterialKey, PatchCoord, SampleRect, Sheet, SplatPatch, SplineDelta, Tile, TileCoord, TileSource,
-    is_default, round_height,
+    Channel, Contents, CropMark, Grid, Ground, HeightField, HeightPatch, Item, ItemId, MaterialKey,
+    PatchCoord, SampleRect, Sheet, SplatPatch, SplineDelta, Tile, TileCoord, TileSource, is_default,
+    round_height,
 };
 
 const TILES_PER_BATCH: usize = 16;
@@ -232,7 +232,7 @@ impl MapResizer<'_> {
         if self.old.grid.stores_patch(patch) {
             let origins = Vec::from_iter(samples().map(|(_, nearest)| origin(nearest)));
             let is_new = Vec::from_iter(samples().map(|(sample, nearest)| sample != nearest));
-            for channel in Channel::all().filter(|channel| channel.kind() == ChannelKind::Plain) {
+            for channel in Channel::plain() {
                 let data = tile.channel_mut(channel);
                 data.copy_patch(from.channel(channel), index);
                 data.rearrange(index, &origins);

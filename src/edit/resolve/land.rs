@@ -13,8 +13,8 @@ use crate::edit::kernels::weight_planes::WeightPlanes;
 use crate::error::{Error, Result};
 use crate::math::interpolate::smoothstep;
 use crate::world::{
-    Channel, ChannelData, ChannelKind, Grid, PatchCoord, PatchRegion, SampleStep, Sheet, SplineDelta,
-    TILE_METRES, Tile, TileConflict, TileCoord, TileSource, round_height,
+    Channel, ChannelData, Grid, PatchCoord, PatchRegion, SampleStep, Sheet, SplineDelta, TILE_METRES, Tile,
+    TileConflict, TileCoord, TileSource, round_height,
 };
 
 /// Around the conflicted samples, the chosen side fades into the merged land over this many metres.
@@ -176,7 +176,7 @@ impl RegionResolver {
         transaction: &mut Transaction,
     ) -> Result<()> {
         let grid = transaction.contents.grid();
-        for channel in Channel::all().filter(|channel| channel.kind() == ChannelKind::Plain) {
+        for channel in Channel::plain() {
             if let Some(bit) = channel.info().conflict_bit
                 && let Some((_, weights)) = self.blend_weights(patch, bit, grid)
             {

@@ -3,40 +3,24 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Pod;
 use glam::{DVec3, UVec2, UVec3, Vec2};
 use wgpu::BindingResource::TextureView;
 use wgpu::{BufferUsages, TextureFormat};
 
-use super::terrain::lod::ShaderVariant;
 use crate::bake::mesh::{LOD_ERROR_FACTORS, SheetMesh};
 use crate::bake::{BakeKey, BakedSheet, BakedTerrain, BakedTile, SampleGrid};
+use crate::render::DrawStats;
+use crate::render::gpu::context::GpuContext;
 use crate::render::gpu::device::{Gpu, TextureSpec};
-use crate::render::gpu::pipelines::{PipelineCache, PipelineKey};
-use crate::render::renderer::{DrawStats, RenderResources};
+use crate::render::gpu::pipelines::{PipelineCache, PipelineKey, ShaderVariant};
+use crate::render::gpu::vertex_formats::BakedGroupInstance;
 use crate::view::{ActiveRegion, Bounds, Camera, CameraProjection, Frustum, Shading};
 use crate::world::{MaterialKey, TileCoord};
 
 /// A coarser LOD is used once its error covers no more than this many pixels.
 const MAX_ERROR_PIXELS: f64 = 2.0;
 const MAX_MATERIALS: usize = 16;
-
-/// `Group` in `shaders/terrain/baked.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub(crate) struct BakedGroupInstance {
-    corner: Vec2,
-    level_materials_sheet: UVec3,
-    palette: [u8; MAX_MATERIALS],
-    layers: [u8; MAX_MATERIALS],
-}
-
-impl BakedGroupInstance {
-    pub const ATTRIBUTES: [wgpu::VertexAttribute; 4] =
-        wgpu::vertex_attr_array![0 => Float32x2, 1 => Uint32x3, 2 => Uint32x4, 3 => Uint32x4];
-}
-
-pub(crate) const POSITION_ATTRIBUTES: [wgpu::VertexAttribute; 1] = wgpu::vertex_attr_array![4 => Float32x3];
 
 /// A sheet of a tile at one level of detail.
 struct GpuBakedLod {
@@ -246,7 +230,7 @@ impl BakedRenderer {
         frustum: &Frustum,
         shading: Shading,
         samples: u32,
-        shared: &RenderResources,
+        context: &GpuContext,
         pass: &mut wgpu::RenderPass,
     ) -> usize {
         let visible = self.visible_sheets(view, frustum);
@@ -257,10 +241,7 @@ impl BakedRenderer {
         if instances.is_empty() {
             return 0;
         }
-        pass.set_vertex_buffer(
-            0,
-            shared.gpu.create_buffer("baked groups", BufferUsages::VERTEX, &instances).slice(..),
-        );
+        context.set_instances(&instances, pass);
         let mut instance = 0;
         let mut triangles = 0;
         for (_, sheet, lod) in visible {
@@ -268,17 +249,17 @@ impl BakedRenderer {
             pass.set_vertex_buffer(1, lod.vertices.slice(..));
             pass.set_index_buffer(lod.indices.slice(..), wgpu::IndexFormat::Uint32);
             for (indices, variant, _) in &lod.groups {
-                pass.set_pipeline(&shared.pipelines.get(PipelineKey::Baked {
+                pass.set_pipeline(&context.pipelines.get(PipelineKey::Baked {
                     variant: *variant,
                     inspected: shading != Shading::Shaded,
                     samples,
                 }));
                 pass.draw_indexed(indices.clone(), 0, instance..instance + 1);
-                instance = instance + 1;
-                triangles = triangles + indices.len() / 3;
+                instance += 1;
+                triangles += indices.len() / 3;
             }
             if shading == Shading::Wireframe {
-                pass.set_pipeline(&shared.pipelines.get(PipelineKey::BakedWireframe { samples }));
+                pass.set_pipeline(&context.pipelines.get(PipelineKey::BakedWireframe { samples }));
                 pass.draw_indexed(lod.wireframe_indices.clone(), 0, instance - 1..instance);
             }
         }

@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, UVec2, Vec4};
 use wgpu::BindingResource::TextureView;
 use wgpu::TextureFormat;
@@ -11,10 +10,11 @@ use wgpu::TextureFormat;
 use super::terrain::patch_meshes::add_grid;
 use crate::lava::Area;
 use crate::render::Gpu;
+use crate::render::gpu::context::GpuContext;
 use crate::render::gpu::device::TextureSpec;
 use crate::render::gpu::pipelines::{PipelineCache, PipelineKey};
+use crate::render::gpu::vertex_formats::FarNodeInstance;
 use crate::render::profile::RenderProfile;
-use crate::render::renderer::RenderResources;
 use crate::store::pyramid::{CELLS, TEXELS};
 use crate::view::{Bounds, FarNode, FarNodeSet, Frustum, ResidentTiles};
 use crate::world::Sheet;
@@ -28,22 +28,6 @@ const STRIDES: [u32; 2] = [1, 4];
 const NO_SKIRT: f32 = 1e9;
 /// How far a skirt extends below its neighbours, in metres.
 const SKIRT_OVERLAP: f64 = 2.0;
-
-/// `FarNode` in `shaders/terrain/far.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub(crate) struct FarNodeInstance {
-    corner_and_cell: [f32; 3],
-    skirt: [f32; 4],
-    cell_bounds: [u32; 4],
-    block: [u32; 2],
-    stride_sheet_level: [u32; 3],
-}
-
-impl FarNodeInstance {
-    pub const ATTRIBUTES: [wgpu::VertexAttribute; 5] =
-        wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x4, 2 => Uint32x4, 3 => Uint32x2, 4 => Uint32x3];
-}
 
 /// Created when far terrain first appears, which on a small map is never.
 struct FarAtlas {
@@ -224,7 +208,7 @@ impl FarRenderer {
         eye: DVec3,
         frustum: &Frustum,
         profile: &RenderProfile,
-        RenderResources { gpu, pipelines, .. }: &RenderResources,
+        context: &GpuContext,
         pass: &mut wgpu::RenderPass,
     ) -> usize {
         let Some(atlas) = &self.atlas else { return 0 };
@@ -262,11 +246,8 @@ impl FarRenderer {
         for (cut, instances) in
             [(false, &whole), (true, &cut)].into_iter().filter(|(_, instances)| !instances.is_empty())
         {
-            pass.set_pipeline(&pipelines.get(PipelineKey::Far { cut, samples }));
-            pass.set_vertex_buffer(
-                0,
-                gpu.create_buffer("far nodes", wgpu::BufferUsages::VERTEX, instances).slice(..),
-            );
+            pass.set_pipeline(&context.pipelines.get(PipelineKey::Far { cut, samples }));
+            context.set_instances(instances, pass);
             pass.draw_indexed(atlas.grids[detail].clone(), 0, 0..instances.len() as u32);
         }
         (whole.len() + cut.len()) * atlas.grids[detail].len() / 3

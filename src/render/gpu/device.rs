@@ -19,17 +19,11 @@ pub(crate) struct Gpu {
 
 impl Gpu {
     pub fn headless() -> Result<Self> {
-        Self::new(&Self::instance(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
+        Self::new(&wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
     }
 
     pub fn instance_for(display: impl wgpu::wgt::WgpuHasDisplayHandle) -> wgpu::Instance {
-        Self::instance(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display)))
-    }
-
-    /// Leaves out OpenGL, which cannot read depth as the lava pass does.
-    fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
-        descriptor.backends &= wgpu::Backends::PRIMARY;
-        wgpu::Instance::new(descriptor)
+        wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display)))
     }
 
     pub fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self> {
@@ -100,11 +94,10 @@ impl Gpu {
 
     /// Writes a rectangle of texels, given row by row.
     pub(crate) fn write_texture<T: Pod>(&self, at: wgpu::TexelCopyTextureInfo, width: u32, texels: &[T]) {
-        let layout = wgpu::TexelCopyBufferLayout {
-            bytes_per_row: Some(width * size_of::<T>() as u32),
-            ..Default::default()
-        };
-        let size = wgpu::Extent3d { width, height: texels.len() as u32 / width, depth_or_array_layers: 1 };
+        let bytes_per_row = width * at.texture.format().block_copy_size(None).expect("a colour format");
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(bytes_per_row), ..Default::default() };
+        let height = size_of_val(texels) as u32 / bytes_per_row;
+        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
         self.queue.write_texture(at, bytemuck::cast_slice(texels), layout, size);
     }
 }
@@ -163,6 +156,8 @@ pub(crate) fn layer_view(array: &TextureView, layer: usize) -> TextureView {
         ..Default::default()
     })
 }
+
+pub(crate) const CLEAR: wgpu::LoadOp<wgpu::Color> = wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT);
 
 /// What a render pass draws into.
 #[derive(Default)]

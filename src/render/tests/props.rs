@@ -172,3 +172,19 @@ fn a_cave_in_a_mesa_shows_no_void_from_inside() {
         assert!(black < 100, "{black} pixels from {y}");
     }
 }
+
+#[test]
+fn a_moving_camera_reuses_the_instance_buffers() {
+    let document = crate::testing::flat(1, r#"Prop(model: "tree", at: (128, 128))"#);
+    let mut studio = studio();
+    let mut buffers_after_frame = |frame: u32| {
+        let camera = looking([100.0 + f64::from(frame) * 0.01, 100.0, 20.0], [128.0, 128.0, 0.0]);
+        studio.render(&document, camera, Shading::Shaded, 0.0);
+        studio.renderer.context.buffers.len()
+    };
+    let first = buffers_after_frame(0);
+    assert!(first > 0);
+    for frame in 1..4 {
+        assert!(buffers_after_frame(frame) <= first);
+    }
+}

@@ -6,7 +6,8 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use crate::assets::shaders::{self, Shader};
 use crate::render::drawables::lava::flow::{FlowUniform, NoiseAnchor};
-use crate::render::drawables::props::{GpuPropInstance, ImpostorUniform};
+use crate::render::drawables::props::ImpostorUniform;
+use crate::render::gpu::vertex_formats::GpuPropInstance;
 use crate::render::uniforms::FrameUniform;
 
 fn validated(Shader { name, source }: Shader) -> naga::Module {

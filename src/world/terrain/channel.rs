@@ -45,6 +45,10 @@ impl Channel {
         Self::VARIANTS.iter().copied()
     }
 
+    pub fn plain() -> impl Iterator<Item = Self> {
+        Self::all().filter(|channel| channel.kind() == ChannelKind::Plain)
+    }
+
     pub fn info(self) -> ChannelInfo {
         use ChannelKind::{Heights, Plain, Splats};
         let (name, kind, tag, conflict_bit) = match self {

@@ -4,8 +4,8 @@ use glam::{DVec3, Vec4, Vec4Swizzles};
 
 use super::fans::{LavaFan, LavaFans, MAX_SHORE_DISTANCE};
 use crate::lava::{Area, Kind};
+use crate::render::gpu::context::GpuContext;
 use crate::render::gpu::pipelines::PipelineKey;
-use crate::render::renderer::RenderResources;
 use crate::view::{Camera, CameraProjection};
 
 /// The maximum error of a drawn outline, in texels or pixels.
@@ -19,7 +19,7 @@ pub(crate) fn draw_lava_map(
     squares: &[Vec4],
     texels: u32,
     eye: DVec3,
-    shared: &RenderResources,
+    context: &GpuContext,
     pass: &mut wgpu::RenderPass,
 ) {
     let Some((cascade, finer)) = squares.split_last() else { return };
@@ -38,7 +38,7 @@ pub(crate) fn draw_lava_map(
         let part = fan.area().expanded(MAX_SHORE_DISTANCE).intersection(area(cascade, 1.0))?;
         is_read(&part).then_some((pipeline, OUTLINE_TOLERANCE * texel))
     };
-    draw_fans(fans, MAX_SHORE_DISTANCE, draw, shared, pass);
+    draw_fans(fans, MAX_SHORE_DISTANCE, draw, context, pass);
 }
 
 pub(crate) fn draw_pools(
@@ -46,7 +46,7 @@ pub(crate) fn draw_pools(
     camera: &Camera,
     rows: u32,
     samples: u32,
-    shared: &RenderResources,
+    context: &GpuContext,
     pass: &mut wgpu::RenderPass,
 ) {
     let draw = |fan: &LavaFan| {
@@ -63,7 +63,7 @@ pub(crate) fn draw_pools(
         };
         Some((PipelineKey::Pool { samples }, OUTLINE_TOLERANCE * pixel_metres))
     };
-    draw_fans(fans, 0.0, draw, shared, pass);
+    draw_fans(fans, 0.0, draw, context, pass);
 }
 
 /// `select` gives a fan's pipeline and tolerance, or `None` to skip it. Consecutive fans with the same pipeline share a
@@ -72,7 +72,7 @@ fn draw_fans(
     fans: &LavaFans,
     margin: f64,
     select: impl Fn(&LavaFan) -> Option<(PipelineKey, f64)>,
-    shared: &RenderResources,
+    context: &GpuContext,
     pass: &mut wgpu::RenderPass,
 ) {
     let mut wedges = Vec::new();
@@ -85,13 +85,10 @@ fn draw_fans(
     if wedges.is_empty() {
         return;
     }
-    pass.set_vertex_buffer(
-        0,
-        shared.gpu.create_buffer("wedges", wgpu::BufferUsages::VERTEX, &wedges).slice(..),
-    );
+    context.set_instances(&wedges, pass);
     let mut start = 0;
     for (pipeline, end) in runs {
-        pass.set_pipeline(&shared.pipelines.get(pipeline));
+        pass.set_pipeline(&context.pipelines.get(pipeline));
         let triangles = if let PipelineKey::Pool { .. } = pipeline { 3 } else { 1 };
         pass.draw(0..3 * triangles, start..end);
         start = end;

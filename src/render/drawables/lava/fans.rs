@@ -2,32 +2,17 @@
 
 use std::sync::Arc;
 
-use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, Vec4};
 
 use crate::lava::{Area, Kind, Outline, PlacedShape, ShapePose};
 use crate::render::Scene;
+use crate::render::gpu::vertex_formats::WedgeInstance;
 use crate::view::{ActiveRegion, Bounds, Frustum};
 
 /// Must match `SHORE_REACH` in `shaders/common/frame.wgsl`.
 pub(crate) const MAX_SHORE_DISTANCE: f64 = 16.0;
 /// An arena that has shrunk to nothing still needs directions for its wedges.
 const MIN_EXTENT: f64 = 1e-3;
-
-/// `Wedge` in `shaders/lava/wedge.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub(crate) struct WedgeInstance {
-    centre_and_lengths: [f32; 4],
-    rim: [f32; 4],
-    depths_and_level: [f32; 4],
-    kind: u32,
-}
-
-impl WedgeInstance {
-    pub const ATTRIBUTES: [wgpu::VertexAttribute; 4] =
-        wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Uint32];
-}
 
 pub(crate) struct LavaFan {
     pub kind: Kind,

@@ -13,14 +13,11 @@ use crate::assets::Texture;
 use crate::assets::props::{IMPOSTOR_VIEWS, Model, Submesh};
 use crate::formats::mesh::WrapMode;
 use crate::render::Gpu;
+use crate::render::gpu::context::GpuContext;
 use crate::render::gpu::materials::upload_textures;
-use crate::render::renderer::RenderResources;
 
 /// The last mip at which an impostor's view still has an outline, at four texels a side.
 const MAX_IMPOSTOR_MIP: f32 = 4.0;
-
-pub(crate) const VERTEX_ATTRIBUTES: [wgpu::VertexAttribute; 5] =
-    wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Float32x4, 4 => Float32x2];
 
 /// `Impostor` in `shaders/props/instance.wgsl`.
 #[repr(C)]
@@ -94,8 +91,8 @@ impl GpuModelCache {
         self.textures.evict_unused();
     }
 
-    pub fn parts(&mut self, model: &Arc<Model>, lod: PropLod, shared: &RenderResources) -> &[GpuMeshPart] {
-        let gpu = &shared.gpu;
+    pub fn parts(&mut self, model: &Arc<Model>, lod: PropLod, context: &GpuContext) -> &[GpuMeshPart] {
+        let gpu = &context.gpu;
         let part = |Submesh { mesh, material }: &Submesh| {
             let texture = self.textures.get_or_insert_with(&material.texture, || {
                 upload_textures(gpu, "base colour", vec![&material.texture])
@@ -104,7 +101,7 @@ impl GpuModelCache {
                 vertices: gpu.create_buffer("vertices", BufferUsages::VERTEX, &mesh.vertices),
                 indices: gpu.create_buffer("indices", BufferUsages::INDEX, &mesh.triangles),
                 material: gpu.bind_group(
-                    &shared.pipelines.layouts.mesh_material,
+                    &context.pipelines.layouts.mesh_material,
                     &[TextureView(texture), Sampler(&sampler(gpu, material.wrap, f32::from(u8::MAX)))],
                 ),
             }
@@ -116,7 +113,7 @@ impl GpuModelCache {
     pub fn impostor(
         &mut self,
         model: &Arc<Model>,
-        RenderResources { gpu, pipelines, .. }: &RenderResources,
+        GpuContext { gpu, pipelines, .. }: &GpuContext,
     ) -> &wgpu::BindGroup {
         self.impostors.get_or_insert_with(model, || {
             let impostor = model.impostor();

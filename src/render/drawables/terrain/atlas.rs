@@ -6,7 +6,7 @@ use glam::{IVec2, UVec2};
 
 use crate::render::gpu::device::{Gpu, TextureSpec};
 use crate::view::ACTIVE_REGION_TILES;
-use crate::world::{PATCHES_PER_SIDE, PatchCoord};
+use crate::world::{Channel, PATCHES_PER_SIDE, PatchCoord};
 
 /// Enough for the active region's patches, and those that own its north and east edges.
 pub(crate) const BLOCKS_PER_SIDE: i32 = ACTIVE_REGION_TILES * PATCHES_PER_SIDE + 1;
@@ -35,6 +35,17 @@ impl PatchAtlas {
         }
     }
 
+    /// An atlas for a plain channel, with one unsigned normalised component for each byte of a sample.
+    pub fn for_channel(gpu: &Gpu, channel: Channel, block_side: usize) -> Self {
+        let format = match channel.bytes_per_sample() {
+            1 => wgpu::TextureFormat::R8Unorm,
+            2 => wgpu::TextureFormat::Rg8Unorm,
+            4 => wgpu::TextureFormat::Rgba8Unorm,
+            bytes => panic!("no texture format has {bytes} bytes"),
+        };
+        Self::new(gpu, channel.name(), format, block_side, 1)
+    }
+
     /// Uploads each west-to-east run of blocks in one write. Returns the number of bytes written.
     pub fn write<'a, T: Pod>(
         &self,
@@ -45,13 +56,14 @@ impl PatchAtlas {
         let blocks: Vec<(UVec2, &[T])> = blocks.map(|(patch, texels)| (block_of(patch), texels)).collect();
         let side = self.block_side;
         for run in blocks.chunk_by(|west, east| west.0 + UVec2::X == east.0) {
-            let rows =
-                (0..side).flat_map(|row| run.iter().map(move |(_, texels)| &texels[row * side..][..side]));
+            let row_length = run[0].1.len() / side;
+            let rows = (0..side)
+                .flat_map(|row| run.iter().map(move |(_, texels)| &texels[row * row_length..][..row_length]));
             let corner = run[0].0 * side as u32;
             let origin = wgpu::Origin3d { x: corner.x, y: corner.y, z: layer as u32 };
             let at = wgpu::TexelCopyTextureInfo { origin, ..self.view.texture().as_image_copy() };
             gpu.write_texture(at, (run.len() * side) as u32, &rows.collect::<Vec<_>>().concat());
         }
-        blocks.len() * side * side * size_of::<T>()
+        blocks.iter().map(|(_, texels)| size_of_val(*texels)).sum()
     }
 }

@@ -1,10 +1,11 @@
 //! Chooses each patch's level of detail and shader variant.
 
-use bytemuck::{Pod, Zeroable};
-use glam::{UVec2, UVec3};
+use glam::UVec3;
 
 use super::DrawablePatch;
 use super::corner_lods::{CornerLods, LodRanges};
+use crate::render::gpu::pipelines::ShaderVariant;
+use crate::render::gpu::vertex_formats::TerrainPatchInstance;
 use crate::render::profile::RenderProfile;
 use crate::view::{ActiveRegion, Camera, CameraProjection, Frustum};
 use crate::world::{PATCH_METRES, SampleStep, Sheet};
@@ -12,34 +13,9 @@ use crate::world::{PATCH_METRES, SampleStep, Sheet};
 /// The screen-space error that is allowed for the sake of fewer triangles.
 const MAX_ERROR_PIXELS: f64 = 0.4;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum ShaderVariant {
-    Painted { materials: u8, triplanar: bool, cut: bool },
-    Damaged,
-}
-
 impl ShaderVariant {
     fn heaviest_for(patch: &DrawablePatch) -> Self {
         Self::Painted { materials: 16, triplanar: true, cut: patch.is_cut() }
-    }
-
-    pub fn is_cut(self) -> bool {
-        matches!(self, Self::Painted { cut: true, .. })
-    }
-
-    /// The values of the shader's override constants.
-    pub fn constants(self) -> Vec<(&'static str, f64)> {
-        let Self::Painted { materials, triplanar, cut } = self else { return Vec::new() };
-        vec![("MATERIALS", materials.into()), ("TRIPLANAR", triplanar.into()), ("CUT", cut.into())]
-    }
-
-    /// The cheapest variant that blends this many materials.
-    pub fn painted(count: usize, triplanar: bool, cut: bool) -> Self {
-        Self::Painted {
-            materials: [1, 4].into_iter().find(|&max| count <= max.into()).unwrap_or(16),
-            triplanar,
-            cut,
-        }
     }
 
     pub fn cheapest_for(patch: &DrawablePatch) -> Self {
@@ -49,21 +25,6 @@ impl ShaderVariant {
             Self::painted(patch.palette.count, patch.is_steep, patch.is_cut())
         }
     }
-}
-
-/// `Patch` in `shaders/terrain/patch.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub(crate) struct TerrainPatchInstance {
-    corner: UVec2,
-    corner_levels: [f32; 4],
-    level_materials_sheet: UVec3,
-    palette: [u8; 16],
-}
-
-impl TerrainPatchInstance {
-    pub const ATTRIBUTES: [wgpu::VertexAttribute; 4] =
-        wgpu::vertex_attr_array![0 => Uint32x2, 1 => Float32x4, 2 => Uint32x3, 3 => Uint32x4];
 }
 
 #[derive(Clone, Copy)]

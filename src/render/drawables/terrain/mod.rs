@@ -15,11 +15,11 @@ use wgpu::TextureFormat;
 
 use crate::render::Gpu;
 use crate::view::{Bounds, ResidentTiles};
-use crate::world::{MaterialKey, PATCH_METRES, PatchCoord, SampleStep, Sheet, Tile};
+use crate::world::{Channel, MaterialKey, PATCH_METRES, PatchCoord, SampleStep, Sheet, Tile};
 use atlas::PatchAtlas;
 use patch_data::{
-    COARSER_LEVELS, HoleMask, PatchFlags, PatchGeometry, PatchHeightStats, PatchPalette, PatchSplatMap,
-    WEIGHT_LAYERS,
+    COARSER_LEVELS, PatchFlags, PatchGeometry, PatchHeightStats, PatchPalette, PatchSplatMap, WEIGHT_LAYERS,
+    plain_texels,
 };
 
 /// One sheet of a patch.
@@ -57,7 +57,8 @@ pub(crate) struct GpuTerrain {
     pub heights: PatchAtlas,
     pub normals: PatchAtlas,
     pub weights: PatchAtlas,
-    pub holes: PatchAtlas,
+    /// An atlas for each plain channel, in the order of the table of channels.
+    pub plain: Vec<(Channel, PatchAtlas)>,
     /// The patches that have land to draw.
     pub patches: Vec<DrawablePatch>,
     /// The ground patches in which some land is missing.
@@ -71,12 +72,8 @@ pub(crate) struct GpuTerrain {
 
 /// The patches that have been replaced in any way, and their neighbours.
 fn dirty_patches(before: &ResidentTiles, now: &ResidentTiles) -> BTreeSet<PatchCoord> {
-    let is_same = |old: &Tile, new: &Tile, i: usize| {
-        let mut sheets = Sheet::BOTH.into_iter().map(|sheet| (old.sheet(sheet), new.sheet(sheet)));
-        Arc::ptr_eq(&old.holes[i], &new.holes[i])
-            && sheets.all(|(old, new)| {
-                Arc::ptr_eq(&old.heights[i], &new.heights[i]) && Arc::ptr_eq(&old.splats[i], &new.splats[i])
-            })
+    let is_same = |old: &Tile, new: &Tile, patch: usize| {
+        Channel::all().all(|channel| old.channel(channel).shares_patch(new.channel(channel), patch))
     };
     let replaced = now.region.tiles_with_border(now.grid).flat_map(|coord| {
         let both = before.get(coord).zip(now.get(coord));
@@ -114,7 +111,9 @@ impl GpuTerrain {
                 side + 1,
                 2 * WEIGHT_LAYERS as u32,
             ),
-            holes: PatchAtlas::new(gpu, "holes", TextureFormat::R8Unorm, side, 1),
+            plain: Channel::plain()
+                .map(|channel| (channel, PatchAtlas::for_channel(gpu, channel, side)))
+                .collect(),
             patches: Vec::new(),
             gaps: Vec::new(),
             revision: 0,
@@ -143,27 +142,22 @@ impl GpuTerrain {
         if let Some(dirty) = before.as_ref().map(|before| dirty_patches(before, resident)) {
             wanted.retain(|patch| dirty.contains(patch) || !kept.contains_key(patch));
         }
-        let is_stale = |patch: PatchCoord, first: PatchCoord, same: &dyn Fn(&Tile, &Tile, usize) -> bool| {
-            let changed = |patch: PatchCoord| {
-                let tiles = before
-                    .as_ref()
-                    .and_then(|before| before.get(patch.tile()))
-                    .zip(resident.get(patch.tile()));
-                resident.grid.stores_patch(patch)
-                    && !tiles.is_some_and(|(old, new)| same(old, new, patch.index_in_tile()))
+        // Whether a channel has changed in the patch, its north and east neighbours, or `margin` south and west of it.
+        let is_stale = |patch: PatchCoord, channel: Channel, margin: i32| {
+            let has_changed = |patch: PatchCoord| {
+                let old = before.as_ref().and_then(|before| before.get(patch.tile()));
+                let is_shared = old.zip(resident.get(patch.tile())).is_some_and(|(old, new)| {
+                    old.channel(channel).shares_patch(new.channel(channel), patch.index_in_tile())
+                });
+                resident.grid.stores_patch(patch) && !is_shared
             };
-            !kept.contains_key(&patch) || first.range_to(patch.offset(1, 1)).any(changed)
+            !kept.contains_key(&patch)
+                || patch.offset(-margin, -margin).range_to(patch.offset(1, 1)).any(has_changed)
         };
-        let heights_changed = |patch: PatchCoord, sheet: Sheet| {
-            is_stale(patch, patch.offset(-1, -1), &|old, new, i| {
-                Arc::ptr_eq(&old.sheet(sheet).heights[i], &new.sheet(sheet).heights[i])
-            })
-        };
-        let mask_changed = |patch: PatchCoord| {
+        let heights_changed = |patch: PatchCoord, sheet: Sheet| is_stale(patch, Channel::heights(sheet), 1);
+        let shape_changed = |patch: PatchCoord| {
             Sheet::BOTH.into_iter().any(|sheet| heights_changed(patch, sheet))
-                || is_stale(patch, patch.offset(-1, -1), &|old, new, i| {
-                    Arc::ptr_eq(&old.holes[i], &new.holes[i])
-                })
+                || is_stale(patch, Channel::Holes, 1)
         };
         let blank = &Tile::blank(self.step).underside.heights[0];
         let is_blank = |patch: PatchCoord| {
@@ -173,11 +167,17 @@ impl GpuTerrain {
         };
 
         self.uploaded = kept.clone();
-        let masks = rebuild_stale(&wanted, mask_changed, |patch| HoleMask::of(patch, resident.ground()).ok());
-        for (patch, mask) in &masks {
-            self.uploaded.entry(*patch).or_default().flags = mask.flags;
+        let flags =
+            rebuild_stale(&wanted, shape_changed, |patch| PatchFlags::of(patch, resident.ground()).ok());
+        for &(patch, flags) in &flags {
+            self.uploaded.entry(patch).or_default().flags = flags;
         }
-        let mut bytes = self.holes.write(gpu, 0, masks.iter().map(|(patch, mask)| (*patch, &mask.holes[..])));
+        let mut bytes = 0;
+        for &(channel, ref atlas) in &self.plain {
+            let texels = |patch| plain_texels(channel, patch, resident.ground()).ok();
+            let blocks = rebuild_stale(&wanted, |patch| is_stale(patch, channel, 1), texels);
+            bytes += atlas.write(gpu, 0, blocks.iter().map(|(patch, texels)| (*patch, &texels[..])));
+        }
         for (index, sheet) in Sheet::BOTH.into_iter().enumerate() {
             let ground = resident.ground().with_sheet(sheet);
             let build_geometry = |patch: PatchCoord| {
@@ -190,11 +190,7 @@ impl GpuTerrain {
                     PatchGeometry::of(patch, ground).ok()
                 }
             };
-            let splats_changed = |patch| {
-                is_stale(patch, patch, &|old, new, i| {
-                    Arc::ptr_eq(&old.sheet(sheet).splats[i], &new.sheet(sheet).splats[i])
-                })
-            };
+            let splats_changed = |patch| is_stale(patch, Channel::splats(sheet), 0);
             let geometries = rebuild_stale(&wanted, |patch| heights_changed(patch, sheet), build_geometry);
             let splat_maps = rebuild_stale(&wanted, splats_changed, |patch| {
                 PatchSplatMap::of(patch, ground, materials).ok()
@@ -218,7 +214,7 @@ impl GpuTerrain {
             .collect();
         self.patches = drawn.into_iter().filter(|patch| patch.flags.has_land || patch.is_damaged).collect();
         self.revision += 1;
-        self.geometry_revision += u64::from(!masks.is_empty());
+        self.geometry_revision += u64::from(!flags.is_empty());
         bytes
     }
 

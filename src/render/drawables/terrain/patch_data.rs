@@ -6,8 +6,8 @@ use glam::IVec2;
 
 use crate::error::Result;
 use crate::world::{
-    CAVITY_RADIUS, Ground, HeightField, MaterialKey, PatchCoord, SampleRect, hole_coverage, is_steep,
-    normal_cavity_texels, plane_or_insert,
+    CAVITY_RADIUS, Channel, Ground, HeightField, MaterialKey, PatchCoord, SampleRect, Tile, hole_coverage,
+    is_steep, normal_cavity_texels, plane_or_insert,
 };
 
 pub(super) const WEIGHT_LAYERS: usize = 4;
@@ -107,19 +107,13 @@ pub(crate) struct PatchFlags {
     pub has_holes: bool,
 }
 
-pub(super) struct HoleMask {
-    pub flags: PatchFlags,
-    /// The coverage of each sample, as [`hole_coverage`] gives it.
-    pub holes: Vec<u8>,
-}
-
-impl HoleMask {
-    pub fn of(patch: PatchCoord, ground: Ground) -> Result<Self> {
+impl PatchFlags {
+    pub(super) fn of(patch: PatchCoord, ground: Ground) -> Result<Self> {
         let grid = ground.grid;
         let drawn = drawn_samples(patch, ground);
         let tops = ground.heightfield(drawn)?;
         let offsets = HeightField::gather(grid, drawn, |patch| ground.underside_offsets(patch))?;
-        let mut flags = PatchFlags::default();
+        let mut flags = Self::default();
         for (&top, &offset) in tops.heights.iter().zip(&offsets.heights) {
             let is_land = grid.floor.thickness(top, offset) > 0.0;
             let has_underside = grid.floor.has_underside(offset);
@@ -128,20 +122,35 @@ impl HoleMask {
             flags.has_underside |= has_underside;
             flags.has_underside_gaps |= !has_underside;
         }
-        let has_holes = |other: PatchCoord| {
-            grid.stores_patch(other)
-                && ground.holes(other).is_ok_and(|holes| holes.iter().fold(false, |any, hole| any | hole))
-        };
-        if !patch.neighbourhood().any(has_holes) {
-            return Ok(Self { flags, holes: vec![0; grid.step.patch_samples()] });
+        if is_near_holes(patch, ground) {
+            let holes = ground.hole_mask(drawn)?;
+            flags.has_holes = drawn.samples().any(|sample| holes.at(sample) > 0.0);
         }
-        let holes = ground.hole_mask(drawn.expanded(1))?;
-        flags.has_holes = drawn.samples().any(|sample| holes.at(sample) > 0.0);
-        Ok(Self {
-            flags,
-            holes: grid.clamped_samples(patch).map(|sample| hole_coverage(&holes, sample)).collect(),
-        })
+        Ok(flags)
     }
+}
+
+fn is_near_holes(patch: PatchCoord, ground: Ground) -> bool {
+    let has_holes = |other: PatchCoord| {
+        ground.grid.stores_patch(other)
+            && ground.holes(other).is_ok_and(|holes| holes.iter().fold(false, |any, hole| any | hole))
+    };
+    patch.neighbourhood().any(has_holes)
+}
+
+/// The bytes of a patch's texels in a plain channel. These are its samples, except that the rims of holes are graded.
+pub(super) fn plain_texels(channel: Channel, patch: PatchCoord, ground: Ground) -> Result<Vec<u8>> {
+    let grid = ground.grid;
+    if channel == Channel::Holes && is_near_holes(patch, ground) {
+        let holes = ground.hole_mask(drawn_samples(patch, ground).expanded(1))?;
+        return Ok(grid.clamped_samples(patch).map(|sample| hole_coverage(&holes, sample)).collect());
+    }
+    let tile = if grid.stores_patch(patch) {
+        ground.tiles.tile(patch.tile())?
+    } else {
+        Tile::blank(grid.step).clone()
+    };
+    Ok(tile.channel(channel).patch_bytes(patch.index_in_tile()))
 }
 
 /// The materials that a patch draws, as indices of their textures.

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::lod::{self, PatchDraw, ShaderVariant};
+use super::lod::{self, PatchDraw};
+use crate::render::gpu::context::GpuContext;
+use crate::render::gpu::pipelines::{PipelineKey, ShaderVariant};
 use crate::render::{DrawStats, Gpu};
 use crate::world::SampleStep;
 
@@ -27,9 +29,9 @@ fn batches(draws: &[PatchDraw]) -> impl Iterator<Item = &[PatchDraw]> {
     draws.chunk_by(|a, b| (a.level, a.variant) == (b.level, b.variant))
 }
 
-fn set_instances(draws: &[PatchDraw], gpu: &Gpu, pass: &mut wgpu::RenderPass) {
+fn set_instances(draws: &[PatchDraw], context: &GpuContext, pass: &mut wgpu::RenderPass) {
     let instances: Vec<_> = draws.iter().map(|draw| draw.instance).collect();
-    pass.set_vertex_buffer(0, gpu.create_buffer("patches", wgpu::BufferUsages::VERTEX, &instances).slice(..));
+    context.set_instances(&instances, pass);
 }
 
 impl PatchMeshes {
@@ -49,8 +51,8 @@ impl PatchMeshes {
     }
 
     /// Draws the skirts under these patches' edges. The caller sets the pipeline.
-    pub fn draw_skirts(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, draws: &[PatchDraw]) {
-        set_instances(draws, gpu, pass);
+    pub fn draw_skirts(&self, context: &GpuContext, pass: &mut wgpu::RenderPass, draws: &[PatchDraw]) {
+        set_instances(draws, context, pass);
         for (index, draw) in (0..).zip(draws) {
             pass.draw(0..4 * 6 * u32::from(self.cells >> draw.level), index..index + 1);
         }
@@ -59,22 +61,22 @@ impl PatchMeshes {
     /// Returns the number of triangles.
     pub fn draw(
         &self,
-        gpu: &Gpu,
+        context: &GpuContext,
         pass: &mut wgpu::RenderPass,
         draws: &[PatchDraw],
-        pipeline_for: impl Fn(ShaderVariant) -> wgpu::RenderPipeline,
+        pipeline_for: impl Fn(ShaderVariant) -> PipelineKey,
     ) -> usize {
         if draws.is_empty() {
             return 0;
         }
-        set_instances(draws, gpu, pass);
+        set_instances(draws, context, pass);
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
         let mut first = 0;
         let mut triangles = 0;
         for batch in batches(draws) {
             let indices = self.levels[batch[0].level].clone();
             triangles += batch.len() * indices.len() / 3;
-            pass.set_pipeline(&pipeline_for(batch[0].variant));
+            pass.set_pipeline(&context.pipelines.get(pipeline_for(batch[0].variant)));
             pass.draw_indexed(indices, 0, first..first + batch.len() as u32);
             first += batch.len() as u32;
         }

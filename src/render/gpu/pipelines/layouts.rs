@@ -3,6 +3,7 @@
 use wgpu::{BindGroupLayout, BindingType, TextureSampleType, TextureViewDimension};
 
 use crate::render::Gpu;
+use crate::world::Channel;
 
 pub(in crate::render) struct BindGroupLayouts {
     pub frame: BindGroupLayout,
@@ -34,7 +35,8 @@ impl BindGroupLayouts {
             view_dimension,
             multisampled,
         };
-        let (flat, layered) = (TextureViewDimension::D2, TextureViewDimension::D2Array);
+        let flat = TextureViewDimension::D2;
+        let layered = TextureViewDimension::D2Array;
         let [uniform, storage] =
             [wgpu::BufferBindingType::Uniform, wgpu::BufferBindingType::Storage { read_only: true }]
                 .map(|ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None });
@@ -44,11 +46,11 @@ impl BindGroupLayouts {
         let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         let comparer = BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
         let depth = |multisampled| texture(TextureSampleType::Depth, flat, multisampled);
+        let mut frame =
+            vec![uniform, heights, images, images, images, images, image, sampler, sampler, uniform];
+        frame.extend(Channel::plain().map(|_| image));
         Self {
-            frame: layout(
-                "frame",
-                &[uniform, heights, images, images, images, images, image, sampler, sampler, image, uniform],
-            ),
+            frame: layout("frame", &frame),
             cascade: layout("cascade", &[uniform]),
             lighting: layout(
                 "lighting",
@@ -61,13 +63,13 @@ impl BindGroupLayouts {
                 )
             }),
             post_source: layout("source", &[image, sampler]),
-            overlay: layout("marks", &[uniform, image]),
+            overlay: layout("overlay", &[uniform, image]),
             far: layout(
                 "far",
                 &[texture(TextureSampleType::Float { filterable: false }, flat, false), images],
             ),
             baked: layout("baked", &[images, images]),
-            mesh_material: layout("coat", &[image, sampler]),
+            mesh_material: layout("mesh material", &[image, sampler]),
             impostor: layout("impostor", &[image, sampler, image, uniform]),
             instances: layout("instances", &[storage]),
         }

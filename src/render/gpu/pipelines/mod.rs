@@ -1,5 +1,6 @@
 //! Pipelines, built when first used: a software adapter compiles each one slowly.
 
+mod key;
 mod layouts;
 mod spec;
 
@@ -8,41 +9,15 @@ use std::collections::HashMap;
 
 use wgpu::{CompareFunction, TextureFormat};
 
+pub(crate) use key::{PipelineKey, PropPass, ShaderVariant};
+
 use crate::assets::shaders::Shader;
-use crate::lava::LavaRenderMode;
 use crate::render::Gpu;
-use crate::render::drawables::props::PropPass;
-use crate::render::drawables::terrain::lod::ShaderVariant;
 use layouts::BindGroupLayouts;
 use spec::PipelineSpec;
 
 pub(crate) const HDR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 pub(crate) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum PipelineKey {
-    Shadow { cut: bool },
-    LavaMap { clears: bool, has_level: bool },
-    Terrain { variant: ShaderVariant, inspected: bool, samples: u32 },
-    Baked { variant: ShaderVariant, inspected: bool, samples: u32 },
-    BakedWireframe { samples: u32 },
-    Prop { purpose: PropPass, is_cut: bool, is_two_sided: bool, is_foliage: bool },
-    Impostor(PropPass),
-    Pool { samples: u32 },
-    Far { cut: bool, samples: u32 },
-    Skirt { samples: u32 },
-    HoleInterior { samples: u32 },
-    Guide { samples: u32 },
-    Overlay { samples: u32, format: TextureFormat },
-    Sky { samples: u32 },
-    Lava { samples: u32, mode: LavaRenderMode },
-    Heat { samples: u32, mode: LavaRenderMode, format: TextureFormat },
-    BloomPrefilter,
-    BloomDownsample,
-    BloomUpsample,
-    ToneMap { format: TextureFormat, smooths_edges: bool },
-    Copy(TextureFormat),
-}
 
 pub(crate) struct PipelineCache {
     pub layouts: BindGroupLayouts,

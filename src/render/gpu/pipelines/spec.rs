@@ -1,15 +1,16 @@
 //! What each pipeline is made of.
 
+use super::{PropPass, ShaderVariant};
+use crate::render::gpu::vertex_formats::{
+    BAKED_VERTEX_ATTRIBUTES, BakedGroupInstance, FarNodeInstance, GpuPropInstance, PROP_VERTEX_ATTRIBUTES,
+    TerrainPatchInstance, WedgeInstance,
+};
 use wgpu::{BindGroupLayout, BlendOperation, TextureFormat};
 
 use super::{BindGroupLayouts, DEPTH_FORMAT, HDR_FORMAT, PipelineKey};
 use crate::assets::shaders::{self, Shader};
 use crate::formats::mesh::Vertex;
 use crate::lava::LavaRenderMode;
-use crate::render::drawables::lava::fans::WedgeInstance;
-use crate::render::drawables::props::{self, PropPass};
-use crate::render::drawables::terrain::lod::{ShaderVariant, TerrainPatchInstance};
-use crate::render::drawables::{baked, far};
 
 const SHADOW_BIAS: wgpu::DepthBiasState = wgpu::DepthBiasState { constant: 0, slope_scale: -2.0, clamp: 0.0 };
 
@@ -134,8 +135,8 @@ impl<'a> PipelineSpec<'a> {
             shader: shaders::BAKED,
             layouts: vec![frame, lighting, &layouts.baked],
             vertex,
-            instances: instance_layout::<baked::BakedGroupInstance>(&baked::BakedGroupInstance::ATTRIBUTES),
-            vertices: vertex_layout::<glam::Vec3>(&baked::POSITION_ATTRIBUTES),
+            instances: instance_layout::<BakedGroupInstance>(&BakedGroupInstance::ATTRIBUTES),
+            vertices: vertex_layout::<glam::Vec3>(&BAKED_VERTEX_ATTRIBUTES),
             ..land(fragment, samples)
         };
         let lava = |samples, mode, fragment, format| {
@@ -189,8 +190,8 @@ impl<'a> PipelineSpec<'a> {
             },
             PipelineKey::Prop { purpose, is_cut, is_two_sided, is_foliage } => Self {
                 vertex: "place_prop",
-                instances: instance_layout::<props::GpuPropInstance>(&props::GpuPropInstance::ATTRIBUTES),
-                vertices: vertex_layout::<Vertex>(&props::VERTEX_ATTRIBUTES),
+                instances: instance_layout::<GpuPropInstance>(&GpuPropInstance::ATTRIBUTES),
+                vertices: vertex_layout::<Vertex>(&PROP_VERTEX_ATTRIBUTES),
                 constants: Vec::from_iter(
                     (purpose != PropPass::Shadow).then_some(("FOLIAGE", is_foliage.into())),
                 ),
@@ -219,7 +220,7 @@ impl<'a> PipelineSpec<'a> {
             PipelineKey::Far { cut, samples } => Self {
                 layouts: vec![frame, lighting, &layouts.far],
                 vertex: "place_far",
-                instances: instance_layout::<far::FarNodeInstance>(&far::FarNodeInstance::ATTRIBUTES),
+                instances: instance_layout::<FarNodeInstance>(&FarNodeInstance::ATTRIBUTES),
                 cull: Some(wgpu::Face::Back),
                 ..land(if cut { "shade_cut_far" } else { "shade_far" }, samples)
             },

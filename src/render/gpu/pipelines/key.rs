@@ -1,0 +1,71 @@
+//! What tells one pipeline from another.
+
+use wgpu::TextureFormat;
+
+use crate::lava::LavaRenderMode;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum PipelineKey {
+    Shadow { cut: bool },
+    LavaMap { clears: bool, has_level: bool },
+    Terrain { variant: ShaderVariant, inspected: bool, samples: u32 },
+    Baked { variant: ShaderVariant, inspected: bool, samples: u32 },
+    BakedWireframe { samples: u32 },
+    Prop { purpose: PropPass, is_cut: bool, is_two_sided: bool, is_foliage: bool },
+    Impostor(PropPass),
+    Pool { samples: u32 },
+    Far { cut: bool, samples: u32 },
+    Skirt { samples: u32 },
+    HoleInterior { samples: u32 },
+    Guide { samples: u32 },
+    Overlay { samples: u32, format: TextureFormat },
+    Sky { samples: u32 },
+    Lava { samples: u32, mode: LavaRenderMode },
+    Heat { samples: u32, mode: LavaRenderMode, format: TextureFormat },
+    BloomPrefilter,
+    BloomDownsample,
+    BloomUpsample,
+    ToneMap { format: TextureFormat, smooths_edges: bool },
+    Copy(TextureFormat),
+}
+
+/// A variant of the terrain shader. `cut` means that it discards pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum ShaderVariant {
+    Painted { materials: u8, triplanar: bool, cut: bool },
+    Damaged,
+}
+
+impl ShaderVariant {
+    pub fn is_cut(self) -> bool {
+        matches!(self, Self::Painted { cut: true, .. })
+    }
+
+    /// The values of the shader's override constants.
+    pub fn constants(self) -> Vec<(&'static str, f64)> {
+        let Self::Painted { materials, triplanar, cut } = self else { return Vec::new() };
+        vec![("MATERIALS", materials.into()), ("TRIPLANAR", triplanar.into()), ("CUT", cut.into())]
+    }
+
+    /// The cheapest variant that blends this many materials.
+    pub fn painted(count: usize, triplanar: bool, cut: bool) -> Self {
+        Self::Painted {
+            materials: [1, 4].into_iter().find(|&max| count <= max.into()).unwrap_or(16),
+            triplanar,
+            cut,
+        }
+    }
+}
+
+/// What a pass draws props into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum PropPass {
+    Shadow,
+    Opaque {
+        samples: u32,
+    },
+    /// The main pass, blended so that what lies behind shows through.
+    Ghost {
+        samples: u32,
+    },
+}
