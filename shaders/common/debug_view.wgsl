@@ -8,9 +8,9 @@ const WIREFRAME = 4u;
 const MASK = 5u;
 
 const MASK_LAVA = vec3f(1.0, 0.0, 0.0);
-const MASK_UNDERSIDE = 128.1 / 255.0;
+const MASK_UNDERSIDE: f32 = 128.1 / 255.0;
 const WIRE = vec3f(0.8, 0.86, 0.92);
-const INSPECTED_LAVA = vec3f(0.5, 0.16, 0.08);
+const DEBUG_LAVA = vec3f(0.5, 0.16, 0.08);
 
 // Seven colours that are easy to tell apart, and the blends between them.
 fn band_colour(band: f32) -> vec3f {
@@ -25,26 +25,4 @@ fn band_colour(band: f32) -> vec3f {
 fn lines(at: vec3f) -> f32 {
     let pixels = abs(at - round(at)) / max(fwidth(at), vec3f(1e-6));
     return 1.0 - saturate(min(pixels.x, min(pixels.y, pixels.z)));
-}
-
-struct Inspection {
-    level: f32,
-    // 1 on a triangle's edge.
-    wire: f32,
-    // Factors that darken the borders of patches, and the variants that discard.
-    borders: f32,
-    cut: f32,
-}
-
-fn inspected_land(place: vec3f, normal: vec3f, sheet: u32, marks: Inspection) -> vec4f {
-    let lava = sheet == GROUND && shore_at(place.xy).lava_on_ground > 0.0;
-    var colour: vec3f;
-    switch frame.shading {
-        case LOD: { colour = band_colour(marks.level) * marks.borders; }
-        case VARIANT: { colour = band_colour(f32(firstLeadingBit(MATERIALS) / 2u + 3u * u32(TRIPLANAR))) * marks.borders * marks.cut; }
-        case SLOPE: { colour = band_colour(min(degrees(acos(saturate(abs(normal.z)))) / 15.0, 4.0)); }
-        case WIREFRAME: { colour = mix(select(vec3f(0.2, 0.22, 0.26), INSPECTED_LAVA, lava), WIRE, marks.wire); }
-        default: { return vec4f(select(vec3f(select(MASK_UNDERSIDE, 1.0, sheet == GROUND)), MASK_LAVA, lava), 0.0); }
-    }
-    return vec4f(colour * (0.68 + 0.32 * dot(normal, frame.sun)), 0.0);
 }

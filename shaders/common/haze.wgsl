@@ -1,5 +1,7 @@
 // The air between the eye and the land.
 
+#import common::frame::frame
+
 const SUNLIGHT = vec3f(4.1, 3.15, 2.3);
 const HAZE = vec3f(0.50, 0.60, 0.80);
 const SUNLIT_HAZE = vec3f(1.15, 0.78, 0.48);
@@ -10,11 +12,11 @@ fn haze_colour(direction: vec3f) -> vec3f {
 }
 
 // The share of a place's light that reaches the eye. Most of the way to the nearest land is clear, so that
-// zooming out does not wash the map away.
-fn transmittance(place: vec3f) -> f32 {
-    return exp(-max(length(place) - 0.75 * frame.standoff, 0.0) * frame.perspective * frame.haze);
+// zooming out does not overlay_texture the map away.
+fn transmittance(position: vec3f) -> f32 {
+    return exp(-max(length(position) - 0.75 * frame.terrain_distance, 0.0) * frame.perspective * frame.haze);
 }
 
-fn through_haze(colour: vec3f, place: vec3f) -> vec3f {
-    return mix(haze_colour(normalize(place)), colour, transmittance(place));
+fn through_haze(colour: vec3f, position: vec3f) -> vec3f {
+    return mix(haze_colour(normalize(position)), colour, transmittance(position));
 }

@@ -1,5 +1,9 @@
 // Whatever is not land: sky and thin cloud above the horizon, deepening haze below it.
 
+#import common::frame::{frame, material_sampler, unproject, variation}
+#import common::fullscreen::FullscreenPoint
+#import common::haze::{SUNLIGHT, haze_colour}
+
 const ZENITH = vec3f(0.08, 0.2, 0.58);
 const DEPTHS = vec3f(0.085, 0.11, 0.165);
 const CLOUD_IN_SHADE = vec3f(0.42, 0.42, 0.52);
@@ -12,8 +16,8 @@ fn cloud_density(at: vec2f) -> f32 {
 }
 
 @fragment
-fn shade_sky(screen: Screen) -> @location(0) vec4f {
-    let direction = normalize(place_at(screen.clip, 0.5) - place_at(screen.clip, 1.0));
+fn fs_sky(screen: FullscreenPoint) -> @location(0) vec4f {
+    let direction = normalize(unproject(screen.clip, 0.5) - unproject(screen.clip, 1.0));
     let sunward = max(dot(direction, frame.sun), 1e-4);
     var colour = mix(haze_colour(direction), ZENITH, 1.0 - exp(-3.4 * saturate(direction.z)));
     colour = mix(colour, DEPTHS, 1.0 - exp(-4.0 * saturate(-direction.z)));

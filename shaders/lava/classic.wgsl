@@ -1,5 +1,7 @@
 // The classic mode's heat: four tiling textures of Perlin noise that slide over one another. It needs `heat.wgsl`.
 
+#import lava::heat::{Lava, flow, in_crack}
+
 @group(1) @binding(6) var sheets: texture_2d_array<f32>;
 @group(1) @binding(7) var sheet_sampler: sampler;
 

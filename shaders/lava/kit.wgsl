@@ -1,5 +1,8 @@
 // Fragment shaders for a game. Both return linear light, before bloom and tone mapping.
 
+#import lava::classic::classic_at
+#import lava::heat::{Lava, crust_relief, lava_at, lava_emission}
+
 // Cold crust under a plain sky.
 const CRUST_LIGHT = vec3f(0.02, 0.02, 0.022);
 

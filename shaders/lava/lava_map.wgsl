@@ -1,38 +1,40 @@
 // The lava seen from above, as distances to the shore. Lava is blended in by maximum and clearings by minimum,
 // in the shapes' order, so overlapping shapes join. `shore.wgsl` names the channels.
 
+#import common::cascade::cascade
+#import common::frame::{GROUND, MAX_SHORE_DISTANCE, UNDERSIDE, frame, is_hole, sheet_height}
+#import lava::wedge::{CLEARING, WedgeInstance, WedgePoint, metres_inside, wedge_corner, wedge_point}
+
 // A pool is as hot at this depth as lava on the ground is a metre from its edge.
 const DEPTH_PER_METRE_OF_SHORE = 0.4;
 
 override HAS_LEVEL: bool;
 
-@group(1) @binding(0) var<uniform> cascade: vec4u;
-
 @vertex
-fn map_wedge(wedge: Wedge, @builtin(vertex_index) corner: u32) -> WedgePoint {
-    let place = wedge_corner(wedge, corner);
+fn vs_lava_map(wedge: WedgeInstance, @builtin(vertex_index) corner: u32) -> WedgePoint {
+    let position = wedge_corner(wedge, corner);
     let square = frame.lava_squares[cascade.x];
-    return wedge_point(wedge, vec3f(place, 0.0), vec4f((place - square.xy) * square.z, 0.0, 1.0));
+    return wedge_point(wedge, vec3f(position, 0.0), vec4f((position - square.xy) * square.z, 0.0, 1.0));
 }
 
 @fragment
-fn map_distances(wedge: Wedge, @location(4) place: vec3f) -> @location(0) vec4f {
-    let outline = metres_inside(wedge, place.xy);
-    var distances = vec4f(outline, outline, -SHORE_REACH, -SHORE_REACH);
+fn fs_lava_map(wedge: WedgeInstance, @location(4) position: vec3f) -> @location(0) vec4f {
+    let outline = metres_inside(wedge, position.xy);
+    var distances = vec4f(outline, outline, -MAX_SHORE_DISTANCE, -MAX_SHORE_DISTANCE);
     if HAS_LEVEL {
         let level = wedge.depths_and_level.w;
-        let ground = sheet_height(place.xy, GROUND);
+        let ground = sheet_height(position.xy, GROUND);
         let submerged = (level - ground) / DEPTH_PER_METRE_OF_SHORE;
-        distances = vec4f(min(outline, submerged), -SHORE_REACH, outline, min(outline, max(submerged, open_air(place.xy, ground, level))));
+        distances = vec4f(min(outline, submerged), -MAX_SHORE_DISTANCE, outline, min(outline, max(submerged, open_air(position.xy, ground, level))));
     }
     distances = select(distances, vec4f(-distances.x), wedge.kind == CLEARING);
-    return clamp(distances, vec4f(-SHORE_REACH), vec4f(SHORE_REACH));
+    return clamp(distances, vec4f(-MAX_SHORE_DISTANCE), vec4f(MAX_SHORE_DISTANCE));
 }
 
 // Above zero where no land stands at this level, although the ground may be higher.
-fn open_air(place: vec2f, ground: f32, level: f32) -> f32 {
-    let underside = sheet_height(place, UNDERSIDE);
+fn open_air(position: vec2f, ground: f32, level: f32) -> f32 {
+    let underside = sheet_height(position, UNDERSIDE);
     let is_absent = frame.floor_is_absent == 1u && abs(underside - frame.floor) < 0.01;
-    let gap = select(select(underside - level, SHORE_REACH, underside >= ground), -SHORE_REACH, is_absent);
-    return select(gap, SHORE_REACH, is_hole(place));
+    let gap = select(select(underside - level, MAX_SHORE_DISTANCE, underside >= ground), -MAX_SHORE_DISTANCE, is_absent);
+    return select(gap, MAX_SHORE_DISTANCE, is_hole(position));
 }

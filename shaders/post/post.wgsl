@@ -1,22 +1,24 @@
 // Bloom and tone mapping: from light to the pixels of a screen.
 
+#import common::fullscreen::FullscreenPoint
+
 const EXPOSURE = 0.6;
 const BLOOM = 0.055;
 // The contrasts at which an edge begins to be smoothed, and is so fully. Lower ones would blur the ground.
 const EDGE_CONTRAST = vec2f(0.2, 0.42);
 
-override SMOOTHS_EDGES: bool = false;
+override ANTIALIAS: bool = false;
 
 @group(0) @binding(0) var source: texture_2d<f32>;
 @group(0) @binding(1) var clamped: sampler;
 @group(1) @binding(0) var bloom: texture_2d<f32>;
 
-fn uv_of(screen: Screen) -> vec2f {
+fn uv_of(screen: FullscreenPoint) -> vec2f {
     return screen.clip * vec2f(0.5, -0.5) + 0.5;
 }
 
 // Four filtered reads cover four texels each way.
-fn blurred(screen: Screen) -> vec3f {
+fn blurred(screen: FullscreenPoint) -> vec3f {
     let texel = 1.0 / vec2f(textureDimensions(source));
     let uv = uv_of(screen);
     return 0.25 * (textureSampleLevel(source, clamped, uv + texel, 0.0).rgb
@@ -26,13 +28,13 @@ fn blurred(screen: Screen) -> vec3f {
 }
 
 @fragment
-fn gather_bright(screen: Screen) -> @location(0) vec4f {
+fn fs_bloom_prefilter(screen: FullscreenPoint) -> @location(0) vec4f {
     let light = min(blurred(screen), vec3f(8.0));
     return vec4f(light * smoothstep(0.2, 1.6, max(light.r, max(light.g, light.b))), 1.0);
 }
 
 @fragment
-fn blur(screen: Screen) -> @location(0) vec4f {
+fn fs_blur(screen: FullscreenPoint) -> @location(0) vec4f {
     return vec4f(blurred(screen), 1.0);
 }
 
@@ -63,10 +65,10 @@ fn smoothed(uv: vec2f) -> vec3f {
 }
 
 @fragment
-fn tone_map(screen: Screen) -> @location(0) vec4f {
+fn fs_tone_map(screen: FullscreenPoint) -> @location(0) vec4f {
     let uv = uv_of(screen);
     var light = BLOOM * textureSampleLevel(bloom, clamped, uv, 0.0).rgb;
-    if SMOOTHS_EDGES {
+    if ANTIALIAS {
         light += smoothed(uv);
     } else {
         light += light_at(uv);
@@ -77,6 +79,6 @@ fn tone_map(screen: Screen) -> @location(0) vec4f {
 }
 
 @fragment
-fn copy(screen: Screen) -> @location(0) vec4f {
+fn fs_copy(screen: FullscreenPoint) -> @location(0) vec4f {
     return vec4f(light_at(uv_of(screen)), 1.0);
 }

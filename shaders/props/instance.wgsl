@@ -1,18 +1,18 @@
 // A model's place on the map, and the card that stands in for it far away.
 
 // Views round a model, and from the horizon up to the zenith, as in `assets/props/impostor.rs`.
-const VIEWS = 8.0;
+const VIEWS: f32 = 8.0;
 const TAU = 6.2831853;
 
-struct Instance {
+struct GpuPropInstance {
     // Of the model's origin.
-    @location(8) place: vec3f,
+    @location(8) position: vec3f,
     @location(9) scale: f32,
     @location(10) rotation: vec4f,
     // It multiplies the colour of leaves.
     @location(11) tint: vec3f,
     // How much of the sky reaches it at all.
-    @location(12) openness: f32,
+    @location(12) sky_visibility: f32,
 }
 
 struct PropVertex {
@@ -23,7 +23,7 @@ struct PropVertex {
     @location(4) openness_and_glow: vec2f,
 }
 
-struct Impostor {
+struct ImpostorUniform {
     // For each elevation: how far its views reach aside and up.
     half_sizes: array<vec4f, 8>,
     centre: vec3f,
@@ -31,12 +31,12 @@ struct Impostor {
 }
 
 // The root of the colour, and opacity.
-@group(2) @binding(0) var coat: texture_2d<f32>;
-@group(2) @binding(1) var coat_sampler: sampler;
-@group(2) @binding(2) var card_normals: texture_2d<f32>;
-@group(2) @binding(3) var<uniform> impostor: Impostor;
+@group(2) @binding(0) var base_colour: texture_2d<f32>;
+@group(2) @binding(1) var base_colour_sampler: sampler;
+@group(2) @binding(2) var impostor_normals: texture_2d<f32>;
+@group(2) @binding(3) var<uniform> impostor: ImpostorUniform;
 // Cards fetch their own instance: a software rasteriser pays dearly for each one of an instanced draw.
-@group(3) @binding(0) var<storage> instances: array<Instance>;
+@group(3) @binding(0) var<storage> instances: array<GpuPropInstance>;
 
 fn rotated(rotation: vec4f, vector: vec3f) -> vec3f {
     return vector + 2.0 * cross(rotation.xyz, cross(rotation.xyz, vector) + rotation.w * vector);
@@ -46,11 +46,11 @@ fn unrotated(rotation: vec4f, vector: vec3f) -> vec3f {
     return rotated(vec4f(-rotation.xyz, rotation.w), vector);
 }
 
-fn on_map(instance: Instance, own: vec3f) -> vec3f {
-    return instance.place + rotated(instance.rotation, own * instance.scale);
+fn to_world(instance: GpuPropInstance, own: vec3f) -> vec3f {
+    return instance.position + rotated(instance.rotation, own * instance.scale);
 }
 
-struct CardCorner {
+struct ImpostorCorner {
     // From the model's centre, in its own axes.
     aside: vec3f,
     above: vec3f,
@@ -61,7 +61,7 @@ struct CardCorner {
 }
 
 // The card faces the viewer, and shows the nearest of the model's views.
-fn card_corner(instance: Instance, index: u32, towards_viewer: vec3f) -> CardCorner {
+fn impostor_corner(instance: GpuPropInstance, index: u32, towards_viewer: vec3f) -> ImpostorCorner {
     let own = unrotated(instance.rotation, towards_viewer);
     let azimuth = atan2(own.y, own.x + 1e-6);
     let column = round(azimuth / TAU * VIEWS);
@@ -73,5 +73,5 @@ fn card_corner(instance: Instance, index: u32, towards_viewer: vec3f) -> CardCor
     let half_size = impostor.half_sizes[u32(row)].xy;
     let offset = (2.0 * corner - 1.0) * half_size;
     let uv = (vec2f((column + VIEWS) % VIEWS, row) + vec2f(corner.x, 1.0 - corner.y)) / VIEWS;
-    return CardCorner(cross(up, own) * offset.x, up * offset.y, uv, half_size.x, up * half_size.y);
+    return ImpostorCorner(cross(up, own) * offset.x, up * offset.y, uv, half_size.x, up * half_size.y);
 }

@@ -1,6 +1,13 @@
 // Lighting either sheet, live or baked. Alpha tells the lava pass what to add: above zero it is the share of the
 // pixel that is lava, below zero how much of the lava's glow the pixel reflects.
 
+#import common::frame::{MAX_SHORE_DISTANCE, UNDERSIDE, frame}
+#import common::haze::through_haze
+#import common::light::{character_shadow, crust, reflected_light}
+#import lava::shore::{Shore, shore_at}
+#import terrain::material::painted_surface
+#import terrain::splat::Splat
+
 // From a texel of the normals: the normal, and how hollow the land is, from -1 to 1.
 fn sheet_shape(shape: vec4f, sheet: u32) -> vec4f {
     // On a wall, a hollow in the heights is a streak from top to bottom.
@@ -9,27 +16,27 @@ fn sheet_shape(shape: vec4f, sheet: u32) -> vec4f {
 }
 
 // No lava lies on the underside, but a pool below lights it.
-fn shore_of_sheet(place: vec2f, sheet: u32) -> Shore {
-    var shore = shore_at(place);
-    shore.lava_on_ground = select(shore.lava_on_ground, -SHORE_REACH, sheet == UNDERSIDE);
-    shore.any_lava = select(shore.any_lava, min(shore.open_pools, 0.0) - 0.45 * SHORE_REACH, sheet == UNDERSIDE);
+fn shore_of_sheet(position: vec2f, sheet: u32) -> Shore {
+    var shore = shore_at(position);
+    shore.lava_on_ground = select(shore.lava_on_ground, -MAX_SHORE_DISTANCE, sheet == UNDERSIDE);
+    shore.any_lava = select(shore.any_lava, min(shore.open_pools, 0.0) - 0.45 * MAX_SHORE_DISTANCE, sheet == UNDERSIDE);
     return shore;
 }
 
 // What reaches a place, each from 0 to 1.
-struct Exposure {
+struct Visibility {
     sun: f32,
     sky: f32,
     glow: f32,
 }
 
-fn lit_land(splat: Splat, place: vec3f, shape: vec4f, shore: Shore, exposure: Exposure) -> vec4f {
-    var surface = painted_surface(splat, place, shape.xyz);
+fn lit_terrain(splat: Splat, position: vec3f, shape: vec4f, shore: Shore, exposure: Visibility) -> vec4f {
+    var surface = painted_surface(splat, position, shape.xyz);
     // Hollows are damp; crests are worn pale.
     surface.albedo *= 1.0 - 0.3 * shape.w;
-    surface.openness = exposure.sky;
+    surface.sky_visibility = exposure.sky;
 
-    let pixel_metres = length(fwidth(place.xy));
+    let pixel_metres = length(fwidth(position.xy));
     // Lava creeps a little further between stones and tufts, so that its edge is no clean curve.
     let ragged = 0.5 - surface.height;
     let lava = saturate(0.5 + (shore.lava_on_ground + 0.6 * ragged) / clamp(pixel_metres, 0.05, 4.0));
@@ -41,6 +48,6 @@ fn lit_land(splat: Splat, place: vec3f, shape: vec4f, shore: Shore, exposure: Ex
     surface.roughness = mix(surface.roughness, crust(shape.xyz).roughness, lava);
 
     // Bumps must not catch a sun that the hillside itself has turned from.
-    let sunlit = exposure.sun * past_figure(place) * smoothstep(-0.05, 0.12, dot(shape.xyz, frame.sun));
-    return vec4f(through_haze(reflected_light(surface, place, sunlit), place), mix(-glow, 1.0, lava));
+    let sunlit = exposure.sun * character_shadow(position) * smoothstep(-0.05, 0.12, dot(shape.xyz, frame.sun));
+    return vec4f(through_haze(reflected_light(surface, position, sunlit), position), mix(-glow, 1.0, lava));
 }

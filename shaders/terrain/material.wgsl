@@ -3,15 +3,28 @@
 // Loops test at their end and run only as often as a pixel needs: a software rasteriser runs both sides of an `if`,
 // and the body of a `for` once more than it should.
 
+#import common::frame::{frame, material_colours, material_reliefs, material_sampler, repeating, variation}
+#import common::light::Surface
+#import terrain::splat::{Splat, weights_of}
+
 // The most materials that this variant blends: 1, 4 or 16.
 override MATERIALS: u32 = 16u;
 override TRIPLANAR: bool = true;
 
+// An override cannot be imported, so other files read these through functions.
+fn max_materials() -> u32 {
+    return MATERIALS;
+}
+
+fn is_triplanar() -> bool {
+    return TRIPLANAR;
+}
+
 // A pixel that its triangle does not cover is shaded all the same, and should not keep its neighbours in a loop.
 var<private> is_uncovered: bool;
 
-// As `Finish` in Rust, for each material.
-struct Finish {
+// As `MaterialUniform` in Rust, for each material.
+struct MaterialUniform {
     tint: vec3f,
     // Of its claim, where materials meet.
     exponent: f32,
@@ -20,17 +33,17 @@ struct Finish {
     near_metres: f32,
 }
 
-@group(0) @binding(9) var<uniform> finishes: array<Finish, 255>;
+@group(0) @binding(9) var<uniform> material_uniforms: array<MaterialUniform, 255>;
 
 const FAR_PER_NEAR = 8.0;
 // The claim of each of two equal materials at their mean height.
 const EVEN_CLAIM = 0.31;
-const VARIATION_METRES = 512.0;
+const VARIATION_METRES: f32 = 512.0;
 const BRIGHTEST_DETAIL = 4.0;
 const STEEPEST_GRADIENT = 2.0;
 const SHIFTS = 9.0;
 // Reads a little finer than a pixel, which keeps ground seen at a low angle crisp.
-const SHARPEN = 0.65;
+const SHARPEN: f32 = 0.65;
 
 struct Texel {
     colour: vec3f,
@@ -61,7 +74,7 @@ struct Footprint {
 fn unrepeated(layer: u32, footprint: Footprint, metres: f32, noise: f32) -> Texel {
     let band = round(noise * SHIFTS);
     let aside = noise * SHIFTS - band;
-    let other_share = smoothstep(0.25, 0.75, abs(aside)) * f32(frame.fine);
+    let other_share = smoothstep(0.25, 0.75, abs(aside)) * f32(frame.high_quality);
     var shift = band;
     var share = 1.0 - other_share;
     var sum = Texel();
@@ -82,7 +95,7 @@ fn unrepeated(layer: u32, footprint: Footprint, metres: f32, noise: f32) -> Texe
 }
 
 // The far texture gives the colour, and the near one its detail for as long as that can be seen.
-fn material_texel(material: u32, finish: Finish, seen: Footprint, noise: vec4f) -> Texel {
+fn material_texel(material: u32, finish: MaterialUniform, seen: Footprint, noise: vec4f) -> Texel {
     let footprint = Footprint(seen.at + finish.shift * seen.plane, seen.across, seen.down, seen.plane);
     let pixel_metres = sqrt(length(footprint.across) * length(footprint.down));
     let detail = 1.0 - smoothstep(0.0125, 0.04, pixel_metres / finish.near_metres);
@@ -102,16 +115,6 @@ fn material_texel(material: u32, finish: Finish, seen: Footprint, noise: vec4f) 
     }
     texel.colour *= finish.tint;
     return texel;
-}
-
-// Where a pixel finds its weights, and what they stand for. The live and the baked land each have their own
-// `weights_of`, which gives four at a time.
-struct Splat {
-    at: vec2f,
-    sheet: u32,
-    materials: u32,
-    palette: vec4u,
-    layers: vec4u,
 }
 
 fn variation_tint(noise: vec4f) -> vec3f {
@@ -134,7 +137,7 @@ fn blend_materials(splat: Splat, footprint: Footprint) -> Texel {
             let channel = select(select(select(3u, 2u, left.z > 0.0), 1u, left.y > 0.0), 0u, left.x > 0.0);
             let chosen = vec4f(vec4u(channel) == vec4u(0u, 1u, 2u, 3u));
             let material = (splat.palette[layer] >> (8u * channel)) & 0xffu;
-            let finish = finishes[material];
+            let finish = material_uniforms[material];
             let texel = material_texel(material, finish, footprint, noise);
             // High texels show through first; multiplying keeps a weight of zero at zero.
             let claim = dot(left, chosen) * (texel.height + 0.12);
@@ -160,10 +163,10 @@ fn projection_shares(normal: vec3f) -> vec3f {
     return vec3f(side * east, side * (1.0 - east), 1.0 - side);
 }
 
-fn painted_surface(splat: Splat, place: vec3f, normal: vec3f) -> Surface {
-    let at = place + frame.eye_in_textures;
-    let across = dpdx(place) * SHARPEN;
-    let down = dpdy(place) * SHARPEN;
+fn painted_surface(splat: Splat, position: vec3f, normal: vec3f) -> Surface {
+    let at = position + frame.eye_in_textures;
+    let across = dpdx(position) * SHARPEN;
+    let down = dpdy(position) * SHARPEN;
     var left = select(vec3f(0.0, 0.0, 1.0), projection_shares(normal), TRIPLANAR);
     var sum = Texel();
     var gradient = vec3f(0.0);

@@ -1,12 +1,18 @@
 // A patch's vertices, morphing between levels of detail as in Strugar's CDLOD. `render/levels.rs` sets the levels.
 
+#import common::frame::{UNDERSIDE, frame, is_hole, sample_height, sample_slab}
+
 // Whether this variant may discard: only a patch with holes, or where a sheet ends, needs to.
 override CUT: bool = false;
+
+fn may_discard() -> bool {
+    return CUT;
+}
 
 // The part of a level over which its vertices morph.
 const MORPH = vec2f(0.5, 0.99);
 
-struct Patch {
+struct TerrainPatchInstance {
     // In patches from the window's south-west corner.
     @location(0) corner: vec2u,
     // The level of detail, whole or not, at its south-west, south-east, north-west and north-east corners.
@@ -18,7 +24,7 @@ struct Patch {
 }
 
 struct GridVertex {
-    place: vec3f,
+    position: vec3f,
     // In samples from the patch's south-west corner.
     within: vec2f,
     // Which vertex of the level's grid it is.
@@ -28,7 +34,7 @@ struct GridVertex {
     slab: vec3f,
 }
 
-fn grid_vertex(instance: Patch, index: u32) -> GridVertex {
+fn grid_vertex(instance: TerrainPatchInstance, index: u32) -> GridVertex {
     let level = instance.level_materials_sheet.x;
     let sheet = instance.level_materials_sheet.z;
     let nodes_per_row = (frame.samples_per_patch >> level) + 1u;
@@ -48,18 +54,18 @@ fn grid_vertex(instance: Patch, index: u32) -> GridVertex {
     let start = vec3f(vec2f(fine), sample_height(fine, sheet));
     let end = vec3f(vec2f(coarse), sample_height(coarse, sheet));
     let moved = select(start + (end - start) * morph, end, morph >= 1.0);
-    let place = vec3f(frame.window.xy + moved.xy * frame.step, moved.z - frame.eye_height);
+    let position = vec3f(frame.active_region.xy + moved.xy * frame.step, moved.z - frame.eye_height);
     var slab = vec3f(1.0);
     if CUT {
         slab = mix(sample_slab(fine), sample_slab(coarse), morph);
     }
-    return GridVertex(place, moved.xy - vec2f(first), vec2f(node), morph, slab);
+    return GridVertex(position, moved.xy - vec2f(first), vec2f(node), morph, slab);
 }
 
 // Both sheets interpolate the same thickness, so they end on the same line at any level of detail. Each goes half a
 // pixel past it, which leaves no sample of a pixel between them. A triangle with no corner on land stays empty.
-fn is_cut_away(slab: vec3f, place: vec2f, sheet: u32) -> bool {
+fn is_cut_away(slab: vec3f, position: vec2f, sheet: u32) -> bool {
     let slack = 0.5 * min(fwidth(slab.x), 2.0);
     let is_land = slab.x + slack > 0.0 && slab.z != 0.0;
-    return !is_land || (sheet == UNDERSIDE && slab.y <= 0.0) || is_hole(place);
+    return !is_land || (sheet == UNDERSIDE && slab.y <= 0.0) || is_hole(position);
 }

@@ -1,31 +1,58 @@
-//! Each shader module, as the WGSL files that make it up.
+//! The WGSL files, embedded. Each names what it uses from the others in `#import` lines, in `naga_oil`'s syntax.
 
-#[derive(Clone, Copy)]
-pub(crate) struct Shader {
-    pub name: &'static str,
-    pub source: &'static str,
-}
-
-macro_rules! shader {
-    ($name:literal: $($file:literal),+) => {
-        Shader { name: $name, source: concat!($(include_str!(concat!("../../shaders/", $file, ".wgsl"))),+) }
+macro_rules! embed {
+    ($($path:literal),+ $(,)?) => {
+        [$(($path, include_str!(concat!("../../shaders/", $path, ".wgsl")))),+]
     };
 }
 
-pub(crate) const SHADOW: Shader = shader!("shadow": "common/frame", "terrain/patch", "terrain/shadow");
-pub(crate) const LAVA_MAP: Shader = shader!("lava map": "common/frame", "lava/wedge", "lava/lava_map");
-pub(crate) const LAND: Shader = shader!(
-    "land": "common/frame", "common/fullscreen", "terrain/patch", "lava/wedge", "lava/shore", "common/haze", "common/light", "terrain/material", "terrain/lighting", "terrain/ground", "terrain/gaps", "lava/pool", "common/sky", "common/debug_view", "terrain/far"
-);
-pub(crate) const BAKED: Shader = shader!("baked": "common/frame", "lava/shore", "common/haze", "common/light", "terrain/material", "terrain/lighting", "common/debug_view", "terrain/baked");
-pub(crate) const PROPS: Shader = shader!("props": "common/frame", "lava/shore", "common/haze", "common/light", "props/instance", "props/prop");
-pub(crate) const PROP_SHADOW: Shader =
-    shader!("prop shadow": "common/frame", "props/instance", "props/shadow");
-pub(crate) const LAVA: Shader = shader!("lava": "common/frame", "common/fullscreen", "lava/shore", "common/haze", "lava/heat", "lava/classic", "common/depth_single", "lava/composite");
-pub(crate) const LAVA_MULTISAMPLED: Shader = shader!("multisampled lava": "common/frame", "common/fullscreen", "lava/shore", "common/haze", "lava/heat", "lava/classic", "common/depth_multi", "lava/composite");
-pub(crate) const MARKS: Shader =
-    shader!("marks": "common/frame", "common/fullscreen", "common/depth_single", "post/overlay");
-pub(crate) const MARKS_MULTISAMPLED: Shader =
-    shader!("multisampled marks": "common/frame", "common/fullscreen", "common/depth_multi", "post/overlay");
-pub(crate) const FINISH: Shader = shader!("finish": "common/fullscreen", "post/post");
-pub(crate) const KIT: Shader = shader!("kit": "lava/heat", "lava/classic", "lava/kit");
+/// Each file's path in `shaders/`, without its extension, and its source.
+pub(crate) const FILES: &[(&str, &str)] = &embed![
+    "common/cascade",
+    "common/debug_view",
+    "common/depth",
+    "common/frame",
+    "common/fullscreen",
+    "common/haze",
+    "common/light",
+    "common/sky",
+    "lava/classic",
+    "lava/composite",
+    "lava/heat",
+    "lava/kit",
+    "lava/lava_map",
+    "lava/pool",
+    "lava/shore",
+    "lava/wedge",
+    "post/overlay",
+    "post/post",
+    "props/instance",
+    "props/prop",
+    "props/shadow",
+    "terrain/baked",
+    "terrain/debug_view",
+    "terrain/far",
+    "terrain/gaps",
+    "terrain/ground",
+    "terrain/ground_vertex",
+    "terrain/lighting",
+    "terrain/material",
+    "terrain/patch",
+    "terrain/shadow",
+    "terrain/splat",
+];
+
+pub(crate) fn source(path: &str) -> &'static str {
+    let file = FILES.iter().find(|(listed, _)| *listed == path);
+    file.unwrap_or_else(|| panic!("shaders/{path}.wgsl is not embedded")).1
+}
+
+/// The lava kit's shader: its three files joined into plain WGSL, with the names that games rely on.
+pub(crate) fn lava_kit() -> String {
+    let mut joined = String::new();
+    for path in ["lava/heat", "lava/classic", "lava/kit"] {
+        let paragraphs = source(path).split("\n\n").filter(|paragraph| !paragraph.starts_with("#import"));
+        joined += &Vec::from_iter(paragraphs).join("\n\n");
+    }
+    joined
+}

@@ -40,14 +40,15 @@ pub(super) fn write(contents: &Contents, prefix: &str, output: &StagedOutput) ->
 
 fn files(contents: &Contents) -> Result<Vec<(String, Vec<u8>)>> {
     let ramp = &contents.look.ramp;
-    let translator = ShaderTranslator::new(shaders::KIT.source)?;
+    let wgsl = shaders::lava_kit();
+    let translator = ShaderTranslator::new(&wgsl)?;
     let pretty = |value: &Value| serde_json::to_vec_pretty(value).map_err(Error::new);
     let named = [
         ("lava-kit.md", GUIDE.into()),
         ("ramp.png", png(&ramp.texels(PLAIN_RAMP_TEXELS), PLAIN_RAMP_TEXELS, ExtendedColorType::Rgb8)?),
         ("ramp_intensity.png", png(&ramp.texels(Ramp::TEXELS), Ramp::TEXELS, ExtendedColorType::Rgba8)?),
         ("look.json", pretty(&look_json(&contents.look))?),
-        ("lava.wgsl", shaders::KIT.source.into()),
+        ("lava.wgsl", wgsl.clone().into()),
         ("lava_simplex.glsl", translator.glsl("simplex_lava")?.into()),
         ("lava_classic.glsl", translator.glsl("classic_lava")?.into()),
         ("lava.hlsl", translator.hlsl()?.into()),

@@ -16,33 +16,33 @@ const TEXTURE_PERIOD: f64 = 512.0;
 const VISIBILITY: f32 = 7000.0;
 const SHADOW_BIAS_TEXELS: f64 = 1.6;
 
-/// `Frame` in `shaders/common/frame.wgsl`, which says what each field is.
+/// `FrameUniform` in `shaders/common/frame.wgsl`, which says what each field is.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct FrameUniform {
-    pub clip_from_place: Mat4,
-    pub place_from_clip: Mat4,
-    pub shadow_from_place: [Mat4; CASCADES],
+    pub clip_from_relative: Mat4,
+    pub relative_from_clip: Mat4,
+    pub shadow_from_relative: [Mat4; CASCADES],
     pub shadow_bias: Vec4,
     pub lava_squares: [Vec4; CASCADES],
-    pub window: Vec4,
-    pub hem: Vec4,
-    pub figure: Vec4,
+    pub active_region: Vec4,
+    pub skirt: Vec4,
+    pub character: Vec4,
     pub eye_in_textures: Vec3,
     pub eye_height: f32,
     pub sun: Vec3,
-    pub standoff: f32,
+    pub terrain_distance: f32,
     pub first_sample: UVec2,
     pub samples_per_patch: u32,
     pub step: f32,
     pub perspective: f32,
     pub shading: u32,
     pub shadow_cascades: u32,
-    pub fine: u32,
+    pub high_quality: u32,
     pub floor: f32,
     pub floor_is_absent: u32,
     pub haze: f32,
-    pub spare: f32,
+    pub padding: f32,
 }
 
 impl FrameUniform {
@@ -59,7 +59,7 @@ impl FrameUniform {
         let step = scene.resident.grid.step;
         // The shaders subtract the eye's height in `f32`; the matrices make up for what that rounds away.
         let eye = camera.eye.with_z(f64::from(camera.eye.z as f32));
-        let clip_from_place =
+        let clip_from_relative =
             camera.clip_from_relative(aspect) * Mat4::from_translation((eye - camera.eye).as_vec3());
         let daylight = scene.contents.environment.daylight;
         let floor = scene.resident.grid.floor;
@@ -74,37 +74,37 @@ impl FrameUniform {
         let [south_west, north_east] =
             [region.south_west(), region.north_east()].map(|corner| (corner - eye.truncate()).as_vec2());
         Self {
-            clip_from_place,
-            place_from_clip: clip_from_place.as_dmat4().inverse().as_mat4(),
-            shadow_from_place: shadows
+            clip_from_relative,
+            relative_from_clip: clip_from_relative.as_dmat4().inverse().as_mat4(),
+            shadow_from_relative: shadows
                 .map(|sphere| sphere.shadow_from_relative(sun, eye, terrain, profile.shadow_map_size)),
             shadow_bias: Vec3::from(bias).extend(0.0),
             lava_squares: fitted.map(|sphere| sphere.lava_map_square(eye, terrain, profile.lava_map_size)),
-            window: Vec4::from((south_west, north_east)),
-            hem: skirt,
-            figure: scene.character.map_or(Vec4::ZERO, |character| {
+            active_region: Vec4::from((south_west, north_east)),
+            skirt,
+            character: scene.character.map_or(Vec4::ZERO, |character| {
                 (character.feet - eye).as_vec3().extend((profile.shadows == ShadowMode::Fixed).into())
             }),
             eye_in_textures: eye.rem_euclid(DVec3::splat(TEXTURE_PERIOD)).as_vec3(),
             eye_height: eye.z as f32,
             sun,
-            standoff: terrain_distance as f32,
+            terrain_distance: terrain_distance as f32,
             first_sample: block_of(region.corner_patches()[0]) * step.patch_side() as u32,
             samples_per_patch: step.patch_side() as u32,
             step: step.metres() as f32,
             perspective: f32::from(camera.projection == CameraProjection::Perspective),
             shading: scene.shading as u32,
             shadow_cascades,
-            fine: profile.high_quality.into(),
+            high_quality: profile.high_quality.into(),
             floor: floor.height(),
             floor_is_absent: (floor != MapFloor::Sky).into(),
             haze: daylight.haze / VISIBILITY,
-            spare: 0.0,
+            padding: 0.0,
         }
     }
 }
 
-/// `Finish` in `shaders/terrain/material.wgsl`.
+/// `MaterialUniform` in `shaders/terrain/material.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct MaterialUniform {

@@ -251,7 +251,7 @@ impl BakedRenderer {
             for (indices, variant, _) in &lod.groups {
                 pass.set_pipeline(&context.pipelines.get(PipelineKey::Baked {
                     variant: *variant,
-                    inspected: shading != Shading::Shaded,
+                    is_debug_view: shading != Shading::Shaded,
                     samples,
                 }));
                 pass.draw_indexed(indices.clone(), 0, instance..instance + 1);

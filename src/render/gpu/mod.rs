@@ -5,4 +5,5 @@ pub(super) mod context;
 pub(super) mod device;
 pub(super) mod materials;
 pub(super) mod pipelines;
+pub(super) mod shader_composer;
 pub(super) mod vertex_formats;

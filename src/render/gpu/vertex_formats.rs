@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, UVec3, Vec2, Vec3};
 
-/// `Patch` in `shaders/terrain/patch.wgsl`.
+/// `TerrainPatchInstance` in `shaders/terrain/patch.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct TerrainPatchInstance {
@@ -18,7 +18,7 @@ impl TerrainPatchInstance {
         wgpu::vertex_attr_array![0 => Uint32x2, 1 => Float32x4, 2 => Uint32x3, 3 => Uint32x4];
 }
 
-/// `Wedge` in `shaders/lava/wedge.wgsl`.
+/// `WedgeInstance` in `shaders/lava/wedge.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct WedgeInstance {
@@ -33,7 +33,7 @@ impl WedgeInstance {
         wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Uint32];
 }
 
-/// `FarNode` in `shaders/terrain/far.wgsl`.
+/// `FarNodeInstance` in `shaders/terrain/far.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct FarNodeInstance {
@@ -49,7 +49,7 @@ impl FarNodeInstance {
         wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x4, 2 => Uint32x4, 3 => Uint32x2, 4 => Uint32x3];
 }
 
-/// `Group` in `shaders/terrain/baked.wgsl`.
+/// `BakedGroupInstance` in `shaders/terrain/baked.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct BakedGroupInstance {
@@ -64,15 +64,15 @@ impl BakedGroupInstance {
         wgpu::vertex_attr_array![0 => Float32x2, 1 => Uint32x3, 2 => Uint32x4, 3 => Uint32x4];
 }
 
-/// `Instance` in `shaders/props/instance.wgsl`.
+/// `GpuPropInstance` in `shaders/props/instance.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct GpuPropInstance {
-    pub place: Vec3,
+    pub position: Vec3,
     pub scale: f32,
     pub rotation: [f32; 4],
     pub tint: Vec3,
-    pub openness: f32,
+    pub sky_visibility: f32,
 }
 
 impl GpuPropInstance {

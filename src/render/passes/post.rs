@@ -26,8 +26,8 @@ pub(super) fn bloom(colour: &HdrTexture, inputs: FrameInputs, encoder: &mut Comm
 /// Adds the bloom, tone-maps, and antialiases a full-quality frame that has no multisampling.
 pub(super) fn tone_map(colour: &HdrTexture, inputs: FrameInputs, encoder: &mut CommandEncoder) {
     let profile = &inputs.targets.profile;
-    let smooths_edges = profile.high_quality && profile.msaa_samples == 1;
-    let pipeline = PipelineKey::ToneMap { format: inputs.output.view.texture().format(), smooths_edges };
+    let antialias = profile.high_quality && profile.msaa_samples == 1;
+    let pipeline = PipelineKey::ToneMap { format: inputs.output.view.texture().format(), antialias };
     draw_to_output(
         pipeline,
         &[&colour.bind_group, &inputs.targets.bloom_levels[0].bind_group],

@@ -32,7 +32,7 @@ pub(super) fn draw_band(
     pass.set_bind_group(0, &targets.frame_group, &[]);
     pass.set_bind_group(1, &targets.lighting_group, &[]);
     let [from, to] = [top, bottom].map(|row| row as f32 / targets.size.y as f32);
-    let frustum = Frustum::band(plan.camera.eye, plan.frame.clip_from_place, from, to);
+    let frustum = Frustum::band(plan.camera.eye, plan.frame.clip_from_relative, from, to);
     let mut scene = ScenePass { inputs, frustum, samples: targets.profile.msaa_samples, stats, pass };
 
     // Props come first: they hide much terrain, which costs more to shade.
@@ -60,7 +60,7 @@ struct ScenePass<'a> {
 impl ScenePass<'_> {
     fn props(&mut self) {
         let CachedInputs { context, drawables, targets, plan, .. } = self.inputs;
-        let selector = PropLodSelector::new(plan.camera.eye, plan.frame.clip_from_place, targets.size.y);
+        let selector = PropLodSelector::new(plan.camera.eye, plan.frame.clip_from_relative, targets.size.y);
         let mut batches = plan.character_batches();
         batches.add_visible(&drawables.props.instances, &self.frustum, -plan.camera.forward(), |prop| {
             selector.select(prop)
@@ -80,8 +80,8 @@ impl ScenePass<'_> {
             |patch: &DrawablePatch| plan.baked.is_none() || !drawables.baked.has_tile(patch.coord.tile());
         let patches = Vec::from_iter(drawables.terrain.patches.iter().copied().filter(is_live));
         let draws = plan.lod.select_visible(&patches, &self.frustum);
-        let inspected = plan.shading != Shading::Shaded;
-        let pipeline = |variant| PipelineKey::Terrain { variant, inspected, samples: self.samples };
+        let is_debug_view = plan.shading != Shading::Shaded;
+        let pipeline = |variant| PipelineKey::Terrain { variant, is_debug_view, samples: self.samples };
         self.stats.triangles += drawables.patch_meshes.draw(context, &mut self.pass, &draws, pipeline);
     }
 
@@ -107,7 +107,7 @@ impl ScenePass<'_> {
         }
         self.stats.triangles +=
             drawables.far.draw(plan.camera.eye, &self.frustum, &targets.profile, context, &mut self.pass);
-        let lowest = plan.frame.hem.min_element().into();
+        let lowest = plan.frame.skirt.min_element().into();
         let skirts = plan.lod.select_skirts(&drawables.terrain.patches, lowest, &self.frustum);
         if !skirts.is_empty() {
             self.pass.set_pipeline(&context.pipelines.get(PipelineKey::Skirt { samples: self.samples }));

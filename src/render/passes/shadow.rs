@@ -27,10 +27,10 @@ impl ShadowReceivers {
         // The shader switches cascades 1% short of the edge.
         let narrowed = Mat4::from_scale(Vec3::new(1.02, 1.02, 1.0));
         Self {
-            view: Frustum::new(eye, plan.frame.clip_from_place),
+            view: Frustum::new(eye, plan.frame.clip_from_relative),
             finer: cascade
                 .checked_sub(1)
-                .map(|finer| Frustum::new(eye, narrowed * plan.frame.shadow_from_place[finer])),
+                .map(|finer| Frustum::new(eye, narrowed * plan.frame.shadow_from_relative[finer])),
             sun: plan.frame.sun.as_dvec3(),
             min_height: plan.min_height,
         }
@@ -66,7 +66,7 @@ pub(super) fn draw_cascade(cascade: usize, inputs: CachedInputs, encoder: &mut C
             })
     };
     let casters = Vec::from_iter(terrain.patches.iter().filter(|patch| may_cast(patch.bounds)).copied());
-    let frustum = Frustum::new(plan.camera.eye, plan.frame.shadow_from_place[cascade]);
+    let frustum = Frustum::new(plan.camera.eye, plan.frame.shadow_from_relative[cascade]);
     let draws = lod.select_visible(&casters, &frustum);
     drawables
         .patch_meshes
@@ -85,8 +85,8 @@ fn prop_casters(
     let CachedInputs { drawables, targets, plan, .. } = inputs;
     let eye = plan.camera.eye;
     let in_map =
-        PropLodSelector::new(eye, plan.frame.shadow_from_place[cascade], targets.profile.shadow_map_size);
-    let in_view = PropLodSelector::new(eye, plan.frame.clip_from_place, targets.size.y);
+        PropLodSelector::new(eye, plan.frame.shadow_from_relative[cascade], targets.profile.shadow_map_size);
+    let in_view = PropLodSelector::new(eye, plan.frame.clip_from_relative, targets.size.y);
     let level_of = |prop: &PropInstance| {
         let drawn = match receivers {
             None => PropLod::Impostor,

@@ -9,7 +9,7 @@ use crate::render::Scene;
 use crate::render::gpu::vertex_formats::WedgeInstance;
 use crate::view::{ActiveRegion, Bounds, Frustum};
 
-/// Must match `SHORE_REACH` in `shaders/common/frame.wgsl`.
+/// Must match `MAX_SHORE_DISTANCE` in `shaders/common/frame.wgsl`.
 pub(crate) const MAX_SHORE_DISTANCE: f64 = 16.0;
 /// An arena that has shrunk to nothing still needs directions for its wedges.
 const MIN_EXTENT: f64 = 1e-3;

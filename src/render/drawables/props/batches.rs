@@ -97,7 +97,7 @@ impl PropBatches {
         self.push(
             instance,
             PropLod::Fine,
-            GpuPropInstance { openness: sky_visibility, ..GpuPropInstance::of(instance, self.eye) },
+            GpuPropInstance { sky_visibility, ..GpuPropInstance::of(instance, self.eye) },
         );
     }
 

@@ -22,11 +22,11 @@ pub(crate) use model_cache::ImpostorUniform;
 impl GpuPropInstance {
     fn of(PropInstance { placement, .. }: &PropInstance, eye: DVec3) -> Self {
         Self {
-            place: (placement.position - eye).as_vec3(),
+            position: (placement.position - eye).as_vec3(),
             scale: placement.scale as f32,
             rotation: placement.rotation.as_quat().into(),
             tint: Vec3::ONE,
-            openness: 1.0,
+            sky_visibility: 1.0,
         }
     }
 }

@@ -19,7 +19,7 @@ use crate::render::gpu::materials::upload_textures;
 /// The last mip at which an impostor's view still has an outline, at four texels a side.
 const MAX_IMPOSTOR_MIP: f32 = 4.0;
 
-/// `Impostor` in `shaders/props/instance.wgsl`.
+/// `ImpostorUniform` in `shaders/props/instance.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct ImpostorUniform {

@@ -4,12 +4,15 @@ use wgpu::TextureFormat;
 
 use crate::lava::LavaRenderMode;
 
+/// The override that lets a terrain shader discard pixels.
+pub(super) const CUT: &str = "terrain::patch::CUT";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum PipelineKey {
     Shadow { cut: bool },
     LavaMap { clears: bool, has_level: bool },
-    Terrain { variant: ShaderVariant, inspected: bool, samples: u32 },
-    Baked { variant: ShaderVariant, inspected: bool, samples: u32 },
+    Terrain { variant: ShaderVariant, is_debug_view: bool, samples: u32 },
+    Baked { variant: ShaderVariant, is_debug_view: bool, samples: u32 },
     BakedWireframe { samples: u32 },
     Prop { purpose: PropPass, is_cut: bool, is_two_sided: bool, is_foliage: bool },
     Impostor(PropPass),
@@ -25,7 +28,7 @@ pub(crate) enum PipelineKey {
     BloomPrefilter,
     BloomDownsample,
     BloomUpsample,
-    ToneMap { format: TextureFormat, smooths_edges: bool },
+    ToneMap { format: TextureFormat, antialias: bool },
     Copy(TextureFormat),
 }
 
@@ -44,7 +47,11 @@ impl ShaderVariant {
     /// The values of the shader's override constants.
     pub fn constants(self) -> Vec<(&'static str, f64)> {
         let Self::Painted { materials, triplanar, cut } = self else { return Vec::new() };
-        vec![("MATERIALS", materials.into()), ("TRIPLANAR", triplanar.into()), ("CUT", cut.into())]
+        vec![
+            ("terrain::material::MATERIALS", materials.into()),
+            ("terrain::material::TRIPLANAR", triplanar.into()),
+            (CUT, cut.into()),
+        ]
     }
 
     /// The cheapest variant that blends this many materials.

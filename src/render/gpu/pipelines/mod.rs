@@ -4,6 +4,7 @@ mod key;
 mod layouts;
 mod spec;
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::HashMap;
 
@@ -11,7 +12,8 @@ use wgpu::{CompareFunction, TextureFormat};
 
 pub(crate) use key::{PipelineKey, PropPass, ShaderVariant};
 
-use crate::assets::shaders::Shader;
+use super::shader_composer::{Shader, ShaderComposer, composed_name};
+use crate::assets::shaders;
 use crate::render::Gpu;
 use layouts::BindGroupLayouts;
 use spec::PipelineSpec;
@@ -19,10 +21,25 @@ use spec::PipelineSpec;
 pub(crate) const HDR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 pub(crate) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
+#[derive(Clone)]
+struct CompiledShader {
+    module: wgpu::ShaderModule,
+    overrides: Vec<String>,
+}
+
+impl CompiledShader {
+    /// The constants that this shader declares. A pipeline's two stages may come from different shaders.
+    fn own_constants(&self, constants: &[(&str, f64)]) -> Vec<(&str, f64)> {
+        let declared = |name: &str| self.overrides.iter().find(|own| **own == composed_name(name));
+        constants.iter().filter_map(|&(name, value)| Some((declared(name)?.as_str(), value))).collect()
+    }
+}
+
 pub(crate) struct PipelineCache {
     pub layouts: BindGroupLayouts,
     device: wgpu::Device,
-    modules: RefCell<HashMap<&'static str, wgpu::ShaderModule>>,
+    composer: RefCell<ShaderComposer>,
+    modules: RefCell<HashMap<Shader, CompiledShader>>,
     built: RefCell<HashMap<PipelineKey, wgpu::RenderPipeline>>,
 }
 
@@ -31,6 +48,7 @@ impl PipelineCache {
         Self {
             layouts: BindGroupLayouts::new(gpu),
             device: gpu.device.clone(),
+            composer: RefCell::new(ShaderComposer::new(shaders::source)),
             modules: RefCell::default(),
             built: RefCell::default(),
         }
@@ -40,21 +58,25 @@ impl PipelineCache {
         self.built.borrow_mut().entry(pipeline).or_insert_with(|| self.build(pipeline)).clone()
     }
 
-    fn module(&self, Shader { name, source }: Shader) -> wgpu::ShaderModule {
-        let descriptor = wgpu::ShaderModuleDescriptor {
-            label: Some(name),
-            source: wgpu::ShaderSource::Wgsl(source.into()),
+    fn compiled(&self, shader: Shader) -> CompiledShader {
+        let compile = || {
+            // The shaders are embedded, and a test composes each one.
+            let module = self.composer.borrow_mut().compose(shader).unwrap_or_else(|cause| panic!("{cause}"));
+            let overrides =
+                module.overrides.iter().filter_map(|(_, declared)| declared.name.clone()).collect();
+            let source = wgpu::ShaderSource::Naga(Cow::Owned(module));
+            let descriptor = wgpu::ShaderModuleDescriptor { label: Some(shader.path), source };
+            CompiledShader { module: self.device.create_shader_module(descriptor), overrides }
         };
-        self.modules
-            .borrow_mut()
-            .entry(name)
-            .or_insert_with(|| self.device.create_shader_module(descriptor))
-            .clone()
+        self.modules.borrow_mut().entry(shader).or_insert_with(compile).clone()
     }
 
     fn build(&self, pipeline: PipelineKey) -> wgpu::RenderPipeline {
         let spec = PipelineSpec::of(pipeline, &self.layouts);
-        let module = &self.module(spec.shader);
+        let vertex_shader = self.compiled(spec.vertex.0);
+        let fragment_shader = self.compiled(spec.shader);
+        let vertex_constants = vertex_shader.own_constants(&spec.constants);
+        let fragment_constants = fragment_shader.own_constants(&spec.constants);
         let groups: Vec<_> = spec.layouts.into_iter().map(Some).collect();
         let layout =
             wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: &groups, immediate_size: 0 };
@@ -62,21 +84,21 @@ impl PipelineCache {
         let targets = Vec::from_iter(
             colour.map(|format| Some(wgpu::ColorTargetState { blend: spec.blend, ..format.into() })),
         );
-        let options = wgpu::PipelineCompilationOptions { constants: &spec.constants, ..Default::default() };
+        let options = |constants| wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         let buffers = Vec::from_iter([spec.instances, spec.vertices].into_iter().filter(Option::is_some));
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&format!("{pipeline:?}")),
             layout: Some(&self.device.create_pipeline_layout(&layout)),
             vertex: wgpu::VertexState {
-                module,
-                entry_point: Some(spec.vertex),
-                compilation_options: options.clone(),
+                module: &vertex_shader.module,
+                entry_point: Some(spec.vertex.1),
+                compilation_options: options(&vertex_constants),
                 buffers: &buffers,
             },
             fragment: spec.fragment.map(|(entry_point, _)| wgpu::FragmentState {
-                module,
+                module: &fragment_shader.module,
                 entry_point: Some(entry_point),
-                compilation_options: options,
+                compilation_options: options(&fragment_constants),
                 targets: &targets,
             }),
             primitive: wgpu::PrimitiveState {

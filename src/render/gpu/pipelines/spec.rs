@@ -1,4 +1,4 @@
-//! What each pipeline is made of.
+//! The shaders, layouts and fixed-function state of each pipeline.
 
 use super::{PropPass, ShaderVariant};
 use crate::render::gpu::vertex_formats::{
@@ -7,17 +7,34 @@ use crate::render::gpu::vertex_formats::{
 };
 use wgpu::{BindGroupLayout, BlendOperation, TextureFormat};
 
+use super::key::CUT;
 use super::{BindGroupLayouts, DEPTH_FORMAT, HDR_FORMAT, PipelineKey};
-use crate::assets::shaders::{self, Shader};
 use crate::formats::mesh::Vertex;
 use crate::lava::LavaRenderMode;
+use crate::render::gpu::shader_composer::Shader;
+
+const FULLSCREEN: Shader = Shader::new("common/fullscreen");
+const SKY: Shader = Shader::new("common/sky");
+const GROUND: Shader = Shader::new("terrain/ground");
+const GAPS: Shader = Shader::new("terrain/gaps");
+const FAR: Shader = Shader::new("terrain/far");
+const TERRAIN_SHADOW: Shader = Shader::new("terrain/shadow");
+const PROPS: Shader = Shader::new("props/prop");
+const PROP_SHADOW: Shader = Shader::new("props/shadow");
+const LAVA_MAP: Shader = Shader::new("lava/lava_map");
+const POOL: Shader = Shader::new("lava/pool");
+const LAVA: Shader = Shader::new("lava/composite");
+const POST: Shader = Shader::new("post/post");
+const OVERLAY: Shader = Shader::new("post/overlay");
+const BAKED: Shader = Shader { path: "terrain/baked", define: Some("BAKED") };
 
 const SHADOW_BIAS: wgpu::DepthBiasState = wgpu::DepthBiasState { constant: 0, slope_scale: -2.0, clamp: 0.0 };
 
 pub(super) struct PipelineSpec<'a> {
+    /// The fragment stage's shader.
     pub shader: Shader,
     pub layouts: Vec<&'a BindGroupLayout>,
-    pub vertex: &'static str,
+    pub vertex: (Shader, &'static str),
     pub instances: Option<wgpu::VertexBufferLayout<'static>>,
     pub vertices: Option<wgpu::VertexBufferLayout<'static>>,
     pub fragment: Option<(&'static str, TextureFormat)>,
@@ -56,6 +73,10 @@ fn blend_with(operation: BlendOperation) -> Option<wgpu::BlendState> {
     Some(wgpu::BlendState { color: both, alpha: both })
 }
 
+fn prop_shader(pass: PropPass) -> Shader {
+    if pass == PropPass::Shadow { PROP_SHADOW } else { PROPS }
+}
+
 impl<'a> PipelineSpec<'a> {
     fn full_screen(
         shader: Shader,
@@ -66,7 +87,7 @@ impl<'a> PipelineSpec<'a> {
         Self {
             shader,
             layouts: layouts.to_vec(),
-            vertex: "cover_screen",
+            vertex: (FULLSCREEN, "vs_fullscreen"),
             instances: None,
             vertices: None,
             fragment: Some((fragment, format)),
@@ -80,7 +101,7 @@ impl<'a> PipelineSpec<'a> {
         }
     }
 
-    /// Without its vertices. Only what `is_cut` needs a fragment shader to cast its shadow.
+    /// The caller adds the vertex stage. Only an alpha-tested mesh needs a fragment shader to cast its shadow.
     fn for_props(
         purpose: PropPass,
         fragment: &'static str,
@@ -92,7 +113,7 @@ impl<'a> PipelineSpec<'a> {
         let lit = |fragment, samples| Self {
             depth: Some(Default::default()),
             samples,
-            ..Self::full_screen(shaders::PROPS, &with(&layouts.lighting), fragment, HDR_FORMAT)
+            ..Self::full_screen(PROPS, &with(&layouts.lighting), fragment, HDR_FORMAT)
         };
         let mixed = wgpu::BlendComponent {
             src_factor: wgpu::BlendFactor::Constant,
@@ -101,95 +122,92 @@ impl<'a> PipelineSpec<'a> {
         };
         match purpose {
             PropPass::Shadow => Self {
-                fragment: is_cut.then_some(("cut_shadow", DEPTH_FORMAT)),
+                fragment: is_cut.then_some(("fs_cut_shadow", DEPTH_FORMAT)),
                 depth: Some(SHADOW_BIAS),
-                ..Self::full_screen(shaders::PROP_SHADOW, &with(&layouts.cascade), "", DEPTH_FORMAT)
+                ..Self::full_screen(PROP_SHADOW, &with(&layouts.cascade), "", DEPTH_FORMAT)
             },
             PropPass::Opaque { samples } => lit(fragment, samples),
             PropPass::Ghost { samples } => Self {
                 blend: Some(wgpu::BlendState { color: mixed, alpha: mixed }),
-                ..lit("shade_ghost", samples)
+                ..lit("fs_ghost", samples)
             },
         }
     }
 
     pub fn of(pipeline: PipelineKey, layouts: &'a BindGroupLayouts) -> Self {
         let BindGroupLayouts { frame, cascade, lighting, post_source: source, .. } = layouts;
-        let (patches, wedges) = (
-            instance_layout::<TerrainPatchInstance>(&TerrainPatchInstance::ATTRIBUTES),
-            instance_layout::<WedgeInstance>(&WedgeInstance::ATTRIBUTES),
-        );
-        let land = |fragment, samples| Self {
+        let patches = instance_layout::<TerrainPatchInstance>(&TerrainPatchInstance::ATTRIBUTES);
+        let wedges = instance_layout::<WedgeInstance>(&WedgeInstance::ATTRIBUTES);
+        let lit_scene = |shader, fragment, samples| Self {
             depth: Some(Default::default()),
             samples,
-            ..Self::full_screen(shaders::LAND, &[frame, lighting], fragment, HDR_FORMAT)
+            ..Self::full_screen(shader, &[frame, lighting], fragment, HDR_FORMAT)
         };
-        let gap = |fragment, samples| Self {
-            vertex: "place_ground",
+        let gap = |shader, fragment, samples| Self {
+            vertex: (GROUND, "vs_ground"),
             instances: patches.clone(),
-            constants: vec![("CUT", 1.0)],
+            constants: vec![(CUT, 1.0)],
             writes_depth: false,
-            ..land(fragment, samples)
+            ..lit_scene(shader, fragment, samples)
         };
         let baked = |vertex, fragment, samples| Self {
-            shader: shaders::BAKED,
             layouts: vec![frame, lighting, &layouts.baked],
-            vertex,
+            vertex: (BAKED, vertex),
             instances: instance_layout::<BakedGroupInstance>(&BakedGroupInstance::ATTRIBUTES),
             vertices: vertex_layout::<glam::Vec3>(&BAKED_VERTEX_ATTRIBUTES),
-            ..land(fragment, samples)
+            ..lit_scene(BAKED, fragment, samples)
         };
         let lava = |samples, mode, fragment, format| {
-            let shader = if samples > 1 { shaders::LAVA_MULTISAMPLED } else { shaders::LAVA };
+            let shader = LAVA.with_samples(samples);
             Self {
                 constants: vec![("CLASSIC", (mode == LavaRenderMode::Classic).into())],
                 ..Self::full_screen(shader, &[frame, layouts.lava(samples)], fragment, format)
             }
         };
-        let filter = |fragment, format| Self::full_screen(shaders::FINISH, &[source], fragment, format);
+        let filter = |fragment, format| Self::full_screen(POST, &[source], fragment, format);
         match pipeline {
             PipelineKey::Shadow { cut } => Self {
-                vertex: "cast_shadow",
+                vertex: (TERRAIN_SHADOW, "vs_shadow"),
                 instances: patches,
-                fragment: cut.then_some(("cut_shadow", DEPTH_FORMAT)),
-                constants: vec![("CUT", cut.into())],
+                fragment: cut.then_some(("fs_cut_shadow", DEPTH_FORMAT)),
+                constants: vec![(CUT, cut.into())],
                 depth: Some(SHADOW_BIAS),
-                ..Self::full_screen(shaders::SHADOW, &[frame, cascade], "", DEPTH_FORMAT)
+                ..Self::full_screen(TERRAIN_SHADOW, &[frame, cascade], "", DEPTH_FORMAT)
             },
             PipelineKey::LavaMap { clears, has_level } => Self {
-                vertex: "map_wedge",
+                vertex: (LAVA_MAP, "vs_lava_map"),
                 instances: wedges,
                 constants: vec![("HAS_LEVEL", has_level.into())],
                 blend: blend_with(if clears { BlendOperation::Min } else { BlendOperation::Max }),
-                ..Self::full_screen(shaders::LAVA_MAP, &[frame, cascade], "map_distances", HDR_FORMAT)
+                ..Self::full_screen(LAVA_MAP, &[frame, cascade], "fs_lava_map", HDR_FORMAT)
             },
-            PipelineKey::Terrain { variant, inspected, samples } => {
-                let fragment = match (inspected, variant.is_cut()) {
-                    _ if variant == ShaderVariant::Damaged => "mark_damage",
-                    (false, false) => "shade_ground",
-                    (false, true) => "shade_cut_ground",
-                    (true, false) => "inspect_ground",
-                    (true, true) => "inspect_cut_ground",
+            PipelineKey::Terrain { variant, is_debug_view, samples } => {
+                let fragment = match (is_debug_view, variant.is_cut()) {
+                    _ if variant == ShaderVariant::Damaged => "fs_damaged",
+                    (false, false) => "fs_ground",
+                    (false, true) => "fs_cut_ground",
+                    (true, false) => "fs_debug_ground",
+                    (true, true) => "fs_debug_cut_ground",
                 };
                 Self {
-                    vertex: "place_ground",
+                    vertex: (GROUND, "vs_ground"),
                     instances: patches,
                     constants: variant.constants(),
                     cull: Some(wgpu::Face::Back),
-                    ..land(fragment, samples)
+                    ..lit_scene(GROUND, fragment, samples)
                 }
             }
-            PipelineKey::Baked { variant, inspected, samples } => Self {
-                constants: variant.constants().into_iter().filter(|constant| constant.0 != "CUT").collect(),
+            PipelineKey::Baked { variant, is_debug_view, samples } => Self {
+                constants: variant.constants(),
                 cull: Some(wgpu::Face::Back),
-                ..baked("place_baked", if inspected { "inspect_baked" } else { "shade_baked" }, samples)
+                ..baked("vs_baked", if is_debug_view { "fs_debug_baked" } else { "fs_baked" }, samples)
             },
             PipelineKey::BakedWireframe { samples } => Self {
                 topology: wgpu::PrimitiveTopology::LineList,
-                ..baked("place_wire", "shade_wire", samples)
+                ..baked("vs_wireframe", "fs_wireframe", samples)
             },
             PipelineKey::Prop { purpose, is_cut, is_two_sided, is_foliage } => Self {
-                vertex: "place_prop",
+                vertex: (prop_shader(purpose), "vs_prop"),
                 instances: instance_layout::<GpuPropInstance>(&GpuPropInstance::ATTRIBUTES),
                 vertices: vertex_layout::<Vertex>(&PROP_VERTEX_ATTRIBUTES),
                 constants: Vec::from_iter(
@@ -198,69 +216,69 @@ impl<'a> PipelineSpec<'a> {
                 cull: (!is_two_sided && purpose != PropPass::Shadow).then_some(wgpu::Face::Back),
                 ..Self::for_props(
                     purpose,
-                    if is_cut { "shade_cut_prop" } else { "shade_prop" },
+                    if is_cut { "fs_cut_prop" } else { "fs_prop" },
                     is_cut,
                     &[&layouts.mesh_material],
                     layouts,
                 )
             },
             PipelineKey::Impostor(purpose) => Self {
-                vertex: "place_card",
+                vertex: (prop_shader(purpose), "vs_impostor"),
                 ..Self::for_props(
                     purpose,
-                    "shade_card",
+                    "fs_impostor",
                     true,
                     &[&layouts.impostor, &layouts.instances],
                     layouts,
                 )
             },
             PipelineKey::Pool { samples } => {
-                Self { vertex: "place_pool", instances: wedges, ..land("shade_pool", samples) }
+                Self { vertex: (POOL, "vs_pool"), instances: wedges, ..lit_scene(POOL, "fs_pool", samples) }
             }
             PipelineKey::Far { cut, samples } => Self {
                 layouts: vec![frame, lighting, &layouts.far],
-                vertex: "place_far",
+                vertex: (FAR, "vs_far"),
                 instances: instance_layout::<FarNodeInstance>(&FarNodeInstance::ATTRIBUTES),
                 cull: Some(wgpu::Face::Back),
-                ..land(if cut { "shade_cut_far" } else { "shade_far" }, samples)
+                ..lit_scene(FAR, if cut { "fs_cut_far" } else { "fs_far" }, samples)
             },
             PipelineKey::Skirt { samples } => Self {
-                vertex: "place_hem",
+                vertex: (FAR, "vs_skirt"),
                 writes_depth: true,
                 cull: Some(wgpu::Face::Back),
-                ..gap("shade_hem", samples)
+                ..gap(FAR, "fs_skirt", samples)
             },
             PipelineKey::HoleInterior { samples } => {
-                Self { cull: Some(wgpu::Face::Back), ..gap("shade_throat", samples) }
+                Self { cull: Some(wgpu::Face::Back), ..gap(GAPS, "fs_hole_interior", samples) }
             }
             PipelineKey::Guide { samples } => {
-                Self { blend: blend_with(BlendOperation::Add), ..gap("shade_guide", samples) }
+                Self { blend: blend_with(BlendOperation::Add), ..gap(GAPS, "fs_guide", samples) }
             }
             PipelineKey::Overlay { samples, format } => {
-                let shader = if samples > 1 { shaders::MARKS_MULTISAMPLED } else { shaders::MARKS };
+                let shader = OVERLAY.with_samples(samples);
                 Self {
                     blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
                     ..Self::full_screen(
                         shader,
                         &[frame, layouts.lava(samples), &layouts.overlay],
-                        "mark_land",
+                        "fs_overlay",
                         format,
                     )
                 }
             }
-            PipelineKey::Sky { samples } => land("shade_sky", samples),
-            PipelineKey::Lava { samples, mode } => lava(samples, mode, "shade_lava", HDR_FORMAT),
-            PipelineKey::Heat { samples, mode, format } => lava(samples, mode, "measure_heat", format),
-            PipelineKey::BloomPrefilter => filter("gather_bright", HDR_FORMAT),
-            PipelineKey::BloomDownsample => filter("blur", HDR_FORMAT),
+            PipelineKey::Sky { samples } => lit_scene(SKY, "fs_sky", samples),
+            PipelineKey::Lava { samples, mode } => lava(samples, mode, "fs_lava", HDR_FORMAT),
+            PipelineKey::Heat { samples, mode, format } => lava(samples, mode, "fs_heat", format),
+            PipelineKey::BloomPrefilter => filter("fs_bloom_prefilter", HDR_FORMAT),
+            PipelineKey::BloomDownsample => filter("fs_blur", HDR_FORMAT),
             PipelineKey::BloomUpsample => {
-                Self { blend: blend_with(BlendOperation::Add), ..filter("blur", HDR_FORMAT) }
+                Self { blend: blend_with(BlendOperation::Add), ..filter("fs_blur", HDR_FORMAT) }
             }
-            PipelineKey::ToneMap { format, smooths_edges } => Self {
-                constants: vec![("SMOOTHS_EDGES", smooths_edges.into())],
-                ..Self::full_screen(shaders::FINISH, &[source, source], "tone_map", format)
+            PipelineKey::ToneMap { format, antialias } => Self {
+                constants: vec![("ANTIALIAS", antialias.into())],
+                ..Self::full_screen(POST, &[source, source], "fs_tone_map", format)
             },
-            PipelineKey::Copy(format) => filter("copy", format),
+            PipelineKey::Copy(format) => filter("fs_copy", format),
         }
     }
 }

@@ -1,3 +1,0 @@
-// The land's depth, where it is drawn with multisampling.
-
-@group(1) @binding(2) var land_depth: texture_depth_multisampled_2d;
