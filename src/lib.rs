@@ -9,18 +9,24 @@
 
 // Each module uses only those above it.
 mod error;
+#[cfg_attr(not(test), warn(clippy::disallowed_methods))]
 mod math;
 
 mod progress;
 
+#[cfg_attr(not(test), warn(clippy::disallowed_methods))]
 mod lava;
 
+#[cfg_attr(not(test), warn(clippy::disallowed_methods))]
 mod world;
 
+#[cfg_attr(not(test), warn(clippy::disallowed_methods))]
 mod store;
 
+#[cfg_attr(not(test), warn(clippy::disallowed_methods))]
 mod map;
 
+#[cfg_attr(not(test), warn(clippy::disallowed_methods))]
 mod nav;
 
 #[cfg(feature = "editor")]
@@ -33,15 +39,18 @@ mod assets;
 mod vcs;
 
 #[cfg(feature = "editor")]
+#[cfg_attr(not(test), warn(clippy::disallowed_methods))]
 mod edit;
 
 #[cfg(feature = "editor")]
+#[cfg_attr(not(test), warn(clippy::disallowed_methods))]
 mod script;
 
 #[cfg(feature = "editor")]
 mod mergetool;
 
 #[cfg(feature = "editor")]
+#[cfg_attr(not(test), warn(clippy::disallowed_methods))]
 mod bake;
 
 #[cfg(feature = "editor")]

@@ -39,7 +39,7 @@ fn cave_ground(tunnel: &Tunnel, point: Vec2, height: f32) -> (f32, bool) {
     let half_width = Tunnel::PORTAL_HALF_WIDTH;
     let cover = |[x, y, floor, half_width, height]: [f32; 5]| {
         let beyond = (point.distance(Vec2::new(x, y.max(back + 2.0))) - half_width - 1.0).max(0.0);
-        floor + height + 1.6 - MOUND_SLOPE * (beyond.hypot(2.0) - 2.0) - (front - point.y).max(0.0)
+        floor + height + 1.6 - MOUND_SLOPE * (libm::hypotf(beyond, 2.0) - 2.0) - (front - point.y).max(0.0)
     };
     let mounded = tunnel.sections(1.0).map(cover).fold(height, f32::max);
     let behind = distance_to_box([Vec2::new(-half_width, back), Vec2::new(half_width, back + 3.0)], point);

@@ -173,10 +173,8 @@ impl VersionControl for Git {
         for (key, value) in &settings {
             self.run(["config", "--local", key, value.as_str()])?;
         }
-        let ron_files = MapPart::all()
-            .map(|part| part.file_name().to_owned())
-            .into_iter()
-            .chain([format!("{PROPS}/*.ron")]);
+        let ron_files =
+            MapPart::all().map(|part| part.file_name().to_owned()).chain([format!("{PROPS}/*.ron")]);
         let binaries = [IMAGES, MODELS].map(|folder| format!("/{folder}/* binary"));
         let attributes = ron_files.map(|name| format!("/{name} merge=caldera text eol=lf")).chain(binaries);
         self.add_lines(

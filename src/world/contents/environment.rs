@@ -33,8 +33,9 @@ impl Daylight {
     pub const HAZE: RangeInclusive<f32> = 0.0..=20.0;
 
     pub fn direction_to_sun(self) -> Vec3 {
-        let (up, horizontal) = self.elevation.to_radians().sin_cos();
-        (Vec2::from_angle((90.0 - self.azimuth).to_radians()) * horizontal).extend(up)
+        let (up, horizontal) = libm::sincosf(self.elevation.to_radians());
+        let (north, east) = libm::sincosf((90.0 - self.azimuth).to_radians());
+        (Vec2::new(east, north) * horizontal).extend(up)
     }
 }
 

@@ -197,7 +197,7 @@ impl PlacedProp {
             PropAlignment::Spanning(metres) => {
                 let length = f64::from(metres) * scale;
                 let (near, far) = heights_either_side(self.heading().perp() * length / 2.0)?;
-                (near.midpoint(far), yaw * DQuat::from_rotation_x((far - near).atan2(length)))
+                (near.midpoint(far), yaw * DQuat::from_rotation_x(libm::atan2(far - near, length)))
             }
         };
         Ok(PropTransform { position: self.at.extend(height + f64::from(self.offset)), rotation, scale })
