@@ -1,12 +1,9 @@
 //! Whatever goes wrong, the message names the cause and no file changes.
-#![cfg(feature = "editor")]
-
-mod common;
 
 use std::fs;
 use std::process::Command;
 
-use common::{PROGRAM, Sandbox, differing, expect};
+use crate::common::{PROGRAM, Sandbox, differing, expect};
 
 const VALID_EDIT: &str = "Stroke(brush: Raise, path: [(200, 200), (300, 300)], radius: 40)";
 

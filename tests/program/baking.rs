@@ -1,10 +1,8 @@
 //! `bake` and `path`, as a build machine runs them.
 
-mod common;
-
 use std::process::Stdio;
 
-use common::{PROGRAM, Sandbox, differing, expect};
+use crate::common::{PROGRAM, Sandbox, differing, expect};
 
 fn stderr(sandbox: &Sandbox, arguments: &[&str], status: i32) -> String {
     String::from_utf8(expect(&mut sandbox.command(PROGRAM, arguments), status).stderr).unwrap()

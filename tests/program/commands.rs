@@ -1,12 +1,9 @@
 //! The command line's contract.
-#![cfg(feature = "editor")]
-
-mod common;
 
 use std::fs::File;
 use std::path::Path;
 
-use common::{PROGRAM, Sandbox, differing, expect, in_project};
+use crate::common::{PROGRAM, Sandbox, differing, expect, in_project};
 use serde_json::json;
 
 const DAB: &str = "[Stroke(brush: Raise, path: [(100, 400)], radius: 10, strength: 1)]";

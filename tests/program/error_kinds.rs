@@ -1,12 +1,9 @@
 //! A game can tell failures apart without reading their text.
-#![cfg(feature = "editor")]
-
-mod common;
 
 use std::fs;
 
+use crate::common::Sandbox;
 use caldera::{Error, ErrorKind, Map, Message, Navigation};
-use common::Sandbox;
 
 const LFS_POINTER: &str = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n";
 

@@ -1,12 +1,9 @@
 //! Materials and brush alphas from image files.
-#![cfg(feature = "editor")]
-
-mod common;
 
 use std::fs;
 
+use crate::common::{PROGRAM, Sandbox, differing, expect};
 use caldera::Map;
-use common::{PROGRAM, Sandbox, differing, expect};
 use image::{ColorType, DynamicImage, RgbImage};
 
 const PAINT: &str = r#"Stroke(brush: Paint("moss"), everywhere: true, radius: 9, strength: 1)"#;

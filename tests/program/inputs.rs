@@ -1,14 +1,12 @@
 //! The program imports the files in `tests/inputs` correctly, and refuses them cleanly when they are truncated.
-#![cfg(feature = "editor")]
 
-mod common;
-
+use crate::common;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
 
+use crate::common::{PROGRAM, Sandbox, expect, in_project};
 use caldera::Map;
-use common::{PROGRAM, Sandbox, expect, in_project};
 use serde_json::Value;
 
 /// Creates a sandbox with a copy of one folder of `tests/inputs`.

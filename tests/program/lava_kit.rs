@@ -1,9 +1,6 @@
 //! What `export --for lava` writes.
-#![cfg(all(feature = "editor", target_os = "linux"))]
 
-mod common;
-
-use common::{Sandbox, expect};
+use crate::common::{Sandbox, expect};
 
 fn exported(script: &str) -> Sandbox {
     let sandbox = Sandbox::with_map("flat");

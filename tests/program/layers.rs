@@ -1,7 +1,6 @@
 //! The rules of `docs/architecture.md`.
 
-mod common;
-
+use crate::common;
 use std::path::Path;
 
 /// From the top: each module, and what it may not name.

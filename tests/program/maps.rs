@@ -1,13 +1,11 @@
 //! The maps in the repository.
-#![cfg(feature = "editor")]
 
-mod common;
-
+use crate::common;
 use std::fs;
 use std::path::PathBuf;
 
+use crate::common::{Sandbox, differing, files, in_project};
 use caldera::Map;
-use common::{Sandbox, differing, files, in_project};
 use serde_json::{Value, json};
 
 /// Creates a sandbox whose `map` is a copy of one of the repository's maps.

@@ -1,13 +1,10 @@
 //! Props and models in a map's folder.
-#![cfg(feature = "editor")]
-
-mod common;
 
 use std::fs;
 use std::path::PathBuf;
 
+use crate::common::{PROGRAM, Sandbox, differing, expect};
 use caldera::Map;
-use common::{PROGRAM, Sandbox, differing, expect};
 use serde_json::json;
 
 const HUT: &str = r#"[ImportModel(name: "../hut", file: "source/hut.gltf"), Prop(model: "../HUT", at: (100, 100), turn: 90, scale: 2)]"#;

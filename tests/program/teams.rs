@@ -1,14 +1,11 @@
 //! Two designers on one map, through real git and real Subversion, and a lead who reviews a contractor's copy.
-#![cfg(all(feature = "editor", unix))]
-
-mod common;
 
 use std::fs;
 use std::process::Stdio;
 use std::time::Instant;
 
+use crate::common::{PROGRAM, Sandbox, expect};
 use caldera::Map;
-use common::{PROGRAM, Sandbox, expect};
 
 /// A folder name that breaks if a shell expands it, or if Subversion reads its `@` as a peg revision.
 const MAP: &str = "the $(world) 'of' @ours";

@@ -21,7 +21,7 @@ fn each_kind_is_dragged_out_from_its_centre() {
     user.tools.lava.kind = Kind::Arena;
     user.begin_drag((128.0, 128.0), (168.0, 128.0));
     assert!(user.burns(170.0, 128.0), "it shows before it is made");
-    assert!(!user.can(Command::Undo), "it shows before it is made");
+    assert_eq!(user.context.map.undo_and_redo()[0], None, "it is not made until the release");
     user.send(PointerInput::Release(MouseButton::Left));
     user.tools.lava.kind = Kind::Puddle;
     user.drag((128.0, 128.0), (148.0, 128.0));

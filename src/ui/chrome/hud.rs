@@ -34,7 +34,9 @@ pub(crate) fn show(ctx: &egui::Context, view: Rect, play: &PlayTest, commands: &
                     .desired_width(130.0)
                     .desired_height(10.0)
                     .fill(fill);
-                ui.add(health).on_hover_text("Health. Lava drains it in about two seconds");
+                ui.add(health)
+                    .accessible_name("Health")
+                    .on_hover_text("Health. Lava drains it in about two seconds");
                 ui.add_sized([44.0, theme::ROW], egui::Label::new(format_time(play.seconds().floor())))
                     .on_hover_text("The time on the lava's timeline");
                 widgets::divider(ui);

@@ -244,7 +244,12 @@ fn every_tool_and_menu_command_is_reachable_by_mouse() {
     }
     for (title, groups) in Command::menus() {
         app.click(title);
-        assert!(groups.concat().iter().all(|command| app.shows(command.label())), "{title}");
+        for command in groups.concat() {
+            if let Command::Choose(tool) = command {
+                app.click(tool.info().mode.label().0);
+            }
+            assert!(app.shows(command.label()), "{title} has {command:?}");
+        }
         app.tap(Key::Escape, Key::Escape, Modifiers::NONE);
     }
     app.choose(&["View", "Slope", "View", "Quality", "Draft", "Help", "Controls and Shortcuts"]);

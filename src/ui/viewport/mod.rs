@@ -2,6 +2,8 @@
 
 mod overlay;
 
+use egui::WidgetInfo;
+use egui::accesskit::Role;
 use egui::{
     CursorIcon, Event, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2, Rect, Sense, Stroke, Ui,
 };
@@ -130,11 +132,9 @@ impl ViewportPanel {
         editor.context.view.size = Vec2::new(self.rect.width(), self.rect.height()).max(Vec2::ONE);
         let is_navigating = (editor.context.view.modifiers.space || editor.context.view.modifiers.alt)
             && editor.play.is_none();
-        ui.allocate_rect(self.rect, Sense::hover()).on_hover_cursor(if is_navigating {
-            CursorIcon::Grab
-        } else {
-            CursorIcon::Crosshair
-        });
+        let response = ui.allocate_rect(self.rect, Sense::hover());
+        response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Viewport"));
+        response.on_hover_cursor(if is_navigating { CursorIcon::Grab } else { CursorIcon::Crosshair });
         let painter = ui.painter_at(self.rect);
         overlay::paint(&painter, self.rect.min, editor.overlay());
         if editor.play.is_some() {

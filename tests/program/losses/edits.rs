@@ -1,6 +1,6 @@
 //! Edits that must leave earlier and later work intact.
 
-use crate::{Project, rectangle, stamp};
+use crate::losses::{Project, rectangle, stamp};
 
 /// A hill with a level road cut through it.
 const CUTTING: &str = r#"

@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::Project;
+use crate::losses::Project;
 
 #[test]
 fn lava_json_has_every_field_that_decides_where_lava_is() {

@@ -1,15 +1,12 @@
 //! End-to-end tests of the edits, saves, merges and exports that could most easily lose or damage a designer's work.
-#![cfg(all(feature = "editor", unix))]
 
-#[path = "../common/mod.rs"]
-mod common;
 mod edits;
 mod exports;
 mod merges;
 mod saves;
 
+use crate::common::{PROGRAM, Sandbox, expect};
 use caldera::Map;
-use common::{PROGRAM, Sandbox, expect};
 
 /// A sandbox with a map in `map`, optionally under version control.
 struct Project {

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Stdio;
 
 use crate::common::{files, in_project};
-use crate::{Project, stamp};
+use crate::losses::{Project, stamp};
 
 impl Project {
     /// Applies the edits with a stamp on every tile, and kills the save after `0_0.tile` is installed but before

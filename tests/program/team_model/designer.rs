@@ -9,8 +9,8 @@ use caldera::Map;
 use serde_json::Value;
 
 use crate::common::{PROGRAM, Sandbox, files};
-use crate::edits::{self, CONTROL_POINT_YS, LANES};
-use crate::oracle::{MOSS, Merge, Snapshot};
+use crate::team_model::edits::{self, CONTROL_POINT_YS, LANES};
+use crate::team_model::oracle::{MOSS, Merge, Snapshot};
 
 /// The map in a duplicate of the whole working copy, relative to the original.
 const DUPLICATE_MAP: &str = "../duplicate/map";

@@ -1,7 +1,7 @@
 //! Random edits of every kind.
 
-use crate::designer::Rng;
-use crate::oracle::{LANDFORM_CENTRE, Snapshot, TEST_POINTS};
+use crate::team_model::designer::Rng;
+use crate::team_model::oracle::{LANDFORM_CENTRE, Snapshot, TEST_POINTS};
 
 /// The x of the road's lane and of the river's. Both cross a tile border, and neither is ever cropped.
 pub const LANES: [i32; 2] = [90, 170];

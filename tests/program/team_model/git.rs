@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::fs;
 
-use crate::Team;
 use crate::common::Sandbox;
-use crate::designer::{Designer, Rng};
-use crate::oracle::{Merge, Snapshot};
+use crate::team_model::Team;
+use crate::team_model::designer::{Designer, Rng};
+use crate::team_model::oracle::{Merge, Snapshot};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Setup {

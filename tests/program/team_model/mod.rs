@@ -4,10 +4,7 @@
 //!
 //! For a long run:
 //! `CALDERA_TEAM_OPERATIONS=5000 CALDERA_TEAM_SEED=7 scripts/test --test team_model -- --nocapture`
-#![cfg(all(feature = "editor", unix))]
 
-#[path = "../common/mod.rs"]
-mod common;
 mod designer;
 mod edits;
 mod git;
@@ -16,7 +13,7 @@ mod subversion;
 
 use std::collections::BTreeMap;
 
-use common::Sandbox;
+use crate::common::Sandbox;
 use designer::Rng;
 
 /// Each team starts afresh after this many operations, before its map fills up.

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::Team;
 use crate::common::Sandbox;
-use crate::designer::{Designer, Rng};
-use crate::oracle::{Merge, Snapshot};
+use crate::team_model::Team;
+use crate::team_model::designer::{Designer, Rng};
+use crate::team_model::oracle::{Merge, Snapshot};
 
 const BRANCHES: [&str; 2] = ["trunk", "branch"];
 

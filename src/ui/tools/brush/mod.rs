@@ -86,6 +86,12 @@ impl BrushPanel {
             self.swatches.show(ui, &materials, &mut tool.material, commands);
         }
         sheet(ui, tool, cx);
+        if id == ToolId::Paint
+            && let Some(material) = materials.get(tool.material)
+        {
+            widgets::section(ui, "Material");
+            self.material.show(ui, material, &mut cx.map, rename);
+        }
         if id == ToolId::Auto {
             rules.show(ui, &mut cx.map);
         }
@@ -98,12 +104,6 @@ impl BrushPanel {
         tool.shows_mask = shows_mask;
         if has_tip {
             symmetry::show(ui, cx, commands);
-        }
-        if id == ToolId::Paint
-            && let Some(material) = materials.get(tool.material)
-        {
-            widgets::section(ui, "Material");
-            self.material.show(ui, material, &mut cx.map, rename);
         }
         self.presets.show(ui, tool, cx);
     }

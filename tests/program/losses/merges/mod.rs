@@ -7,7 +7,7 @@ mod terrain;
 
 use std::fs;
 
-use crate::{Project, rectangle, stamp};
+use crate::losses::{Project, rectangle, stamp};
 
 const RIVER: &str = r#"River(name: "v", path: [(20, 50), (120, 50), (240, 50)], width: 8, lava: true)"#;
 
