@@ -175,7 +175,7 @@ fn a_map_of_format_4_opens_intact() {
         &mut sandbox.command(common::PROGRAM, &["render", "map", "-o", "a.png", "--size", "32x32"]),
         0,
     );
-    assert!(!String::from_utf8_lossy(&rendered.stderr).contains("marker"));
+    assert!(!String::from_utf8_lossy(&rendered.stderr).contains("placeholder"));
 }
 
 #[test]

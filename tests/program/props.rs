@@ -39,7 +39,9 @@ fn a_model_travels_with_the_map_and_a_game_lists_its_props() {
     sandbox.apply("map", HUT);
     fs::remove_dir_all(sandbox.path("source")).unwrap();
     fs::rename(sandbox.path("map"), sandbox.path("moved")).unwrap();
-    assert!(!stderr(&sandbox, &["render", "moved", "-o", "a.png", "--size", "32x32"], 0).contains("marker"));
+    assert!(
+        !stderr(&sandbox, &["render", "moved", "-o", "a.png", "--size", "32x32"], 0).contains("placeholder")
+    );
 
     let map = Map::open(sandbox.path("moved")).unwrap();
     let [hut] = &map.props([100.0; 2], [f64::INFINITY; 2]).unwrap()[..] else { panic!("one prop") };

@@ -95,7 +95,7 @@ pub(crate) fn from_file(file: &Attachment) -> Result<Arc<Model>> {
 pub(crate) fn model(key: ModelKey, models: &Models) -> Arc<Model> {
     match (models.get(key), built_in(key)) {
         (Some(ImportedModel { name, file, .. }), _) => from_file(file).unwrap_or_else(|cause| {
-            placeholder_model(format!("models/{}: {cause}, so {name:?} is drawn as a marker", file.name))
+            placeholder_model(format!("models/{}: {cause}, so {name:?} is drawn as a placeholder", file.name))
         }),
         (None, Some((recipe, built))) => built
             .get_or_init(|| Arc::new(Model::procedural(recipe.seed, &|builder| recipe.build(builder))))

@@ -31,7 +31,7 @@ pub(crate) fn failure_headline(request: &Request) -> &'static str {
         Request::LoadTip(_) => "The tip was not loaded",
         Request::Save | Request::SaveAs(_) => "The map was not saved; your work is still here",
         Request::SaveHistory(_) => "The script was not saved",
-        Request::LoadLook(_) => "The file could not be read; the look is as it was",
+        Request::LoadLook(_) => "The file could not be read; the look has not changed",
         Request::SaveLook(_) => "The look was not saved",
         Request::StartJob(job) => job.failure_headline(),
         Request::AcceptHalfSaved => "The map is still marked as half saved",

@@ -181,7 +181,7 @@ fn an_import_is_chosen_replays_from_the_history_and_mends_a_map_that_lost_it() {
     std::fs::remove_dir_all(path("map/models")).unwrap();
     user.request(Request::Open(path("map")));
     user.wait(1);
-    assert!(user.prop_errors()[0].to_string().contains(r#""tree 2" is drawn as a marker"#));
+    assert!(user.prop_errors()[0].to_string().contains(r#""tree 2" is drawn as a placeholder"#));
     user.request(Request::ImportModels(vec![path("tree.gltf")]));
     user.wait(1);
     assert!(user.prop_errors().is_empty());

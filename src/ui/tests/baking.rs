@@ -28,7 +28,7 @@ fn the_bake_preview_follows_an_edit_and_toggles_to_live_terrain() {
             app.editor().scene().baked.map(|land| land.tiles[0].sheets[0].lods[0].positions.len())
         })
     };
-    app.choose(&["Bake", "Show the Baked Land"]);
+    app.choose(&["Bake", "Preview the Bake"]);
     assert_eq!(vertices(&mut app), 4);
     app.sculpt();
     assert!(vertices(&mut app) > 4);
