@@ -21,18 +21,17 @@ mod texture;
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex};
 
-use glam::Vec3;
-use rayon::prelude::*;
-
 pub(crate) use cache::set_cache_dir;
 pub(crate) use classic_lava::classic_noise_textures;
+use glam::Vec3;
+use imported::ImportedTextureSource;
+use rayon::prelude::*;
 pub(crate) use texture::{MaterialTexel, MaterialTextures, Texture};
 
 use crate::error::Error;
 use crate::lava::Look;
 use crate::store::{locked, text};
 use crate::world::{Contents, Grid, Material, MaterialKey, Materials};
-use imported::ImportedTextureSource;
 
 const MATERIALS: [(&str, &str); 8] =
     embedded!("materials": "grass", "dirt", "sand", "gravel", "rock", "basalt", "ash", "snow");

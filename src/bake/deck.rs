@@ -4,9 +4,10 @@ use glam::{DVec2, DVec3};
 use parry3d_f64::math::Vector;
 use parry3d_f64::query::{Ray, RayCast};
 
-use super::{BakeProp, MapSource};
+use super::BakeProp;
 use crate::error::Result;
 use crate::lava::Area;
+use crate::store::MapSource;
 use crate::world::TileCoord;
 
 impl MapSource<'_> {

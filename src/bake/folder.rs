@@ -6,6 +6,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 use super::key::BakeKey;
 use super::settings::Baker;
@@ -128,7 +129,10 @@ impl<'a> BakeFolder<'a> {
         let recorded = |entry: fs::DirEntry| {
             let name = entry.file_name().into_string().ok()?;
             let (tile, baker) = name.strip_suffix(".json")?.split_once('.')?;
-            Some((Baker::ALL.into_iter().find(|known| known.name() == baker)?, TileCoord::parse(tile)?))
+            Some((
+                Baker::VARIANTS.iter().copied().find(|known| known.name() == baker)?,
+                TileCoord::parse(tile)?,
+            ))
         };
         let entries = fs::read_dir(self.0.join(RECORDS_DIR)).in_file(self.0)?.flatten();
         let is_stale = |&(baker, tile): &_| {

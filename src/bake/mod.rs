@@ -10,6 +10,7 @@ pub(super) mod lava_raster;
 pub(crate) mod light;
 pub(crate) mod mesh;
 pub(super) mod navigation;
+pub(crate) mod parallel;
 mod preview;
 mod run;
 mod sample_grid;
@@ -18,25 +19,17 @@ mod settings;
 use std::sync::Arc;
 
 use glam::DVec3;
-
 pub(crate) use key::BakeKey;
 pub(crate) use preview::{BakedSheet, BakedTerrain, BakedTile};
-pub(crate) use run::{bake, parallel_map};
+pub(crate) use run::bake;
 pub(crate) use sample_grid::{SampleGrid, TerrainSamples};
 pub(crate) use settings::{BakeSettings, Baker, Shard, SunAngles};
 
 use crate::assets::props::{self, Model};
 use crate::error::{Result, ensure};
 use crate::lava::Area;
-use crate::store::{Document, TileCache};
-use crate::world::{Contents, Ground, ModelKey, PropAlignment, PropTransform, TileCoord};
-
-/// A map to bake, saved or not.
-#[derive(Clone, Copy)]
-pub(crate) struct MapSource<'a> {
-    pub contents: &'a Contents,
-    pub tiles: &'a TileCache,
-}
+use crate::store::{Document, MapSource};
+use crate::world::{ModelKey, PropAlignment, PropTransform, TileCoord};
 
 /// A prop with its model and world transform resolved.
 pub(crate) struct BakeProp {
@@ -47,15 +40,7 @@ pub(crate) struct BakeProp {
     pub is_bridge: bool,
 }
 
-impl<'a> MapSource<'a> {
-    pub fn of(document: &'a Document) -> Self {
-        Self { contents: &document.contents, tiles: &document.tiles }
-    }
-
-    pub fn ground(self) -> Ground<'a> {
-        Ground::new(self.contents.grid(), self.tiles)
-    }
-
+impl MapSource<'_> {
     /// The props on a tile and its neighbours that may overlap an area.
     fn props_near(self, tile: TileCoord, area: Area) -> Result<Vec<BakeProp>> {
         let ground = self.ground();

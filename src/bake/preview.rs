@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use super::light::{LightBaker, Lightmap};
 use super::mesh::{LOD_ERROR_FACTORS, MeshInputs, SheetMesh, SheetTextures};
-use super::{BakeKey, BakeSettings, MapSource, parallel_map};
+use super::{BakeKey, BakeSettings};
+use crate::bake::parallel::parallel_map;
 use crate::error::Result;
 use crate::progress::Progress;
+use crate::store::MapSource;
 use crate::world::TileCoord;
 
 pub(crate) struct BakedSheet {

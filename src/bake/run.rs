@@ -3,17 +3,17 @@
 use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 use std::path::Path;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
-use std::thread;
 
 use serde::Serialize;
+use strum::VariantArray;
 
 use super::folder::BakeFolder;
 use super::light::{self, LightBaker};
-use super::{BakeKey, BakeSettings, Baker, MapSource, mesh, navigation};
+use super::parallel::parallel_map;
+use super::{BakeKey, BakeSettings, Baker, mesh, navigation};
 use crate::error::{Result, ensure};
 use crate::progress::Progress;
+use crate::store::MapSource;
 use crate::world::TileCoord;
 
 /// Counts of results. A result is one baker's output for one tile.
@@ -81,34 +81,6 @@ impl BakerInputs<'_> {
     }
 }
 
-/// Runs jobs on every core, starting them in order and starting no more after an error. It uses its own threads because
-/// a rayon job could not wait for a model to be built.
-pub(crate) fn parallel_map<J: Sync, T: Send>(
-    jobs: &[J],
-    progress: &Progress,
-    work: impl Fn(&J) -> Result<T> + Sync,
-) -> Result<Vec<T>> {
-    let started = AtomicUsize::new(0);
-    let done = AtomicUsize::new(0);
-    let next = || {
-        let index = started.fetch_add(1, Relaxed);
-        let result = work(jobs.get(index)?);
-        let result = progress.report((done.fetch_add(1, Relaxed) + 1) as f32 / jobs.len() as f32).and(result);
-        Some((index, result.inspect_err(|_| started.store(jobs.len(), Relaxed))))
-    };
-    let mut results: Vec<(usize, Result<T>)> = thread::scope(|scope| {
-        let count = rayon::current_num_threads().min(jobs.len());
-        let threads =
-            Vec::from_iter((0..count).map(|_| scope.spawn(|| Vec::from_iter(std::iter::from_fn(next)))));
-        threads
-            .into_iter()
-            .flat_map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
-    });
-    results.sort_by_key(|result| result.0);
-    results.into_iter().map(|result| result.1).collect()
-}
-
 /// Fails if the folder cannot be written or the bake is cancelled. Finished results are kept either way.
 pub(crate) fn bake(
     source: MapSource,
@@ -122,7 +94,7 @@ pub(crate) fn bake(
     let folder = BakeFolder::open(folder)?;
     let light_baker = LightBaker::new(source, settings.sun);
     let mut summary = BakeSummary { removed: folder.prune(grid)?, ..BakeSummary::default() };
-    let bakers = || Baker::ALL.into_iter().filter(|baker| settings.bakers.contains(baker));
+    let bakers = || Baker::VARIANTS.iter().copied().filter(|baker| settings.bakers.contains(baker));
     let jobs = Vec::from_iter(
         settings.shard.tiles(grid).into_iter().flat_map(|tile| bakers().map(move |baker| (baker, tile))),
     );

@@ -3,11 +3,13 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use strum::VariantArray;
+
 use crate::error::{Error, Result, ensure, within};
 use crate::nav::{self, NavAgent};
 use crate::world::{Contents, Grid, MapPart, TileCoord};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, VariantArray)]
 pub(crate) enum Baker {
     /// The land's triangles, at three levels of detail
     Mesh,
@@ -18,8 +20,6 @@ pub(crate) enum Baker {
 }
 
 impl Baker {
-    pub const ALL: [Self; 3] = [Self::Mesh, Self::Light, Self::Nav];
-
     pub fn name(self) -> &'static str {
         ["mesh", "light", "nav"][self as usize]
     }
@@ -110,7 +110,7 @@ impl BakeSettings {
     pub fn defaults_for(contents: &Contents) -> Self {
         let daylight = contents.environment.daylight;
         Self {
-            bakers: Baker::ALL.into(),
+            bakers: Baker::VARIANTS.into(),
             max_error: Self::DEFAULT_MAX_ERROR,
             sun: SunAngles { azimuth: daylight.azimuth, elevation: daylight.elevation },
             agent: NavAgent::humanoid(contents.header.slope_limit),

@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 use super::files;
 use super::inputs::MapToCheck;
 use super::problem::{Problem, QuickFix, pluralise};
-use crate::bake::MapSource;
 use crate::error::{Error, Result};
 use crate::lava::Area;
 use crate::store::folder::FOLDERS;
-use crate::store::{MapFile, TileFileKind, is_half_saved};
+use crate::store::{MapFile, MapSource, TileFileKind, is_half_saved};
 use crate::vcs;
 use crate::world::{
     Channel, Conflict, Contents, Item, ItemConflict, ItemId, MapPart, PatchCoord, PatchRegion, PropId, Tile,

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 use std::io::Cursor;
-use strum::EnumCount;
 
 use ab_glyph::{Font, FontRef, ScaleFont};
 use glam::{DVec2, IVec2, UVec2, Vec3};
 use image::{Rgb, RgbImage};
 use rayon::prelude::*;
+use strum::EnumCount;
 
 use super::{MapDiff, diff};
 use crate::assets::{self, hillshade};

@@ -6,9 +6,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::bake::MapSource;
 use crate::lava::Area;
-use crate::store::{Document, TileCache};
+use crate::store::{Document, MapSource, TileCache};
 use crate::world::{Contents, Ground, LavaQuery, MapPart, ModelKey, Tile, TileCoord};
 
 #[derive(Clone)]

@@ -21,13 +21,13 @@ mod validation;
 pub(crate) use conflicts::require_no_conflicts;
 pub(crate) use diff::MapDiff;
 pub(crate) use diff_image::diff_image;
+use inputs::TileToCheck;
 pub(crate) use inputs::{AgreedArea, MapToCheck};
 pub(crate) use problem::{Problem, QuickFix, Severity, pluralise};
 pub(crate) use tile_text::describe_tile;
 pub(crate) use validation::MapValidation;
 
 use crate::error::Result;
-use inputs::TileToCheck;
 
 type MapValidator = fn(&MapToCheck) -> Vec<Problem>;
 /// A validator that cannot read a neighbouring tile reports nothing, since that tile gets a problem of its own.

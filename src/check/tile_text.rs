@@ -1,8 +1,7 @@
 //! Describes a tile as text, one line for each channel of each patch, so that a line diff shows what changed where.
 
 use crate::assets;
-use crate::world::PatchData;
-use crate::world::{Channel, ChannelKind, Materials, Sheet, SplatPatch, Tile, TileCoord};
+use crate::world::{Channel, ChannelKind, Materials, PatchData, Sheet, SplatPatch, Tile, TileCoord};
 
 /// A short checksum, which tells apart two patches whose statistics round to the same values.
 fn fingerprint(bytes: &[u8]) -> String {

@@ -4,11 +4,11 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use super::{OutputFormat, numbers, output};
-use crate::bake::{self, BakeSettings, Baker, MapSource, Shard, SunAngles};
+use crate::bake::{self, BakeSettings, Baker, Shard, SunAngles};
 use crate::check::require_no_conflicts;
 use crate::error::{Result, ensure, within};
 use crate::nav::NavAgent;
-use crate::store::Document;
+use crate::store::{Document, MapSource};
 
 const EXAMPLES: &str = "\
 Examples:

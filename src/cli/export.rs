@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use super::bake::open_without_conflicts;
 use super::{OutputFormat, numbers, output};
-use crate::bake::MapSource;
 use crate::check::pluralise;
 use crate::error::Result;
 use crate::export::{self, ExportTarget};
 use crate::lava::Area;
+use crate::store::MapSource;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -22,12 +22,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use output::OutputFormat;
 
 use crate::editor::Folders;
 use crate::error::Result;
 use crate::lava::LavaRenderMode;
 use crate::ui::Launch;
-use output::OutputFormat;
 
 const EXAMPLES: &str = "\
 Examples:

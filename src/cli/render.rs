@@ -7,12 +7,12 @@ use serde_json::json;
 
 use super::{OutputFormat, numbers, output};
 use crate::assets;
-use crate::bake::{BakeSettings, BakedTerrain, MapSource};
+use crate::bake::{BakeSettings, BakedTerrain};
 use crate::error::{Result, ensure, within};
 use crate::lava::LavaRenderMode;
 use crate::render::{Gpu, OffscreenTarget, Quality, Renderer, Scene};
-use crate::store::Document;
 use crate::store::pyramid::Pyramid;
+use crate::store::{Document, MapSource};
 use crate::view::{ActiveRegion, Camera, FarMaterials, FarNodeSet, ResidentTiles, Shading};
 use crate::world::MapPart;
 

@@ -1,9 +1,9 @@
 //! Applying an edit: first to the map's contents, and then to its tiles.
 
-use super::info::EditScope;
 use std::sync::Arc;
 
 use super::generate::resize;
+use super::info::EditScope;
 use super::lava::{self, new_lava};
 use super::paint::{eviction, materials};
 use super::spline::{self, SplineReapply};

@@ -4,6 +4,7 @@ mod apply;
 mod brush;
 mod damage;
 mod generate;
+mod history;
 mod info;
 mod kernels;
 mod lava;
@@ -13,9 +14,6 @@ mod resolve;
 mod spline;
 mod transaction;
 mod within;
-
-use glam::DVec2;
-use serde::{Deserialize, Serialize};
 
 pub(crate) use brush::alpha::{BrushAlpha, TipShape};
 pub(crate) use brush::kinds::Brush;
@@ -30,6 +28,8 @@ pub(crate) use generate::island::{Chasm, Island};
 pub(crate) use generate::mountain::{Mountain, MountainStyle};
 pub(crate) use generate::paste::CopyLand;
 pub(crate) use generate::resize::Grow;
+use glam::DVec2;
+pub(crate) use history::History;
 pub(crate) use kernels::polygon::Polygon;
 pub(crate) use lava::new_lava::{DEFAULT_ROUGHNESS, NewLava};
 pub(crate) use lava::{AddLava, LabelLava};
@@ -37,10 +37,10 @@ pub(crate) use paint::eviction::eviction_candidates;
 pub(crate) use paint::materials::{ImportMaterial, SetMaterial};
 pub(crate) use props::{ClearProps, NewProp, Scatter, SetProp};
 pub(crate) use resolve::{ConflictSide, MissingAssets, Resolve, finish_merge, finish_reload};
+use serde::{Deserialize, Serialize};
 pub(crate) use spline::{River, Road, SetSpline};
 pub(crate) use transaction::Transaction;
 pub(crate) use transaction::changed_tiles::ChangedTiles;
-pub(crate) use transaction::history::History;
 pub(crate) use transaction::work_area::WORK_AREA_MARGIN;
 pub(crate) use within::Within;
 

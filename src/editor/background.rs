@@ -3,7 +3,7 @@
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
-use super::Waker;
+use crate::editor::waker::Waker;
 
 pub(super) struct BackgroundJob<Request, Response> {
     requests: Sender<Request>,

@@ -16,37 +16,38 @@ pub(crate) mod shapes;
 mod status;
 pub(crate) mod tools;
 mod viewport;
+pub(crate) mod waker;
 
 pub(crate) use commands::{Chord, Command, CommandState, Keymap};
 pub(crate) use context::{Selection, Snap, ToolContext, format_time, to_tick};
+use display::DisplaySettings;
 pub(crate) use display::OverlayKind;
+use glam::DVec3;
+use input::PointerState;
 pub(crate) use input::{MouseButton, PointerInput};
+use jobs::Jobs;
 pub(crate) use jobs::arena_stats::{ArenaStats, MAX_LAVA_DISTANCE};
 pub(crate) use jobs::bake_preview::BakeOptions;
 pub(crate) use jobs::import_preview::{ImportPreview, ImportSummary, WeightMap};
 pub(crate) use jobs::nav_preview::{NavPreviewJob, RouteResult};
 pub(crate) use play::PlayTest;
+use review::ConflictReview;
 pub(crate) use review::OpenConflict;
-pub(crate) use session::notice::Notice;
+pub(crate) use session::messages::Notice;
 pub(crate) use session::open_map::OpenMap;
 pub(crate) use session::output_job::{ALLOW_CONFLICTS, OutputKind, OutputRequest};
-pub(crate) use session::worker::{Recovery, Request, Waker};
+pub(crate) use session::worker::{Recovery, Request};
 pub(crate) use settings::folders::Folders;
 pub(crate) use settings::preferences::{Preferences, WindowSize};
 pub(crate) use settings::presets::{BrushPreset, BrushPresets};
+use tools::Toolbox;
 pub(crate) use tools::{ToolId, ToolMode};
 pub(crate) use viewport::{FLY_TO_RADIUS, HandleIcon, LineStyle, Modifiers, Overlay, OverlayIcon};
-
-use glam::DVec3;
+use waker::Waker;
 
 use crate::error::Error;
 use crate::render::Scene;
 use crate::store::Document;
-use display::DisplaySettings;
-use input::PointerState;
-use jobs::Jobs;
-use review::ConflictReview;
-use tools::Toolbox;
 
 /// After a pause in drawing, animation goes on from where it was.
 const MAX_FRAME_SECONDS: f64 = 0.25;

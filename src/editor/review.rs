@@ -6,7 +6,8 @@ use glam::Vec2;
 
 use super::jobs::validation::{ValidationJob, ValidationResults};
 use super::viewport::{LineStyle, Overlay, Projector, subdivided};
-use super::{Notice, OpenMap, Request, ToolContext, Waker};
+use super::waker::Waker;
+use super::{Notice, OpenMap, Request, ToolContext};
 use crate::check::{Problem, QuickFix};
 use crate::edit::{ConflictSide, Edit, Resolve};
 use crate::error::Error;

@@ -21,15 +21,15 @@ mod unreal;
 use std::path::Path;
 
 pub(crate) use file_names::IMPORT_GUIDE_FILE;
+use region::ExportRegion;
 pub(crate) use staged_output::Exported;
+use staged_output::StagedOutput;
 
-use crate::bake::MapSource;
 use crate::error::{Result, ensure};
 use crate::lava::Area;
 use crate::progress::Progress;
+use crate::store::MapSource;
 use crate::world::MapPart;
-use region::ExportRegion;
-use staged_output::StagedOutput;
 
 /// The fraction of the progress bar given to the first scan of the terrain.
 const SCAN_PROGRESS_FRACTION: f32 = 0.15;

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use glam::{DVec2, IVec2};
 use rayon::prelude::*;
 
-use crate::bake::MapSource;
 use crate::error::{Error, Result};
 use crate::lava::Area;
 use crate::progress::Progress;
+use crate::store::MapSource;
 use crate::world::{Contents, Ground, MapFloor, Material, MaterialKey, SampleRect, Tile, TileCoord};
 
 #[derive(Clone, Copy)]

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 use crate::error::{Result, within};
 use crate::math::interpolate::smooth;
@@ -16,7 +17,8 @@ pub(crate) const MIN_PULL: f32 = 0.01;
 pub(crate) const MAX_PULL: f32 = 100.0;
 
 /// The easing from one keyframe to the next.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+// The order of the variants gives their numbers on the wire.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
 #[non_exhaustive]
 pub enum Ease {
     /// At an even speed.
@@ -33,9 +35,6 @@ pub enum Ease {
 }
 
 impl Ease {
-    /// Every ease, in the order of its number on the wire.
-    pub(crate) const ALL: [Self; 5] = [Self::Linear, Self::In, Self::Out, Self::Smooth, Self::Hold];
-
     pub(crate) fn apply(self, t: f64) -> f64 {
         match self {
             Self::Linear => t,

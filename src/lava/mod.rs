@@ -13,26 +13,26 @@ mod spawns;
 mod symmetry;
 mod wire;
 
-pub use keyframes::Ease;
-pub use placed_shape::ShapeId;
-pub use shape::{Kind, Shape};
-pub use wire::Message;
-
-pub(crate) use crate::math::area::{Area, MAX_COORDINATE, check_positions};
-pub(crate) use crate::math::colour::{Colour, ColourSpace};
 pub(crate) use builder::DEFAULT_POINTS;
 pub(crate) use freehand::region::FreehandRegion;
 pub(crate) use freehand::{fit_centred_shape, fit_shapes};
+pub use keyframes::Ease;
 pub(crate) use keyframes::{Keyframe, KeyframeChannel, KeyframeTrack, MAX_PULL, MAX_SCALE, MIN_PULL};
 pub(crate) use look::flow::{CLASSIC_TEXTURE_MOTIONS, CLASSIC_TEXTURES, CRUSTS, LATTICES};
 pub(crate) use look::ramp::{Ramp, RampInterpolation, Stop};
 pub(crate) use look::{LavaRenderMode, Look, OCTAVES};
 pub(crate) use outline::{Outline, nearest_on_segment};
+pub use placed_shape::ShapeId;
 pub(crate) use placed_shape::{PlacedShape, ShapeLabel, ShapeRecord};
 pub(crate) use shape::{CONTROL_POINT_COUNT, MAX_SIZE, ShapePose, rough_radii};
+pub use shape::{Kind, Shape};
 pub(crate) use shapes::LavaShapes;
 pub(crate) use spawns::{Spawn, Spawns};
 pub(crate) use symmetry::{FOLD_COUNTS, SymmetricSampler, Symmetry, SymmetryCopy};
+pub use wire::Message;
+
+pub(crate) use crate::math::area::{Area, MAX_COORDINATE, check_positions};
+pub(crate) use crate::math::colour::{Colour, ColourSpace};
 
 #[cfg(all(test, feature = "editor"))]
 mod tests;

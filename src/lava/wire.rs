@@ -1,6 +1,7 @@
 //! Compact, lossless messages that carry shapes across a network. `docs/format.md` gives the layout.
 
 use glam::{DVec2, Vec2};
+use strum::VariantArray;
 
 use super::shape::STEPS_PER_METRE;
 use super::{Ease, Keyframe, KeyframeChannel, Kind, PlacedShape, Shape, ShapeId};
@@ -235,7 +236,7 @@ impl WireReader<'_> {
             let x = self.float()?;
             let y = if component_count(channel) == 2 { self.float()? } else { 0.0 };
             let ease = if is_eased { self.byte()? } else { Ease::Linear as u8 };
-            let known = Ease::ALL
+            let known = Ease::VARIANTS
                 .get(usize::from(ease))
                 .ok_or_else(|| Error::new(format_args!("{ease} is not an ease")))?;
             Ok(Keyframe(seconds, Vec2::new(x, y), *known))

@@ -6,7 +6,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use glam::DVec2;
-
 pub use prop::Prop;
 
 use crate::error::{Error, ensure};

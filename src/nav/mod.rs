@@ -12,16 +12,15 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3};
-
 pub(crate) use agent::NavAgent;
+use glam::{DVec2, DVec3};
+use grid::{NavGrid, NavLocation};
+use regions::CellRun;
 pub(crate) use tile::{BurnTimes, NavHeights, NavTile};
 
 use crate::error::{Error, ErrorKind, InFile, Result, ensure};
 use crate::math::area::finite_position;
 use crate::world::{TILE_METRES, TileCoord};
-use grid::{NavGrid, NavLocation};
-use regions::CellRun;
 
 /// The number of cells along a tile's side.
 pub(crate) const CELLS: i32 = 1024;

@@ -3,7 +3,8 @@
 
 use std::array;
 
-use glam::camera::rh::{proj::directx, view};
+use glam::camera::rh::proj::directx;
+use glam::camera::rh::view;
 use glam::{DVec3, Mat4, Vec3, Vec4};
 
 use crate::view::{Bounds, Camera, CameraProjection};

@@ -13,6 +13,7 @@ mod template;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use entry::ScriptEntry;
 pub(crate) use sample_map::SampleMap;
 pub(crate) use template::Template;
 
@@ -21,7 +22,6 @@ use crate::error::{Error, InFile, Result};
 use crate::progress::Progress;
 use crate::store::{self, Document, text};
 use crate::world::Contents;
-use entry::ScriptEntry;
 
 fn with_edit_number(number: usize) -> impl Fn(Error) -> Error {
     move |cause| cause.context(format_args!("edit {number}"))

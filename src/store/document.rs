@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::codec::map_file::{EncodedTile, TileFileKind};
-use super::{FORMAT, RonFiles, TileCache, attachments, folder, recover};
-use crate::error::{Error, Result};
+use super::{FORMAT, RonFiles, TileCache, attachments, folder};
+use crate::error::Result;
 use crate::world::{Attachment, Contents, Ground, LavaQuery, MapPart};
 
 pub(crate) struct Document {
@@ -46,26 +46,6 @@ impl Document {
         };
         document.tiles.replace(document.contents.grid().stored_tiles().map(tile).collect::<Result<_>>()?)?;
         Ok(document)
-    }
-
-    /// Opens a map, given its folder or its `map.ron`. Tiles are loaded on demand.
-    pub fn open(path: &Path) -> Result<Self> {
-        let (document, failures) = Self::open_leniently(path)?;
-        if let Some((_, cause)) = failures.into_iter().next() {
-            return Err(cause);
-        }
-        Ok(document)
-    }
-
-    /// Opens a map for inspection only; it must never be saved. RON files that would keep it from opening are replaced
-    /// by placeholders, and returned with their errors.
-    pub fn open_leniently(path: &Path) -> Result<(Self, Vec<(MapPart, Error)>)> {
-        let root = Self::folder_of(path);
-        recover(root)?;
-        let (RonFiles { contents, format }, failures) = RonFiles::read_leniently(root)?;
-        let tiles = Arc::new(TileCache::new(Some(root), contents.grid().step));
-        let saved = Some((root.into(), contents.clone()));
-        Ok((Self { saved, contents, tiles, format, reads_attachments: false }, failures))
     }
 
     pub fn folder_of(path: &Path) -> &Path {

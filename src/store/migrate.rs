@@ -13,9 +13,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::codec::planes::plane_indices;
-use super::codec::sections::{BorrowedSections, SectionTag, inflate};
 use super::folder::{self, FOLDERS};
+use super::sections::{BorrowedSections, SectionTag, inflate, plane_indices};
 use crate::error::{Error, Result, ensure};
 use crate::math::hash;
 use crate::world::{

@@ -10,9 +10,12 @@ mod frozen;
 pub(crate) mod merge;
 mod migrate;
 mod mutex;
+mod open;
 pub(crate) mod pyramid;
 mod reload;
 mod save;
+mod sections;
+mod source;
 pub(crate) mod text;
 
 pub(crate) use attachments::MAX_MODEL_MEGABYTES;
@@ -36,6 +39,7 @@ pub(crate) use save::commit::refuse_read_only;
 pub(crate) use save::damaged_backup_path;
 pub(crate) use save::install::{accept_half_saved, is_half_saved, recover};
 pub(crate) use save::lock::MapLock;
+pub(crate) use source::MapSource;
 
 #[cfg(all(test, feature = "editor"))]
 mod tests;

@@ -3,10 +3,12 @@
 mod app;
 mod chrome;
 mod commands;
+mod desktop_entry;
 mod dialogs;
 mod help;
 mod keys;
 mod preferences_file;
+mod problems;
 mod ramp;
 mod shell;
 mod theme;
@@ -16,8 +18,8 @@ mod viewport;
 mod widgets;
 mod world_map;
 
+pub(crate) use desktop_entry::install as install_desktop_entry;
 pub(crate) use shell::bare_window::show_bare_window;
-pub(crate) use shell::desktop_entry::install as install_desktop_entry;
 pub(crate) use shell::launch::Launch;
 
 #[cfg(test)]

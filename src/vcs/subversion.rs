@@ -3,7 +3,6 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-
 use std::path::{Path, PathBuf};
 use std::process::Command;
 

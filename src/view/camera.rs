@@ -2,7 +2,8 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-use glam::camera::rh::{proj::directx, view};
+use glam::camera::rh::proj::directx;
+use glam::camera::rh::view;
 use glam::{DQuat, DVec2, DVec3, Mat4, Vec2, Vec3};
 
 use super::ActiveRegion;

@@ -3,8 +3,9 @@
 use std::fs::File;
 use std::path::Path;
 
-use crate::common::{PROGRAM, Sandbox, differing, expect, in_project};
 use serde_json::json;
+
+use crate::common::{PROGRAM, Sandbox, differing, expect, in_project};
 
 const DAB: &str = "[Stroke(brush: Raise, path: [(100, 400)], radius: 10, strength: 1)]";
 

@@ -2,8 +2,9 @@
 
 use std::fs;
 
-use crate::common::Sandbox;
 use caldera::{Error, ErrorKind, Map, Message, Navigation};
+
+use crate::common::Sandbox;
 
 const LFS_POINTER: &str = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n";
 

@@ -2,9 +2,10 @@
 
 use std::fs;
 
-use crate::common::{PROGRAM, Sandbox, differing, expect};
 use caldera::Map;
 use image::{ColorType, DynamicImage, RgbImage};
+
+use crate::common::{PROGRAM, Sandbox, differing, expect};
 
 const PAINT: &str = r#"Stroke(brush: Paint("moss"), everywhere: true, radius: 9, strength: 1)"#;
 

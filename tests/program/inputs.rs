@@ -1,13 +1,14 @@
 //! The program imports the files in `tests/inputs` correctly, and refuses them cleanly when they are truncated.
 
-use crate::common;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
 
-use crate::common::{PROGRAM, Sandbox, expect, in_project};
 use caldera::Map;
 use serde_json::Value;
+
+use crate::common;
+use crate::common::{PROGRAM, Sandbox, expect, in_project};
 
 /// Creates a sandbox with a copy of one folder of `tests/inputs`.
 fn with_inputs(folder: &str) -> Sandbox {

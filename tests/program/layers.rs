@@ -1,7 +1,8 @@
 //! The rules of `docs/architecture.md`.
 
-use crate::common;
 use std::path::Path;
+
+use crate::common;
 
 /// From the top: each module, and what it may not name.
 const LAYERS: [(&str, &[&str]); 22] = [

@@ -1,12 +1,13 @@
 //! The maps in the repository.
 
-use crate::common;
 use std::fs;
 use std::path::PathBuf;
 
-use crate::common::{Sandbox, differing, files, in_project};
 use caldera::Map;
 use serde_json::{Value, json};
+
+use crate::common;
+use crate::common::{Sandbox, differing, files, in_project};
 
 /// Creates a sandbox whose `map` is a copy of one of the repository's maps.
 fn copy_of(folder: &str) -> Sandbox {

@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::common::{PROGRAM, Sandbox, differing, expect};
 use caldera::Map;
 use serde_json::json;
+
+use crate::common::{PROGRAM, Sandbox, differing, expect};
 
 const HUT: &str = r#"[ImportModel(name: "../hut", file: "source/hut.gltf"), Prop(model: "../HUT", at: (100, 100), turn: 90, scale: 2)]"#;
 

@@ -4,8 +4,9 @@ use std::fs;
 use std::process::Stdio;
 use std::time::Instant;
 
-use crate::common::{PROGRAM, Sandbox, expect};
 use caldera::Map;
+
+use crate::common::{PROGRAM, Sandbox, expect};
 
 /// A folder name that breaks if a shell expands it, or if Subversion reads its `@` as a peg revision.
 const MAP: &str = "the $(world) 'of' @ours";

@@ -19,21 +19,20 @@ mod tree;
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex};
 
-use glam::Vec3;
-
 pub(crate) use cave::Tunnel;
 pub(crate) use character::CharacterPart;
+use glam::Vec3;
 pub(crate) use impostor::IMPOSTOR_VIEWS;
+use mesh_builder::{MeshBuilder, ShapeStyle};
 pub(crate) use model::{LOD_SWITCH_PIXELS, Model};
 pub(crate) use recipe::PlacementInfo;
+use recipe::{RECIPES, built_in};
 pub(crate) use submesh::Submesh;
 
 use crate::error::{Error, Result, ensure};
 use crate::formats::gltf;
 use crate::store::locked;
 use crate::world::{Attachment, ImportedModel, ModelKey, Models, PropAlignment};
-use mesh_builder::{MeshBuilder, ShapeStyle};
-use recipe::{RECIPES, built_in};
 
 pub(crate) const TREE: ModelKey = ModelKey::of("tree");
 /// Prefixes the name of a built-in model when an imported model has the same name.

@@ -17,19 +17,19 @@ mod visibility_bitmask;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use glam::IVec2;
-
-use super::{BakeKey, MapSource, SampleGrid, SunAngles, TerrainSamples};
-use crate::error::Result;
-use crate::formats::images;
-use crate::lava::Area;
-use crate::store::locked;
-use crate::world::{ModelKey, SampleRect, Sheet, TILE_METRES, TileCoord};
 use far_horizon::FarHorizon;
+use glam::IVec2;
 use model_occluder::ModelOccluder;
 use occluders::{COARSE_METRES, NEAR_METRES, OCCLUSION_RANGE_TILES, OccluderMap};
 use receivers::LightReceivers;
 use sun_ray::SunRay;
+
+use super::{BakeKey, SampleGrid, SunAngles, TerrainSamples};
+use crate::error::Result;
+use crate::formats::images;
+use crate::lava::Area;
+use crate::store::{MapSource, locked};
+use crate::world::{ModelKey, SampleRect, Sheet, TILE_METRES, TileCoord};
 
 /// In metres. A smaller prop would darken far more ground than it covers, so it is ignored.
 const MIN_OCCLUDER_RADIUS: f64 = 0.5;

@@ -11,19 +11,19 @@ mod triangulation;
 
 use std::collections::HashMap;
 
-use glam::{IVec2, Vec3, Vec3Swizzles};
-
-pub(crate) use draw_groups::DrawGroup;
-pub(crate) use textures::SheetTextures;
-
-use super::{BakeKey, MapSource, SampleGrid, TerrainSamples};
-use crate::error::{Error, Result};
-use crate::world::{CAVITY_RADIUS, Ground, Material, SampleRect, Sheet, TileCoord, normal_cavity_texels};
 use boundary::{CellCoverage, SheetBoundary};
 use decimate::Decimator;
+pub(crate) use draw_groups::DrawGroup;
 use draw_groups::ShaderFeatures;
 use error_envelope::{ErrorEnvelope, simplify_line};
+use glam::{IVec2, Vec3, Vec3Swizzles};
+pub(crate) use textures::SheetTextures;
 use textures::SheetWeights;
+
+use super::{BakeKey, SampleGrid, TerrainSamples};
+use crate::error::{Error, Result};
+use crate::store::MapSource;
+use crate::world::{CAVITY_RADIUS, Ground, Material, SampleRect, Sheet, TileCoord, normal_cavity_texels};
 
 /// Each LOD's maximum error, as a multiple of the finest one's.
 pub(crate) const LOD_ERROR_FACTORS: [f32; 3] = [1.0, 5.0, 25.0];

@@ -5,10 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::DVec2;
 
 use super::NavInputs;
-use crate::bake::{BakeKey, MapSource, parallel_map};
+use crate::bake::BakeKey;
+use crate::bake::parallel::parallel_map;
 use crate::error::Result;
 use crate::nav::{NavAgent, NavTile, Navigation};
 use crate::progress::Progress;
+use crate::store::MapSource;
 use crate::world::TileCoord;
 
 /// How much is baked besides the walkable cells.

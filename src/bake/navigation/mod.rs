@@ -6,17 +6,17 @@ mod lazy;
 mod prop_spans;
 mod terrain;
 
+use cells::{cells_of, centre_of};
 use glam::IVec2;
-
 pub(crate) use lazy::{LazyNavBaker, NavDetail};
 
 use super::lava_raster::{self, LavaRasteriser};
-use super::{BakeKey, MapSource, SampleGrid, TerrainSamples};
+use super::{BakeKey, SampleGrid, TerrainSamples};
 use crate::error::Result;
 use crate::lava::PlacedShape;
 use crate::nav::{BurnTimes, CELL_METRES, NavAgent, NavHeights, NavTile};
+use crate::store::MapSource;
 use crate::world::{SampleRect, TileCoord};
-use cells::{cells_of, centre_of};
 
 /// All that a tile's navigation data depends on.
 pub(crate) struct NavInputs<'a> {

@@ -4,16 +4,17 @@ use std::fs;
 use std::hint::black_box;
 
 use glam::{DVec2, IVec2};
+use strum::VariantArray;
 
 use super::process::run_subprocess;
 use super::{Measurement, median_of_runs, timed};
-use crate::bake::{self, BakeSettings, Baker, MapSource};
+use crate::bake::{self, BakeSettings, Baker};
 use crate::edit::Edit;
 use crate::error::{Error, InFile, Result};
 use crate::nav::Navigation;
 use crate::progress::Progress;
 use crate::script::{self, Template};
-use crate::store::{Document, TileFileKind, text};
+use crate::store::{Document, MapSource, TileFileKind, text};
 use crate::world::{Grid, SampleStep, TileCoord};
 
 /// Makes hills with a mountain, a wood and a lava lake in every 1024 m from west to east.
@@ -76,7 +77,7 @@ pub(super) fn each_baker() -> Result<Vec<Measurement>> {
             note,
         ))
     };
-    Baker::ALL.into_iter().map(measure).collect()
+    Baker::VARIANTS.iter().copied().map(measure).collect()
 }
 
 pub(super) fn long_route() -> Result<Vec<Measurement>> {

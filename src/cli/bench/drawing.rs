@@ -6,12 +6,13 @@ use glam::DVec3;
 
 use super::rig::BenchRig;
 use super::{Measurement, median_of_runs};
-use crate::bake::{BakeSettings, BakedTerrain, MapSource};
+use crate::bake::{BakeSettings, BakedTerrain};
 use crate::edit::{Brush, Edit, Stroke};
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::render::{FrameStats, Quality};
 use crate::script::Template;
+use crate::store::MapSource;
 use crate::view::{Camera, ResidentTiles};
 
 /// Each camera's name, eye and target.

@@ -11,7 +11,8 @@ use super::stroke_buffer::{StrokeBuffers, ease_out_cubic};
 use crate::edit::Transaction;
 use crate::edit::kernels::sample_weights::{self, SampleWeights};
 use crate::edit::kernels::simd;
-use crate::edit::paint::eviction::{self, EvictedMaterial, Eviction};
+use crate::edit::paint::eviction::{self, Eviction};
+use crate::edit::transaction::EvictedMaterial;
 use crate::error::Result;
 use crate::world::{Contents, Ground, MATERIALS_PER_SAMPLE, MaterialKey, PatchCoord, SplatPatch};
 

@@ -4,10 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::PATCHES_PER_JOB;
 use super::dabs::Dab;
-use super::stroke_buffer;
 use super::tip::BrushTip;
+use super::{PATCHES_PER_JOB, stroke_buffer};
 use crate::edit::kernels::box_blur::BoxBlur;
 use crate::edit::kernels::simd;
 use crate::edit::{BrushMask, Transaction};

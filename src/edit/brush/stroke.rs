@@ -1,11 +1,11 @@
 //! A brush stroke as data, and its validation.
 
-use super::kinds::Brush;
 use std::ops::RangeInclusive;
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
+use super::kinds::Brush;
 use crate::edit::{Polygon, TipShape};
 use crate::error::{Result, ensure, within};
 use crate::lava::{SymmetricSampler, Symmetry, check_positions};

@@ -3,7 +3,6 @@
 use glam::DVec2;
 
 use super::dabs::Dab;
-
 use crate::edit::kernels::simd;
 use crate::edit::{Brush, BrushAlpha, Stroke, TipShape};
 use crate::error::Result;

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use crate::edit::Transaction;
 use crate::edit::kernels::distance_transform::nearest_marked;
 use crate::edit::kernels::sample_weights::{self, SampleWeights};
+use crate::edit::transaction::EvictedMaterial;
 use crate::error::Result;
 use crate::math::hash::value_noise;
 use crate::math::interpolate::smoothstep;
@@ -108,9 +109,6 @@ pub(crate) fn eviction_candidates(
         eviction_priority(material, &on_splines, contents)
     }))
 }
-
-/// A material that a patch has lost.
-pub(crate) type EvictedMaterial = (MaterialKey, Sheet, PatchCoord);
 
 impl Transaction {
     /// Describes each visible material that this transaction evicted, and the patches that lost it.

@@ -8,13 +8,12 @@ mod region;
 mod scatter;
 mod storage;
 
-use glam::DVec2;
-use serde::{Deserialize, Serialize};
-
 pub(crate) use clear::ClearProps;
 pub(super) use clear::remove_unsupported;
+use glam::DVec2;
 pub(super) use models::{change as change_model, import, remove_from_list, remove_props_of_model};
 pub(crate) use scatter::Scatter;
+use serde::{Deserialize, Serialize};
 
 use super::Transaction;
 use crate::assets::props::{self, PlacementInfo};

@@ -8,9 +8,9 @@ mod missing_assets;
 mod props;
 mod puddles;
 
-use serde::{Deserialize, Serialize};
-
 pub(crate) use missing_assets::MissingAssets;
+use props::PropResolver;
+use serde::{Deserialize, Serialize};
 
 use super::Transaction;
 use crate::error::{Result, ensure};
@@ -19,7 +19,6 @@ use crate::world::{
     Conflict, Contents, ItemConflict, ItemId, MapPart, MergeStrategy, TileCoord, TileDirtyMask, TilePart,
     TileSource,
 };
-use props::PropResolver;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum ConflictSide {

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::SplineReapply;
 use super::bed::SplineBed;
 use crate::edit::Transaction;
 use crate::edit::kernels::sample_weights::{self, SampleWeights};
@@ -15,6 +14,14 @@ use crate::math::interpolate::smoothstep;
 use crate::world::{
     Ground, HeightPatch, PatchCoord, SplatPatch, Spline, SplineDelta, Tile, TileSource, round_height,
 };
+
+/// A spline to reapply even if it has not changed.
+pub(in crate::edit) struct SplineReapply {
+    pub id: ShapeId,
+    /// The other side's version, whose bed a merge has mixed with ours. If `None`, the spline is reapplied from
+    /// scratch.
+    pub theirs: Option<Spline>,
+}
 
 /// A section of a spline keeps all of its manual edits if it shifts by up to the first distance, and none past the
 /// second.

@@ -6,6 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::SplineReapply;
 use super::manual_edits::{self, SplineChange};
 use super::trace::{affected_patches, apply_spline, unapply_spline};
 use crate::edit::Transaction;
@@ -13,14 +14,6 @@ use crate::error::{InFile, Result};
 use crate::lava::ShapeId;
 use crate::store::{TileFileKind, require_readable_tile};
 use crate::world::{PatchCoord, Spline, Splines, TileCoord, TileSource};
-
-/// A spline to reapply even if it has not changed.
-pub(in crate::edit) struct SplineReapply {
-    pub id: ShapeId,
-    /// The other side's version, whose bed a merge has mixed with ours. If `None`, the spline is reapplied from
-    /// scratch.
-    pub theirs: Option<Spline>,
-}
 
 /// Updates terrain that has the `old` splines applied so that it has the transaction's.
 pub(in crate::edit) fn reapply_splines(

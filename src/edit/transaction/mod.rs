@@ -2,9 +2,8 @@
 
 pub(super) mod changed_tiles;
 pub(super) mod create_land;
-pub(super) mod history;
 pub(super) mod spline_deltas;
-mod undo_record;
+pub(super) mod undo_record;
 pub(super) mod work_area;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,22 +11,24 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use changed_tiles::{ChangedTiles, max_tiles_in_memory};
 use rayon::prelude::*;
+use spline_deltas::GroundWithoutSplines;
+use undo_record::UndoRecord;
 
-use super::paint::eviction::EvictedMaterial;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::store::{Document, TileCache};
 use crate::world::{
-    Channel, Contents, Ground, HeightPatch, HolePatch, PATCHES_PER_TILE, PatchCoord, Sheet, SplatPatch, Tile,
-    TileCoord, TileSource, WorkArea, round_height,
+    Channel, Contents, Ground, HeightPatch, HolePatch, MaterialKey, PATCHES_PER_TILE, PatchCoord, Sheet,
+    SplatPatch, Tile, TileCoord, TileSource, WorkArea, round_height,
 };
-use changed_tiles::{ChangedTiles, max_tiles_in_memory};
-use spline_deltas::GroundWithoutSplines;
-use undo_record::UndoRecord;
 
 /// A patch's paint depends on its neighbours' evictions, and those on the slopes of their neighbours.
 const BLOCK_MARGIN: i32 = 2;
+
+/// A material that a patch has lost.
+pub(crate) type EvictedMaterial = (MaterialKey, Sheet, PatchCoord);
 
 /// The uncommitted result of an edit. Dropping it rolls the edit back. A clone shares its tiles.
 #[derive(Clone)]

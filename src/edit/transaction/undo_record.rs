@@ -102,7 +102,7 @@ impl UndoRecord {
         Ok(())
     }
 
-    pub(super) fn swap(&mut self, document: &mut Document) -> Result<()> {
+    pub fn swap(&mut self, document: &mut Document) -> Result<()> {
         // Everything that can fail comes before anything changes.
         let swapped = map_tiles_spilling(
             self.tiles.iter().collect(),
@@ -123,7 +123,7 @@ impl UndoRecord {
     }
 
     /// Rebases the record so that a swap keeps a reload's changes. Returns false if the two overlap.
-    pub(super) fn rebase(&mut self, reloaded: &ReloadReport, now: &Contents) -> bool {
+    pub fn rebase(&mut self, reloaded: &ReloadReport, now: &Contents) -> bool {
         let overlaps = |record: &TileUndoRecord| {
             reloaded.tiles.get(&record.coord).is_some_and(|theirs| theirs.overlaps(&record.touched))
         };
@@ -141,7 +141,7 @@ impl UndoRecord {
         self.tiles.iter().map(TileUndoRecord::bytes_in_memory).sum()
     }
 
-    pub(super) fn spill_to_disk(&mut self, spill: &Arc<SpillFile>) -> Result<()> {
+    pub fn spill_to_disk(&mut self, spill: &Arc<SpillFile>) -> Result<()> {
         self.tiles.iter_mut().try_for_each(|record| record.handle.spill(record.coord, spill))
     }
 }

@@ -5,6 +5,7 @@ mod keymap;
 
 pub(crate) use action::{Action, CommandState, ToolAction};
 pub(crate) use keymap::{Chord, Keymap};
+use strum::VariantArray;
 
 use super::tools::ToolMode;
 use super::{OverlayKind, ToolId};
@@ -133,7 +134,7 @@ impl Command {
             (
                 "Tools",
                 vec![
-                    ToolMode::ALL.into_iter().flat_map(ToolMode::tools).map(Choose).collect(),
+                    ToolMode::VARIANTS.iter().copied().flat_map(ToolMode::tools).map(Choose).collect(),
                     vec![Smaller, Larger, Weaker, Stronger, Pick, Underside],
                     vec![Symmetry, PlaceCentre],
                 ],
@@ -152,7 +153,7 @@ impl Command {
                 vec![
                     vec![WorldMap, GoTo],
                     vec![Focus, TopDown, Overview, AddBookmark],
-                    OverlayKind::ALL.map(Overlay).into(),
+                    OverlayKind::VARIANTS.iter().copied().map(Overlay).collect(),
                     shadings.iter().copied().map(Show).collect(),
                     vec![Flow],
                 ],

@@ -5,17 +5,16 @@ mod selection;
 mod symmetry;
 mod timeline;
 
+use glam::DVec2;
 pub(crate) use point_draft::{PointDraft, PolylineKind};
 pub(crate) use selection::{Selection, ShapeSelection};
+use symmetry::SymmetrySettings;
+use timeline::Timeline;
 pub(crate) use timeline::{format_time, to_tick};
-
-use glam::DVec2;
 
 use super::viewport::{Projector, Viewport};
 use super::{OpenMap, ToolId};
 use crate::math::hash;
-use symmetry::SymmetrySettings;
-use timeline::Timeline;
 
 pub(crate) struct ToolContext {
     /// The chosen tool. Setting it chooses another.

@@ -2,17 +2,16 @@
 
 mod terrain_overlays;
 
-pub(crate) use terrain_overlays::OverlayKind;
-
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
+pub(crate) use terrain_overlays::OverlayKind;
+use terrain_overlays::TerrainOverlays;
 
 use super::ToolContext;
 use crate::lava::{LATTICES, LavaRenderMode, Look};
 use crate::view::{PropInstance, Shading};
 use crate::world::MapFloor;
-use terrain_overlays::TerrainOverlays;
 
 pub(crate) struct DisplaySettings {
     pub shading: Shading,

@@ -4,6 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use strum::VariantArray;
+
 use crate::edit::{BrushMask, Stroke};
 use crate::editor::ToolContext;
 use crate::editor::tools::Tool;
@@ -12,7 +14,7 @@ use crate::math::area::Area;
 use crate::view::{OverlayParams, OverlayTexture, ResidentTiles};
 use crate::world::{MaterialKey, Sheet, WorkArea};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
 pub(crate) enum OverlayKind {
     Contours,
     Slope,
@@ -21,9 +23,7 @@ pub(crate) enum OverlayKind {
     Walkable,
 }
 
-impl OverlayKind {
-    pub const ALL: [Self; 5] = [Self::Contours, Self::Slope, Self::Grid, Self::Materials, Self::Walkable];
-}
+impl OverlayKind {}
 
 /// What the one overlay texture shows.
 #[derive(PartialEq)]
@@ -35,7 +35,7 @@ enum TextureSubject {
 
 #[derive(Default)]
 pub(crate) struct TerrainOverlays {
-    enabled: [bool; OverlayKind::ALL.len()],
+    enabled: [bool; OverlayKind::VARIANTS.len()],
     params: OverlayParams,
     /// What the texture was made from.
     source: Option<(TextureSubject, ResidentTiles)>,

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use crate::editor::OpenMap;
 use crate::editor::background::BackgroundJob;
-use crate::editor::{OpenMap, Waker};
+use crate::editor::waker::Waker;
 use crate::error::Result;
 use crate::store::TileCache;
 use crate::world::{Contents, Ground, LavaQuery};

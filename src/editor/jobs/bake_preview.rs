@@ -1,12 +1,16 @@
 //! The bake's options, and a background job that bakes the active region's tiles for preview.
 
-use crate::bake::{BakeSettings, BakedTerrain, Baker, MapSource};
+use strum::VariantArray;
+
+use crate::bake::{BakeSettings, BakedTerrain, Baker};
+use crate::editor::OpenMap;
 use crate::editor::background::{BackgroundJob, JobChannel};
 use crate::editor::session::open_map::MapSnapshot;
-use crate::editor::{OpenMap, Waker};
+use crate::editor::waker::Waker;
 use crate::error::Result;
 use crate::nav::NavAgent;
 use crate::progress::Progress;
+use crate::store::MapSource;
 use crate::view::ActiveRegion;
 use crate::world::{Contents, MapHeader};
 
@@ -22,7 +26,7 @@ pub(crate) struct BakeOptions {
 impl Default for BakeOptions {
     fn default() -> Self {
         Self {
-            bakers: Baker::ALL.into(),
+            bakers: Baker::VARIANTS.into(),
             max_error: BakeSettings::DEFAULT_MAX_ERROR,
             agent: NavAgent::humanoid(MapHeader::DEFAULT_SLOPE_LIMIT),
             allows_conflicts: false,

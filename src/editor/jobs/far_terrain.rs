@@ -6,9 +6,10 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use crate::edit::ChangedTiles;
+use crate::editor::OpenMap;
 use crate::editor::background::{BackgroundJob, JobChannel};
 use crate::editor::session::open_map::MapSnapshot;
-use crate::editor::{OpenMap, Waker};
+use crate::editor::waker::Waker;
 use crate::store::TileFileKind;
 use crate::store::pyramid::{Pyramid, PyramidNodeId};
 use crate::view::{ActiveRegion, FarMaterials, FarNode, FarNodeSet, WorldMapImage};

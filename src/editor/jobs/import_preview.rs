@@ -8,8 +8,9 @@ use glam::DVec2;
 
 use crate::assets;
 use crate::edit::ImportLand;
+use crate::editor::Request;
 use crate::editor::background::BackgroundJob;
-use crate::editor::{Request, Waker};
+use crate::editor::waker::Waker;
 use crate::error::{Error, Result};
 use crate::formats::ImportNote;
 use crate::formats::heightmap::{Heightmap, HeightmapOptions, WeightRaster};

@@ -7,10 +7,12 @@ pub(super) mod import_preview;
 pub(super) mod nav_preview;
 pub(super) mod validation;
 
-use super::{NavPreviewJob, Waker};
 use arena_stats::ArenaStatsJob;
 use bake_preview::BakePreviewJob;
 use far_terrain::FarTerrainJob;
+
+use super::NavPreviewJob;
+use crate::editor::waker::Waker;
 
 /// The jobs for one open map.
 pub(crate) struct Jobs {

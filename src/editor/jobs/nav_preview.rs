@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use crate::bake::MapSource;
 use crate::bake::navigation::{LazyNavBaker, NavDetail};
+use crate::editor::OpenMap;
 use crate::editor::background::{BackgroundJob, JobChannel};
 use crate::editor::session::open_map::MapSnapshot;
-use crate::editor::{OpenMap, Waker};
+use crate::editor::waker::Waker;
 use crate::error::{Error, Result};
 use crate::nav::{NavAgent, Navigation, Route};
+use crate::store::MapSource;
 use crate::view::{ActiveRegion, OverlayTexture};
 use crate::world::TileCoord;
 

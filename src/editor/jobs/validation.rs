@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::check::{AgreedArea, MapToCheck, MapValidation, Problem};
+use crate::editor::OpenMap;
 use crate::editor::background::{BackgroundJob, JobChannel};
 use crate::editor::session::open_map::MapSnapshot;
-use crate::editor::{OpenMap, Waker};
+use crate::editor::waker::Waker;
 use crate::store::TileFileKind;
 use crate::world::TileCoord;
 

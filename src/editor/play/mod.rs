@@ -7,17 +7,17 @@ mod follow_camera;
 mod gait;
 mod round;
 
+use body::{MoveInput, RUN_SPEED, STEP_SECONDS, WALK_SPEED};
+use collision::CollisionWorld;
+use follow_camera::FollowCamera;
+use gait::Gait;
 use glam::{DVec2, DVec3};
+use round::{DeathCause, Round};
 
 use crate::lava::Kind;
 use crate::render::Character;
 use crate::view::{ActiveRegion, Camera, PropInstances, Ray, ResidentTiles};
 use crate::world::Contents;
-use body::{MoveInput, RUN_SPEED, STEP_SECONDS, WALK_SPEED};
-use collision::CollisionWorld;
-use follow_camera::FollowCamera;
-use gait::Gait;
-use round::{DeathCause, Round};
 
 /// The active region is kept around where the character will be this much later.
 const LOOKAHEAD_SECONDS: f64 = 8.0;

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
-use crate::editor::Waker;
+use crate::editor::waker::Waker;
 use crate::error::{InFile, Result};
 use crate::store::folder::PRIVATE;
 

@@ -1,6 +1,7 @@
 //! The open map: the worker that owns it, its previews and its autosave.
 
 mod file_watch;
+pub(super) mod messages;
 pub(super) mod notice;
 pub(super) mod open_map;
 pub(super) mod output_job;

@@ -1,21 +1,10 @@
 //! The messages that tell the user how a request is going, and how it ended.
 
+use super::messages::Notice;
 use crate::edit::Edit;
 use crate::editor::Request;
 use crate::error::Result;
 use crate::world::{Contents, ImportedModel, Material};
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Notice {
-    Done(String),
-    Failed { doing: &'static str, cause: String },
-}
-
-impl Notice {
-    pub fn failed(doing: &'static str, cause: impl ToString) -> Self {
-        Self::Failed { doing, cause: cause.to_string() }
-    }
-}
 
 /// The headline of the notice that is shown when a request fails.
 pub(crate) fn failure_headline(request: &Request) -> &'static str {

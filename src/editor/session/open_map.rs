@@ -9,13 +9,15 @@ use std::time::Duration;
 use glam::DVec2;
 
 use super::file_watch::FileWatcher;
-use super::notice::{self, Notice, failure_headline};
+use super::messages::Notice;
+use super::notice::{self, failure_headline};
 use super::output_job::{OutputJob, OutputResult};
 use super::preview_scheduler::{PreviewScheduler, PreviewStep};
 use super::tile_loader::TileLoader;
-use super::worker::{Baseline, ImportedAsset, Request, Waker, Worker, WorkerReport, WorkerState};
+use super::worker::{Baseline, ImportedAsset, Request, Worker, WorkerReport, WorkerState};
 use crate::edit::{ChangedTiles, Edit};
 use crate::editor::camera_controller::CameraController;
+use crate::editor::waker::Waker;
 use crate::error::{Error, Result};
 use crate::export::Exported;
 use crate::progress::Progress;

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::thread;
 
-use crate::bake::{self, BakeSettings, MapSource};
+use crate::bake::{self, BakeSettings};
 use crate::check::require_no_conflicts;
-use crate::editor::Waker;
+use crate::editor::waker::Waker;
 use crate::error::{Error, Result};
 use crate::export::{self, ExportTarget, Exported};
 use crate::lava::Area;
 use crate::progress::Progress;
-use crate::store::{Document, FrozenDocument};
+use crate::store::{Document, FrozenDocument, MapSource};
 
 /// The label of the dialogs' checkbox that allows unresolved conflicts.
 pub(crate) const ALLOW_CONFLICTS: &str = "Continue even with unresolved conflicts";

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::edit::ChangedTiles;
-use crate::editor::Waker;
 use crate::editor::background::BackgroundJob;
+use crate::editor::waker::Waker;
 use crate::store::TileCache;
 use crate::world::{TileCoord, TileSource};
 

@@ -21,11 +21,10 @@ pub(crate) mod spawn;
 pub(crate) mod spline;
 pub(crate) mod walk;
 
-use serde::{Deserialize, Serialize};
-
 pub(crate) use framework::{
     AnyToolSlot, CANCEL, DraftStatus, Drag, DragKind, Hint, Lesson, Tool, ToolInfo, ToolMode, ToolSlot, hints,
 };
+use serde::{Deserialize, Serialize};
 
 use super::ToolContext;
 use super::session::worker::ImportedAsset;

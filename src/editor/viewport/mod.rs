@@ -3,13 +3,12 @@
 mod overlay;
 mod projector;
 
-pub(crate) use super::camera_controller::CameraController;
+use glam::{DVec2, DVec3, Vec2};
 pub(crate) use overlay::{HandleIcon, LineStyle, NOTE_SPACING, Overlay, OverlayIcon, ScreenLine};
 pub(crate) use projector::{PICK_RADIUS, Projector, circle, subdivided};
 
-use glam::{DVec2, DVec3, Vec2};
-
 use super::OpenMap;
+pub(crate) use super::camera_controller::CameraController;
 use crate::view::{Camera, FarNodeSet, PropInstances, Ray, ResidentTiles, pick, pick_sheet};
 use crate::world::{Bookmark, Sheet};
 

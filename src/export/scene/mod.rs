@@ -7,19 +7,20 @@ use std::collections::btree_map::{BTreeMap, Entry};
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
 
+use colours::SceneColours;
 use serde_json::{Value, json};
+use tile::SceneTile;
 
 use super::props::gltf_surface;
 use super::staged_output::StagedOutput;
 use crate::assets::props;
-use crate::bake::{MapSource, parallel_map};
+use crate::bake::parallel::parallel_map;
 use crate::error::{Error, Result, ensure};
 use crate::formats::gltf::{GltfBuilder, y_up};
 use crate::lava::Area;
 use crate::progress::Progress;
+use crate::store::MapSource;
 use crate::world::{ModelKey, PlacedProp, PropTransform};
-use colours::SceneColours;
-use tile::SceneTile;
 
 /// A `.glb` stores its length in 32 bits, which many readers treat as signed.
 const MAX_GLB_BYTES: f64 = 2e9;

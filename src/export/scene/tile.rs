@@ -7,12 +7,13 @@ use serde_json::{Value, json};
 use super::colours::SceneColours;
 use crate::bake::lava_raster::{self, LavaRasteriser};
 use crate::bake::mesh::{MeshInputs, SheetMesh};
-use crate::bake::{BakeSettings, MapSource, SampleGrid};
+use crate::bake::{BakeSettings, SampleGrid};
 use crate::error::Result;
 use crate::formats::gltf::GltfBuilder;
 use crate::formats::images::{jpeg, png};
 use crate::formats::mesh::WrapMode;
 use crate::lava::{Area, Kind, PlacedShape};
+use crate::store::MapSource;
 use crate::world::{PlacedProp, PropTransform, SampleRect, Sheet, TileCoord};
 
 /// The texel size in metres for plain terrain, and for anything with lava.

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::*;
 use crate::script::Template;
-use crate::store::Document;
+use crate::store::{Document, MapSource};
 use crate::testing::{flat, grid, map};
 
 struct Out {

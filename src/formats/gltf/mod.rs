@@ -12,11 +12,10 @@ use std::collections::BTreeMap;
 use gltf::json::root::Get;
 use gltf::json::{Index, Root};
 use image::RgbaImage;
-use serde::Deserialize;
-use serde_json::Value;
-
 pub(crate) use material::GltfMaterialState;
 pub(crate) use pack::{ExternalFile, pack};
+use serde::Deserialize;
+use serde_json::Value;
 pub(crate) use write::{GltfBuilder, GltfSurface, write, y_up};
 
 use super::mesh::Mesh;

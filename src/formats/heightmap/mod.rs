@@ -9,9 +9,8 @@ mod terraces;
 mod voids;
 mod weights;
 
-use serde::{Deserialize, Serialize};
-
 pub(crate) use scaled::{HeightmapScaling, ScaledHeightmap};
+use serde::{Deserialize, Serialize};
 pub(crate) use weights::WeightRaster;
 
 use super::ImportNote;

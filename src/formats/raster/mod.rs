@@ -24,20 +24,19 @@ mod unit;
 mod wkt;
 mod xml;
 
-use glam::{DMat2, DVec2, USizeVec2};
-use serde::{Deserialize, Serialize};
-
 pub(crate) use detect::RasterFormat;
+use glam::{DMat2, DVec2, USizeVec2};
 pub(crate) use input::{NoSidecars, RasterInput, SidecarSource};
 pub(super) use metadata::HIGHEST_LAND;
+use metadata::RasterMetadata;
 pub(super) use north_up::steffen;
 pub(super) use samples::SampleBuffer;
+use serde::{Deserialize, Serialize};
+use sidecars::Sidecars;
 pub(crate) use unit::Unit;
 
 use super::ImportNote;
 use crate::error::{Error, Result, ensure};
-use metadata::RasterMetadata;
-use sidecars::Sidecars;
 
 /// Enough for 80 tiles at one sample per metre.
 pub(crate) const MAX_SIDE: usize = 20_481;

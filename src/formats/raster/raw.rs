@@ -27,7 +27,7 @@ pub(crate) enum RawDepth {
 
 impl RawDepth {
     /// Every depth, the most likely first.
-    const ALL: [Self; 3] = [Self::U16, Self::F32, Self::U8];
+    const BY_LIKELIHOOD: [Self; 3] = [Self::U16, Self::F32, Self::U8];
 
     pub fn bytes(self) -> usize {
         self as usize
@@ -121,7 +121,8 @@ fn fitting_layouts(length: u64, depth: RawDepth, excerpt: &Excerpt) -> Result<Ve
 /// The likely layouts of a file at this depth, or at any depth if `None`.
 pub(crate) fn candidate_layouts(depth: Option<RawDepth>, input: &mut RasterInput) -> Result<Vec<RawLayout>> {
     let excerpt = Excerpt::of(input)?;
-    let depths = RawDepth::ALL.into_iter().filter(|other| depth.is_none_or(|depth| depth == *other));
+    let depths =
+        RawDepth::BY_LIKELIHOOD.into_iter().filter(|other| depth.is_none_or(|depth| depth == *other));
     Ok(depths
         .map(|depth| fitting_layouts(input.length, depth, &excerpt))
         .collect::<Result<Vec<_>>>()?
@@ -152,7 +153,7 @@ fn layout(depth: Option<RawDepth>, input: &mut RasterInput, given: Option<(u32, 
         Some(depth) => &[depth][..],
         // An 8-bit square of even side is also a square of floats, and a truncated 16-bit file may be one too.
         None if given.is_none() && length.is_multiple_of(2) => &[RawDepth::U16],
-        None => &RawDepth::ALL,
+        None => &RawDepth::BY_LIKELIHOOD,
     };
     let given = given.map(|size| UVec2::from(size).as_usizevec2());
     if let Some(size) = given {

@@ -6,6 +6,7 @@ mod wire;
 
 use glam::{DVec2, Vec2};
 use proptest::prelude::*;
+use strum::VariantArray;
 
 use super::*;
 use crate::testing::seeded;
@@ -33,7 +34,7 @@ fn any_shape() -> impl Strategy<Value = Shape> {
         prop::option::of(0.0..40.0_f32),
         prop::option::of(60.0..99.0_f32),
     );
-    let key = (0..5_u8, 0.0..100.0_f32, 0.02..2.0_f32, -1.0..1.0_f32, prop::sample::select(&Ease::ALL));
+    let key = (0..5_u8, 0.0..100.0_f32, 0.02..2.0_f32, -1.0..1.0_f32, prop::sample::select(Ease::VARIANTS));
     (outline, extent, prop::collection::vec(key, 0..9)).prop_map(
         |((kind, x, y, radius, points, roughness, rotation), (level, reach, appears, ends), keys)| {
             let round = Shape::new(kind, x, y, radius).roughened(points, roughness, rotation.into());

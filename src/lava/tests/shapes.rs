@@ -1,3 +1,5 @@
+use strum::VariantArray;
+
 use super::*;
 
 fn is_lava_at<const N: usize>(shapes: &LavaShapes, xs: [f64; N], ground: f64, seconds: f64) -> [bool; N] {
@@ -117,7 +119,10 @@ fn each_ease_leads_to_the_next_key_in_its_own_way() {
             .pose(2.0)
             .scale
     };
-    assert_eq!(Ease::ALL.map(a_quarter_on), [0.25, 0.0625, 0.4375, 0.15625, 0.0]);
+    assert_eq!(
+        Vec::from_iter(Ease::VARIANTS.iter().copied().map(a_quarter_on)),
+        [0.25, 0.0625, 0.4375, 0.15625, 0.0]
+    );
 }
 
 #[test]

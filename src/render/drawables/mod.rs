@@ -9,12 +9,6 @@ pub(super) mod terrain;
 
 use std::sync::Arc;
 
-use super::gpu::context::GpuContext;
-use super::gpu::materials::GpuMaterials;
-use super::scene::Scene;
-use crate::assets;
-use crate::view::{ActiveRegion, Bounds};
-use crate::world::SampleStep;
 use baked::BakedRenderer;
 use far::FarRenderer;
 use lava::flow::FlowResources;
@@ -22,6 +16,13 @@ use overlay::GpuOverlays;
 use props::PropRenderer;
 use terrain::GpuTerrain;
 use terrain::patch_meshes::PatchMeshes;
+
+use super::gpu::context::GpuContext;
+use super::gpu::materials::GpuMaterials;
+use super::scene::Scene;
+use crate::assets;
+use crate::view::{ActiveRegion, Bounds};
+use crate::world::SampleStep;
 
 /// The scene, as it is on the GPU.
 pub(super) struct Drawables {

@@ -10,10 +10,10 @@ mod post;
 mod scene;
 mod shadow;
 
+use inputs::{CachedInputs, FrameInputs, SceneStats};
 use wgpu::CommandEncoder;
 
 use crate::view::Shading;
-use inputs::{CachedInputs, FrameInputs, SceneStats};
 
 /// A pass whose result is kept. Each is small enough for one frame.
 #[derive(Clone, Copy)]

@@ -1,7 +1,8 @@
 use super::*;
-use crate::bake::{BakeSettings, BakedTerrain, MapSource};
+use crate::bake::{BakeSettings, BakedTerrain};
 use crate::progress::Progress;
 use crate::script::Template;
+use crate::store::MapSource;
 use crate::testing::{edited, grid, map};
 
 #[test]

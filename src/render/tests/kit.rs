@@ -11,6 +11,7 @@ use crate::export::{self, ExportTarget};
 use crate::lava::LavaRenderMode;
 use crate::progress::Progress;
 use crate::render::gpu::device::{PassAttachments, TextureSpec};
+use crate::store::MapSource;
 use crate::testing::flat;
 
 const ORIGIN: DVec2 = DVec2::new(120.0, 131.0);
@@ -148,14 +149,8 @@ fn the_kit_draws_the_editors_lava_after_a_week() {
     let mut studio = studio();
     let kit = tempfile::tempdir().unwrap();
     let resident = resident_around(&document, ORIGIN);
-    export::export(
-        crate::bake::MapSource::of(&document),
-        ExportTarget::Lava,
-        None,
-        kit.path(),
-        &Progress::default(),
-    )
-    .unwrap();
+    export::export(MapSource::of(&document), ExportTarget::Lava, None, kit.path(), &Progress::default())
+        .unwrap();
     for mode in [LavaRenderMode::Simplex, LavaRenderMode::Classic] {
         let scene = Scene {
             lava_mode: mode,

@@ -7,12 +7,13 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+use lru::TileLru;
+
 use super::codec::map_file::{EncodedTile, FileChecksum, TileFileKind};
 use super::codec::{prop_file, tile_file};
 use super::{MapFile, SpillFile, TileHandle, folder, locked};
 use crate::error::{Error, Result, ensure};
 use crate::world::{Grid, ItemId, SampleStep, Tile, TileCoord, TileSource};
-use lru::TileLru;
 
 /// A tile that differs from its files.
 #[derive(Clone)]

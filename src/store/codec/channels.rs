@@ -3,9 +3,9 @@
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
 use super::planes::{self, HEIGHT_PLANES};
-use super::sections::{BorrowedSections, OwnedSections, SectionTag, deflate, inflate};
 use crate::error::{Result, ensure};
 use crate::store::migrate;
+use crate::store::sections::{BorrowedSections, OwnedSections, SectionTag, deflate, inflate};
 use crate::world::{
     Channel, ChannelKind, HeightPatch, MaterialKey, Materials, PATCHES_PER_TILE, SampleStep, Sheet, Splats,
     SplineDelta, Tile, materials_in,

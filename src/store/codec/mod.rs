@@ -10,5 +10,4 @@ pub(super) mod planes;
 pub(super) mod prop_file;
 pub(super) mod ron_files;
 mod salvage;
-pub(super) mod sections;
 pub(super) mod tile_file;

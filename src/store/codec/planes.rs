@@ -7,21 +7,14 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use glam::IVec2;
-
 use crate::error::{Error, Result, ensure};
+use crate::store::sections::plane_indices;
 use crate::world::{
     ChannelData, HEIGHT_STEPS_PER_METRE, HeightPatch, MATERIALS_PER_SAMPLE, MAX_HEIGHT, MAX_PATCH_MATERIALS,
-    MaterialKey, PATCHES_PER_TILE, SampleRect, SampleStep, SplatPatch, Splats, Tile, TileCoord,
+    MaterialKey, PATCHES_PER_TILE, SampleStep, SplatPatch, Splats, Tile,
 };
 
 pub(super) const HEIGHT_PLANES: usize = 4;
-
-/// For each sample that a patch owns, its index in a plane of the whole tile.
-pub(crate) fn plane_indices(step: SampleStep, patch: usize) -> impl Iterator<Item = usize> {
-    let tile = SampleRect { min: IVec2::ZERO, max: IVec2::splat(step.tile_side() as i32 - 1) };
-    TileCoord::default().patch(patch).samples(step).samples().map(move |sample| tile.index_of(sample))
-}
 
 /// Predicts a height as west + south - south-west. Samples outside the tile count as zero.
 fn predicted(steps: &[i32], index: usize, side: usize) -> i32 {

@@ -7,12 +7,12 @@ use super::channels::{
     with_blank_patches_shared,
 };
 use super::planes;
-use super::sections::{
+use crate::error::{Error, ErrorKind, Result, ensure};
+use crate::lava::ShapeId;
+use crate::store::sections::{
     BorrowedSections, OwnedSections, SectionTag, deflate, inflate, join_sections, split_sections, take,
     truncated,
 };
-use crate::error::{Error, ErrorKind, Result, ensure};
-use crate::lava::ShapeId;
 use crate::store::text;
 use crate::world::{
     CropMark, MaterialKey, SampleStep, Sheet, SplineDelta, Tile, TileConflict, TileCoord, TilePart,

@@ -11,8 +11,7 @@ use crate::error::{ErrorKind, InFile, Result, ensure};
 use crate::math::hash;
 use crate::store::codec::annotations;
 use crate::store::folder::{self, FOLDERS, PRIVATE};
-use crate::store::migrate;
-use crate::store::{MapFile, merge, text};
+use crate::store::{MapFile, merge, migrate, text};
 use crate::world::MapPart;
 
 pub(super) const STAGING: &str = "staging";

@@ -10,6 +10,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use commit::SaveTransaction;
+
 use super::codec::map_file::{EncodedTile, FileChecksum, TileFileKind};
 use super::codec::{prop_file, tile_file};
 use super::folder::{self, FOLDERS, PRIVATE, PROPS, TILES};
@@ -18,7 +20,6 @@ use crate::error::{Error, InFile, Result, ensure};
 use crate::math::hash;
 use crate::store::migrate;
 use crate::world::{Contents, MapPart, Tile, TileCoord};
-use commit::SaveTransaction;
 
 /// The folder in `.caldera` that keeps a copy of each damaged file that an edit has replaced.
 const DAMAGED_BACKUP_DIR: &str = "damaged";

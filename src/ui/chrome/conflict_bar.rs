@@ -3,13 +3,12 @@
 use egui::{Align2, Area, Button, Color32, Id, Label, Rect, RichText, Ui, vec2};
 use lucide_icons::Icon;
 
-use super::problems;
 use crate::check::pluralise;
 use crate::edit::ConflictSide;
 use crate::editor::{Command, Editor, OpenConflict};
 use crate::store::text;
 use crate::ui::commands::Commands;
-use crate::ui::{keys, theme, widgets};
+use crate::ui::{keys, problems, theme, widgets};
 use crate::world::Conflict;
 
 const MAX_PINS: usize = 40;

@@ -2,6 +2,7 @@
 
 use egui::{Button, MenuBar, RichText, Ui};
 use lucide_icons::Icon;
+use strum::VariantArray;
 
 use crate::editor::{Command, Editor, OverlayKind, Preferences, ToolMode};
 use crate::render::Quality;
@@ -70,7 +71,7 @@ impl Menus<'_> {
                 widgets::divider(ui);
                 let icons =
                     [Icon::Target, Icon::TriangleRight, Icon::Grid3x3, Icon::Layers, Icon::Footprints];
-                for (overlay, icon) in OverlayKind::ALL.into_iter().zip(icons) {
+                for (overlay, icon) in OverlayKind::VARIANTS.iter().copied().zip(icons) {
                     self.quick_button(ui, Command::Overlay(overlay), icon);
                 }
             }
@@ -92,7 +93,7 @@ impl Menus<'_> {
                 ui.separator();
             }
             if let [Command::Choose(_), ..] = group[..] {
-                for mode in ToolMode::ALL {
+                for &mode in ToolMode::VARIANTS {
                     submenu(ui, mode.label().0, |ui| {
                         for tool in mode.tools() {
                             self.command(ui, Command::Choose(tool));

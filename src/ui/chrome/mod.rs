@@ -7,6 +7,5 @@ pub(super) mod history;
 pub(super) mod hud;
 pub(super) mod menus;
 pub(super) mod notices;
-pub(super) mod problems;
 pub(super) mod status_bar;
 pub(super) mod toolbar;

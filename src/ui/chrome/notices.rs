@@ -5,10 +5,9 @@ use std::time::Duration;
 use egui::{Align2, Area, Color32, Id, Order, ProgressBar, Rect, RichText, Ui, vec2};
 use lucide_icons::Icon;
 
-use super::problems;
 use crate::check::Problem;
 use crate::editor::{Notice, OpenMap};
-use crate::ui::{theme, widgets};
+use crate::ui::{problems, theme, widgets};
 
 const CONFIRMATION_SECONDS: f64 = 3.0;
 const CHARS_READ_PER_SECOND: f64 = 16.0;

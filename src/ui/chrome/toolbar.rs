@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use egui::accesskit::Role;
 use egui::{Align2, Color32, FontId, Rect, Response, Sense, TextStyle, Ui, WidgetInfo, vec2};
+use strum::VariantArray;
 
 use crate::editor::{Command, ToolId, ToolMode};
 use crate::ui::commands::Commands;
@@ -18,7 +19,7 @@ const SPACING: f32 = 2.0;
 #[derive(Default)]
 pub(crate) struct Toolbar {
     /// The tool last used in each mode, which a click on the mode returns to.
-    last_tools: [Option<ToolId>; ToolMode::ALL.len()],
+    last_tools: [Option<ToolId>; ToolMode::VARIANTS.len()],
 }
 
 impl Toolbar {
@@ -32,7 +33,7 @@ impl Toolbar {
             (ui.available_width() + SPACING) / MODE_COLUMNS as f32 - SPACING,
             egui::lerp(MODE_HEIGHT, roominess).floor(),
         );
-        for row in ToolMode::ALL.chunks(MODE_COLUMNS) {
+        for row in ToolMode::VARIANTS.chunks(MODE_COLUMNS) {
             ui.horizontal(|ui| {
                 for &other in row {
                     if mode_button(ui, other, other == mode, mode_size).clicked()

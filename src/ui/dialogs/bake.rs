@@ -2,13 +2,14 @@
 
 use egui::{Align2, Area, Id, ProgressBar, Rect, RichText, Ui, vec2};
 use lucide_icons::Icon;
+use strum::VariantArray;
 
 use crate::bake::{BakeSettings, Baker};
 use crate::check::pluralise;
 use crate::editor::{ALLOW_CONFLICTS, Command, Editor};
-use crate::nav::NavAgent;
 use crate::render::DrawStats;
 use crate::ui::commands::Commands;
+use crate::ui::tools::sections::agent::agent_fields;
 use crate::ui::widgets::number::NumberField;
 use crate::ui::{keys, theme, widgets};
 
@@ -17,26 +18,6 @@ const DIALOG_WIDTH: f32 = 380.0;
 fn max_error() -> NumberField<'static> {
     NumberField::length("Max error", 0.01..=5.0, "How far the mesh may lie above or below any sample")
         .decimals(2)
-}
-
-pub(crate) fn agent_fields(
-    ui: &mut Ui,
-    agent: &mut NavAgent,
-    show: impl Fn(&NumberField, &mut Ui, &mut f32) -> bool,
-) {
-    let fields = [
-        ("Radius", NavAgent::RADIUS, "The agent's clearance from obstacles", &mut agent.radius),
-        ("Height", NavAgent::HEIGHT, "The headroom that the agent needs under a prop", &mut agent.height),
-        (
-            "Step height",
-            NavAgent::STEP_HEIGHT,
-            "The highest step that the agent can climb",
-            &mut agent.step_height,
-        ),
-    ];
-    for (name, range, tip, value) in fields {
-        show(&NumberField::length(name, range, tip).decimals(2), ui, value);
-    }
 }
 
 /// Shows the checkbox that allows conflicts. Returns whether a bake or an export may proceed, given those known.
@@ -65,7 +46,7 @@ pub(crate) fn dialog(ctx: &egui::Context, editor: &mut Editor) -> Option<bool> {
             ("Lightmaps", "Sun, sky and lava glow"),
             ("Navigation", "Where an agent can walk"),
         ];
-        for (baker, (title, tip)) in Baker::ALL.into_iter().zip(titles) {
+        for (baker, (title, tip)) in Baker::VARIANTS.iter().copied().zip(titles) {
             ui.separator();
             let mut is_on = options.bakers.contains(&baker);
             if ui.checkbox(&mut is_on, title).on_hover_text(tip).changed() {

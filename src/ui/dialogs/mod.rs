@@ -13,17 +13,18 @@ mod recovery;
 use std::mem;
 use std::path::{Path, PathBuf};
 
+use dropped_files::{DropCollector, DroppedFiles};
+use export::ExportForm;
+use import::{ImportChoice, ImportDialog};
+use new_map::NewMap;
+use path_prompt::{PathAnswer, PathPrompt, PathPurpose};
+
 use super::{theme, widgets};
 use crate::editor::{Command, Editor, Notice, OpenMap, OutputKind, OutputRequest, Request, ToolId};
 use crate::export::{ExportTarget, Exported};
 use crate::script::Template;
 use crate::store::AutosaveSummary;
 use crate::world::Budgets;
-use dropped_files::{DropCollector, DroppedFiles};
-use export::ExportForm;
-use import::{ImportChoice, ImportDialog};
-use new_map::NewMap;
-use path_prompt::{PathAnswer, PathPrompt, PathPurpose};
 
 /// An action that closes the open map.
 pub(super) enum FileIntent {

@@ -4,8 +4,7 @@ use egui::{Label, RichText, Ui};
 
 use crate::editor::{Command, Folders, Notice, Preferences};
 use crate::render::Quality;
-use crate::ui::shell::desktop_entry;
-use crate::ui::{theme, widgets};
+use crate::ui::{desktop_entry, theme, widgets};
 
 pub(crate) const SCALES: [(f32, &str); 5] =
     [(1.0, "100%"), (1.25, "125%"), (1.5, "150%"), (1.75, "175%"), (2.0, "200%")];

@@ -5,15 +5,15 @@ mod shortcuts;
 mod tool_hint;
 mod welcome;
 
+use command_palette::CommandPalette;
 use egui::Rect;
+use shortcuts::ShortcutSheet;
+use tool_hint::ToolHint;
+use welcome::{Welcome, WelcomeAnswer};
 
 use super::dialogs::FileCommands;
 use super::dialogs::preferences::{PreferencesDialog, SCALES, SystemInfo};
 use crate::editor::{Command, Editor, Preferences};
-use command_palette::CommandPalette;
-use shortcuts::ShortcutSheet;
-use tool_hint::ToolHint;
-use welcome::{Welcome, WelcomeAnswer};
 
 enum HelpDialog {
     Shortcuts(ShortcutSheet),

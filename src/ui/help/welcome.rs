@@ -13,8 +13,7 @@ use crate::editor::{Command, Editor, Preferences, Request};
 use crate::script::{SampleMap, Template};
 use crate::ui::dialogs::FileIntent;
 use crate::ui::dialogs::new_map::{NewMap, TEMPLATES};
-use crate::ui::shell::desktop_entry;
-use crate::ui::{keys, theme, widgets};
+use crate::ui::{desktop_entry, keys, theme, widgets};
 
 const WIDTH: f32 = 296.0;
 const MAX_RECENT_MAPS: usize = 4;

@@ -2,6 +2,7 @@
 
 mod bar;
 
+use bar::{RampBar, Stops};
 use egui::{Button, Ui, vec2};
 use lucide_icons::Icon;
 
@@ -14,7 +15,6 @@ use crate::edit::Edit;
 use crate::editor::OpenMap;
 use crate::lava::{ColourSpace, Ramp, RampInterpolation, Stop};
 use crate::render::HeatHistogram;
-use bar::{RampBar, Stops};
 
 const PICKER_WIDTH: f32 = 170.0;
 const SETTINGS_WIDTH: f32 = 150.0;

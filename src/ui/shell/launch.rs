@@ -9,7 +9,8 @@ use winit::event_loop::EventLoop;
 
 use super::{Shell, ShellEvent, crash};
 use crate::assets;
-use crate::editor::{Command, Editor, Folders, Waker};
+use crate::editor::waker::Waker;
+use crate::editor::{Command, Editor, Folders};
 use crate::error::{Error, Result};
 use crate::lava::LavaRenderMode;
 use crate::progress::Progress;

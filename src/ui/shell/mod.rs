@@ -2,7 +2,6 @@
 
 pub(super) mod bare_window;
 pub(super) mod crash;
-pub(super) mod desktop_entry;
 pub(super) mod launch;
 mod surface;
 mod window;
@@ -11,6 +10,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use egui_winit::accesskit_winit::{self, WindowEvent as ReaderEvent};
+use surface::WindowSurface;
 use winit::application::ApplicationHandler;
 use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
@@ -21,7 +21,6 @@ use super::dialogs::FileIntent;
 use crate::editor::Notice;
 use crate::error::{Error, Result};
 use crate::render::{Gpu, Quality};
-use surface::WindowSurface;
 
 pub(super) enum ShellEvent {
     /// Another thread has something to show.

@@ -4,9 +4,8 @@ use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Icon, Window, WindowAttributes};
 
-use super::desktop_entry;
 use crate::editor::WindowSize;
-use crate::ui::theme;
+use crate::ui::{desktop_entry, theme};
 
 const DEFAULT_SIZE: WindowSize = WindowSize { width: 1440, height: 900, is_maximised: false };
 /// The fraction of the monitor's height that the window may take. The rest is for the title bar and taskbars.

@@ -4,7 +4,8 @@ use std::path::Path;
 use super::*;
 use crate::editor::Preferences;
 use crate::store::AutosaveJournal;
-use crate::ui::shell::{crash, desktop_entry};
+use crate::ui::desktop_entry;
+use crate::ui::shell::crash;
 
 impl TestApp {
     fn press(&mut self, key: Key, modifiers: Modifiers) {

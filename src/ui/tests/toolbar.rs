@@ -1,3 +1,5 @@
+use strum::VariantArray;
+
 use super::*;
 use crate::editor::{OverlayKind, ToolMode};
 
@@ -25,7 +27,7 @@ impl TestApp {
 fn each_mode_shows_its_own_few_tools_and_returns_to_the_last_one_used() {
     let mut app = TestApp::new();
     let mut seen = Vec::new();
-    for mode in ToolMode::ALL {
+    for &mode in ToolMode::VARIANTS {
         app.click(&format!("{} mode", mode.label().0));
         let shown = app.tools_shown();
         assert!((1..=11).contains(&shown.len()), "{mode:?} shows {shown:?}");

@@ -2,6 +2,7 @@
 
 use egui::Ui;
 use lucide_icons::Icon;
+use strum::VariantArray;
 
 use crate::editor::shapes::{self, keyframes};
 use crate::editor::{Command, ToolContext};
@@ -48,7 +49,7 @@ pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
     commands.icons(ui, &[(Command::Delete, Icon::Trash2)]);
 
     let menu = ui.menu_button(ease_name(ease).0, |ui| {
-        for other in Ease::ALL {
+        for &other in Ease::VARIANTS {
             if ui
                 .selectable_label(other == ease, ease_name(other).0)
                 .on_hover_text(ease_name(other).1)

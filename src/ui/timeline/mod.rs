@@ -8,10 +8,10 @@ use egui::{
     Align2, CursorIcon, Mesh, Pos2, Rangef, Rect, ScrollArea, Sense, Shape, Stroke, TextStyle, Ui,
     WidgetInfo, pos2, vec2,
 };
+use tracks::TrackList;
 
 use super::theme;
 use crate::editor::{ArenaStats, ToolContext, format_time, to_tick};
-use tracks::TrackList;
 
 pub(super) const NAMES_WIDTH: f32 = 130.0;
 const RULER_HEIGHT: f32 = 16.0;

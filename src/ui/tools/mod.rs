@@ -21,15 +21,15 @@ mod walk;
 
 use std::path::PathBuf;
 
+use brush::BrushPanel;
 use egui::Ui;
+use sections::model_palette::ModelPalette;
+use sections::paint_rules::RulesPanel;
 
 use super::commands::Commands;
 use super::widgets::rename_field::RenameField;
 use crate::editor::tools::ActiveTool;
 use crate::editor::{Editor, OpenMap};
-use brush::BrushPanel;
-use sections::model_palette::ModelPalette;
-use sections::paint_rules::RulesPanel;
 
 /// What the tools' panels keep between frames.
 pub(super) struct ToolPanel {

@@ -3,6 +3,7 @@
 use egui::accesskit::Role;
 use egui::{Align2, Color32, Sense, Stroke, TextStyle, Ui, Vec2, WidgetInfo};
 use lucide_icons::Icon;
+use strum::VariantArray;
 
 use crate::edit::Edit;
 use crate::editor::{Command, OverlayKind, ToolContext};
@@ -34,7 +35,7 @@ pub(crate) fn show(
         cx.map.preview(Some(Edit::Daylight(daylight)));
     }
     widgets::section(ui, "Overlays");
-    for command in OverlayKind::ALL.map(Command::Overlay) {
+    for command in OverlayKind::VARIANTS.iter().copied().map(Command::Overlay) {
         let checkbox = ui.checkbox(&mut commands.state(command).is_checked, command.label());
         if checkbox
             .on_hover_text(keys::tip(ui.ctx(), "Show this overlay on the terrain", &[command]))

@@ -6,7 +6,7 @@ use crate::editor::tools::walk::WalkTool;
 use crate::editor::{Command, NavPreviewJob, RouteResult, ToolContext};
 use crate::nav::NavAgent;
 use crate::ui::commands::Commands;
-use crate::ui::dialogs::bake::agent_fields;
+use crate::ui::tools::sections::agent::agent_fields;
 use crate::ui::{theme, widgets};
 
 pub(super) fn show(

@@ -2,12 +2,13 @@
 
 mod overlay;
 
-use egui::WidgetInfo;
 use egui::accesskit::Role;
 use egui::{
     CursorIcon, Event, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2, Rect, Sense, Stroke, Ui,
+    WidgetInfo,
 };
 use glam::Vec2;
+use strum::VariantArray;
 
 use super::keys::Keys;
 use super::theme;
@@ -143,8 +144,9 @@ impl ViewportPanel {
         if editor.context.timeline.auto_key {
             painter.rect_stroke(self.rect, 0, Stroke::new(2.0, theme::DANGER), egui::StrokeKind::Inside);
         }
-        let overlay_legends = OverlayKind::ALL
-            .into_iter()
+        let overlay_legends = OverlayKind::VARIANTS
+            .iter()
+            .copied()
             .filter(|&kind| {
                 editor.display.overlays.is_on(kind)
                     || kind == OverlayKind::Walkable && editor.shows_walkable()

@@ -11,9 +11,8 @@ use egui::{
 };
 use glam::DVec2;
 
-use super::chrome::problems;
-use super::theme;
 use super::widgets::elide;
+use super::{problems, theme};
 use crate::edit::Grow;
 use crate::editor::{Editor, FLY_TO_RADIUS, Request};
 use crate::lava::Area;

@@ -7,11 +7,10 @@ use super::{WorldMap, changed_tiles};
 use crate::check::pluralise;
 use crate::edit::{Edit, Grow};
 use crate::editor::{Command, Editor, FLY_TO_RADIUS};
-use crate::ui::chrome::problems;
 use crate::ui::commands::Commands;
 use crate::ui::tools::area;
 use crate::ui::widgets::number::NumberField;
-use crate::ui::{theme, widgets};
+use crate::ui::{problems, theme, widgets};
 use crate::world::{Grid, TileCoord};
 
 /// Parses metres east and north, as the status bar, `check` or a script writes them, or a tile's name.

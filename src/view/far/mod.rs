@@ -6,9 +6,8 @@ mod world_map;
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3, FloatExt};
-use rayon::prelude::*;
-
 pub(crate) use node::{FarMaterials, FarNode};
+use rayon::prelude::*;
 pub(crate) use world_map::WorldMapImage;
 
 use super::{ActiveRegion, Bounds, Camera, CameraProjection, Frustum};

@@ -1,6 +1,5 @@
 //! A tile: 8×8 patches, shared copy-on-write between its clones.
 
-use crate::world::PatchData;
 use std::array;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
@@ -12,7 +11,9 @@ use super::channel_data::ChannelData;
 use super::tile_part::TilePart;
 use crate::error::Result;
 use crate::lava::ShapeId;
-use crate::world::{CropMark, MaterialKey, PATCHES_PER_SIDE, PlacedProp, SampleStep, SplatPatch, TileProps};
+use crate::world::{
+    CropMark, MaterialKey, PATCHES_PER_SIDE, PatchData, PlacedProp, SampleStep, SplatPatch, TileProps,
+};
 
 pub(crate) const PATCHES_PER_TILE: usize = (PATCHES_PER_SIDE * PATCHES_PER_SIDE) as usize;
 pub(crate) const MAX_HEIGHT: f32 = 16_000.0;

@@ -5,8 +5,9 @@ mod exports;
 mod merges;
 mod saves;
 
-use crate::common::{PROGRAM, Sandbox, expect};
 use caldera::Map;
+
+use crate::common::{PROGRAM, Sandbox, expect};
 
 /// A sandbox with a map in `map`, optionally under version control.
 struct Project {

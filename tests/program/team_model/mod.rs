@@ -13,8 +13,9 @@ mod subversion;
 
 use std::collections::BTreeMap;
 
-use crate::common::Sandbox;
 use designer::Rng;
+
+use crate::common::Sandbox;
 
 /// Each team starts afresh after this many operations, before its map fills up.
 const OPERATIONS_PER_TEAM: u64 = 150;

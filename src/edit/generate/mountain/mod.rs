@@ -5,6 +5,7 @@ mod shape;
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
+use shape::MountainShape;
 
 use crate::edit::kernels::gullies;
 use crate::edit::paint::eviction::{self, PendingSplats};
@@ -15,7 +16,6 @@ use crate::error::{Result, within};
 use crate::math::hash::value_noise;
 use crate::math::interpolate::smoothstep;
 use crate::world::{AutoPaintRules, Contents, Grid, MAX_HEIGHT, PatchCoord, is_default, round_height};
-use shape::MountainShape;
 
 /// The fraction of the mountain's height at which its paint has fully faded in.
 const PAINTED_ABOVE: f32 = 0.035;

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
-use crate::editor::Waker;
 use crate::editor::background::BackgroundJob;
+use crate::editor::waker::Waker;
 use crate::error::{Error, Result};
 use crate::store::{AutosaveJournal, AutosaveSnapshot, locked};
 

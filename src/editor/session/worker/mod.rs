@@ -2,7 +2,6 @@
 
 mod autosave;
 mod imports;
-mod messages;
 mod teamwork;
 
 use std::collections::VecDeque;
@@ -12,24 +11,21 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::{mem, thread};
 
-pub(crate) use messages::{Baseline, Recovery, Request};
-pub(crate) use messages::{ImportedAsset, WorkerReport, WorkerState};
+use autosave::Autosave;
 
 use super::file_watch::FileWatcher;
+pub(crate) use super::messages::{Baseline, ImportedAsset, Recovery, Request, WorkerReport, WorkerState};
 use super::output_job::OutputJob;
 use crate::edit::{Edit, History, Stroke, StrokeApplier, Transaction};
 use crate::editor::Notice;
 use crate::editor::camera_controller::CameraController;
+use crate::editor::waker::Waker;
 use crate::error::{Error, Result};
 use crate::formats::images::ImageUsage;
 use crate::progress::Progress;
 use crate::script::{self, image_file, look_file};
 use crate::store::{AutosaveJournal, AutosaveSummary, Document};
 use crate::world::WorkArea;
-use autosave::Autosave;
-
-/// Requests a redraw, from any thread.
-pub(crate) type Waker = Arc<dyn Fn() + Send + Sync>;
 
 enum ActiveStroke {
     None,

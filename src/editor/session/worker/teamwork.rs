@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Baseline, Recovery, Worker};
-use crate::assets;
 use crate::check::{MapDiff, diff_image, pluralise};
 use crate::edit::{Edit, History, MissingAssets, finish_reload};
 use crate::editor::Notice;
@@ -14,8 +13,8 @@ use crate::mergetool::{self, FileMergeStatus};
 use crate::progress::Progress;
 use crate::store::folder::{self, PRIVATE};
 use crate::store::{AutosaveJournal, Document, ReloadReport, accept_half_saved, text, write_atomic};
-use crate::vcs;
 use crate::world::{Contents, Item, WorkArea};
+use crate::{assets, vcs};
 
 /// The work area belongs to the working copy. Stored in the map, it would restrict everybody.
 const AREA_FILE: &str = "area.ron";

@@ -5,6 +5,8 @@ mod gizmo_drag;
 
 use std::collections::{HashMap, HashSet};
 
+use gizmo::GizmoHandle;
+use gizmo_drag::GizmoDrag;
 use glam::{DVec2, DVec3};
 use lucide_icons::Icon;
 
@@ -21,8 +23,6 @@ use crate::editor::{Command, ToolContext};
 use crate::math::area::Area;
 use crate::view::{Bounds, PropInstance};
 use crate::world::{Contents, PlacedProp, PropId, TileCoord, TileProps};
-use gizmo::GizmoHandle;
-use gizmo_drag::GizmoDrag;
 
 pub(super) const INFO: ToolInfo = ToolInfo {
     search_words: "rotate gizmo transform",

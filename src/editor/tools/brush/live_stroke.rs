@@ -1,13 +1,12 @@
 //! Recording a stroke from the pointer.
 
-use crate::editor::tools::Tool;
 use std::mem;
 
 use glam::{DVec2, DVec3};
 
 use super::BrushTool;
 use crate::edit::{MAX_LENGTH, MAX_POINTS, MAX_SECONDS, Stroke};
-use crate::editor::tools::{Drag, DragKind};
+use crate::editor::tools::{Drag, DragKind, Tool};
 use crate::editor::viewport::{Overlay, to_millimetres};
 use crate::editor::{OpenMap, Request, ToolContext};
 

@@ -6,10 +6,10 @@ mod live_stroke;
 mod options;
 mod strokes;
 
-pub(crate) use kinds::{BrushGesture, BrushKind};
-pub(crate) use options::{ApplyMode, BrushOptions, PaintMode};
-
 use glam::Vec2;
+pub(crate) use kinds::{BrushGesture, BrushKind};
+use live_stroke::LiveStroke;
+pub(crate) use options::{ApplyMode, BrushOptions, PaintMode};
 
 use super::shared::span::{self, Span, SpanTool};
 use super::shared::{polyline, reroll, resize};
@@ -20,7 +20,6 @@ use crate::editor::context::PolylineKind;
 use crate::editor::viewport::Overlay;
 use crate::editor::{Command, ToolContext};
 use crate::world::{Attachment, Contents, MaterialKey, PatchCoord, Sheet, round_height};
-use live_stroke::LiveStroke;
 
 pub(crate) const DEFAULT_RADIUS: f32 = 24.0;
 

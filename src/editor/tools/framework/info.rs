@@ -2,12 +2,13 @@
 
 use lucide_icons::Icon;
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 use crate::editor::tools::ToolId;
 use crate::editor::tools::brush::BrushKind;
 
 /// A group of tools. The toolbar shows one at a time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
 pub(crate) enum ToolMode {
     Sculpt,
     Paint,
@@ -18,9 +19,6 @@ pub(crate) enum ToolMode {
 }
 
 impl ToolMode {
-    pub const ALL: [Self; 6] =
-        [Self::Sculpt, Self::Paint, Self::Landforms, Self::Lava, Self::Objects, Self::World];
-
     /// Its name and its icon.
     pub fn label(self) -> (&'static str, Icon) {
         match self {

@@ -3,10 +3,9 @@
 mod info;
 mod slot;
 
+use glam::DVec3;
 pub(crate) use info::{Lesson, ToolInfo, ToolMode};
 pub(crate) use slot::{AnyToolSlot, ToolSlot};
-
-use glam::DVec3;
 
 use crate::edit::{Edit, Stroke};
 use crate::editor::commands::ToolAction;

@@ -1,12 +1,11 @@
 //! Recording a freehand line, and fitting shapes to it.
 
-use crate::editor::tools::Tool;
 use glam::{DVec2, DVec3};
 
 use super::LavaTool;
 use crate::edit::{AddLava, NewLava};
 use crate::editor::shapes::reshape;
-use crate::editor::tools::Drag;
+use crate::editor::tools::{Drag, Tool};
 use crate::editor::viewport::{LineStyle, Overlay};
 use crate::editor::{Notice, ToolContext};
 use crate::error::Result;

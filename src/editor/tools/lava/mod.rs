@@ -2,6 +2,7 @@
 
 mod freehand;
 
+use freehand::FreehandDrag;
 use glam::DVec3;
 use lucide_icons::Icon;
 
@@ -14,7 +15,6 @@ use crate::editor::shapes::{self, reshape};
 use crate::editor::viewport::{Overlay, to_millimetres};
 use crate::editor::{Command, ToolContext};
 use crate::lava::{DEFAULT_POINTS, KeyframeTrack, Kind};
-use freehand::FreehandDrag;
 
 pub(super) const LAVA: ToolInfo = ToolInfo {
     keys: &["8"],

@@ -4,6 +4,8 @@ mod handle_drag;
 pub(crate) mod handles;
 
 use glam::DVec3;
+use handle_drag::HandleDrag;
+use handles::ShapeHandle;
 use lucide_icons::Icon;
 
 use super::framework::{ToolInfo, ToolMode};
@@ -15,8 +17,6 @@ use crate::editor::commands::ToolAction;
 use crate::editor::context::Selection;
 use crate::editor::viewport::Overlay;
 use crate::editor::{Command, ToolContext, shapes};
-use handle_drag::HandleDrag;
-use handles::ShapeHandle;
 
 pub(super) const INFO: ToolInfo = ToolInfo {
     keys: &["9"],

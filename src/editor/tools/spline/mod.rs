@@ -2,10 +2,10 @@
 
 mod picking;
 
-pub(crate) use picking::{select, selected};
-
 use glam::{DVec2, DVec3};
 use lucide_icons::Icon;
+use picking::SplinePart;
+pub(crate) use picking::{select, selected};
 
 use super::framework::{ToolInfo, ToolMode};
 use super::shared::{DragThreshold, polyline};
@@ -17,7 +17,6 @@ use crate::editor::viewport::Overlay;
 use crate::editor::{Command, Modifiers, ToolContext};
 use crate::math::area::Area;
 use crate::world::{Contents, MaterialKey, Spline};
-use picking::SplinePart;
 
 pub(super) const ROAD: ToolInfo = ToolInfo {
     search_words: "path track spline",

@@ -5,19 +5,17 @@ mod model_cache;
 
 use std::cell::RefCell;
 
-use glam::{DVec3, Vec3};
-use wgpu::IndexFormat;
-
 pub(crate) use batches::{PropBatches, PropLod, PropLodSelector};
+use glam::{DVec3, Vec3};
+use model_cache::GpuModelCache;
+#[cfg(test)]
+pub(crate) use model_cache::ImpostorUniform;
+use wgpu::IndexFormat;
 
 use crate::render::gpu::context::GpuContext;
 use crate::render::gpu::pipelines::{PipelineKey, PropPass};
 use crate::render::gpu::vertex_formats::GpuPropInstance;
 use crate::view::{PropInstance, PropInstances};
-use model_cache::GpuModelCache;
-
-#[cfg(test)]
-pub(crate) use model_cache::ImpostorUniform;
 
 impl GpuPropInstance {
     fn of(PropInstance { placement, .. }: &PropInstance, eye: DVec3) -> Self {

@@ -9,18 +9,18 @@ pub(crate) mod patch_meshes;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
+use atlas::PatchAtlas;
 use glam::DVec2;
+use patch_data::{
+    COARSER_LEVELS, PatchFlags, PatchGeometry, PatchHeightStats, PatchPalette, PatchSplatMap, WEIGHT_LAYERS,
+    plain_texels,
+};
 use rayon::prelude::*;
 use wgpu::TextureFormat;
 
 use crate::render::Gpu;
 use crate::view::{Bounds, ResidentTiles};
 use crate::world::{Channel, MaterialKey, PATCH_METRES, PatchCoord, SampleStep, Sheet, Tile};
-use atlas::PatchAtlas;
-use patch_data::{
-    COARSER_LEVELS, PatchFlags, PatchGeometry, PatchHeightStats, PatchPalette, PatchSplatMap, WEIGHT_LAYERS,
-    plain_texels,
-};
 
 /// One sheet of a patch.
 #[derive(Clone, Copy)]

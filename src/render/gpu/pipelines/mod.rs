@@ -8,15 +8,14 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use wgpu::{CompareFunction, TextureFormat};
-
 pub(crate) use key::{PipelineKey, PropPass, ShaderVariant};
+use layouts::BindGroupLayouts;
+use spec::PipelineSpec;
+use wgpu::{CompareFunction, TextureFormat};
 
 use super::shader_composer::{Shader, ShaderComposer, composed_name};
 use crate::assets::shaders;
 use crate::render::Gpu;
-use layouts::BindGroupLayouts;
-use spec::PipelineSpec;
 
 pub(crate) const HDR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 pub(crate) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;

@@ -1,17 +1,16 @@
 //! The shaders, layouts and fixed-function state of each pipeline.
 
-use super::{PropPass, ShaderVariant};
+use wgpu::{BindGroupLayout, BlendOperation, TextureFormat};
+
+use super::key::CUT;
+use super::{BindGroupLayouts, DEPTH_FORMAT, HDR_FORMAT, PipelineKey, PropPass, ShaderVariant};
+use crate::formats::mesh::Vertex;
+use crate::lava::LavaRenderMode;
+use crate::render::gpu::shader_composer::Shader;
 use crate::render::gpu::vertex_formats::{
     BAKED_VERTEX_ATTRIBUTES, BakedGroupInstance, FarNodeInstance, GpuPropInstance, PROP_VERTEX_ATTRIBUTES,
     TerrainPatchInstance, WedgeInstance,
 };
-use wgpu::{BindGroupLayout, BlendOperation, TextureFormat};
-
-use super::key::CUT;
-use super::{BindGroupLayouts, DEPTH_FORMAT, HDR_FORMAT, PipelineKey};
-use crate::formats::mesh::Vertex;
-use crate::lava::LavaRenderMode;
-use crate::render::gpu::shader_composer::Shader;
 
 const FULLSCREEN: Shader = Shader::new("common/fullscreen");
 const SKY: Shader = Shader::new("common/sky");

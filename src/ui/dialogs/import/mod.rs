@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use egui::{RichText, Ui};
 use lucide_icons::Icon;
+use preview::{HeightmapPreview, SIDE};
 
 use crate::editor::{Editor, ImportPreview, ImportSummary, Request, WeightMap};
 use crate::error::Result;
@@ -17,7 +18,6 @@ use crate::lava::Area;
 use crate::script::image_file;
 use crate::ui::{theme, widgets};
 use crate::world::Contents;
-use preview::{HeightmapPreview, SIDE};
 
 const FIELDS_WIDTH: f32 = 310.0;
 

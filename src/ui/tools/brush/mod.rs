@@ -9,6 +9,10 @@ use std::path::PathBuf;
 
 use egui::Ui;
 use lucide_icons::Icon;
+use material::MaterialPanel;
+use presets::PresetPanel;
+use swatches::Swatches;
+use tips::TipPanel;
 
 use super::sections::paint_rules::RulesPanel;
 use super::sections::{brush_shape, mask, outline, symmetry};
@@ -21,10 +25,6 @@ use crate::ui::widgets::number::NumberField;
 use crate::ui::widgets::rename_field::RenameField;
 use crate::ui::widgets::{self, material_menu};
 use crate::world::{FEATURE_SIZE, Materials, Sheet};
-use material::MaterialPanel;
-use presets::PresetPanel;
-use swatches::Swatches;
-use tips::TipPanel;
 
 const PAINT_MODES: [(PaintMode, &str, &str); 3] = [
     (PaintMode::Lay, "Add", "Paint the material on"),

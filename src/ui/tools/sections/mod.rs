@@ -1,5 +1,6 @@
 //! Sections that the panels of several tools show.
 
+pub(crate) mod agent;
 pub(super) mod brush_shape;
 pub(super) mod mask;
 pub(super) mod model_palette;

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::edit::{ChangedTiles, Edit, ImportLand, Stroke};
-use crate::editor::Notice;
 use crate::editor::camera_controller::CameraController;
 use crate::editor::session::file_watch::ChangeFlag;
 use crate::editor::session::output_job::{OutputJob, OutputRequest};
@@ -124,4 +123,16 @@ pub(crate) struct Baseline {
     pub map: Arc<Document>,
     pub tiles: Vec<TileCoord>,
     pub summary: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Notice {
+    Done(String),
+    Failed { doing: &'static str, cause: String },
+}
+
+impl Notice {
+    pub fn failed(doing: &'static str, cause: impl ToString) -> Self {
+        Self::Failed { doing, cause: cause.to_string() }
+    }
 }

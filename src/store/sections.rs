@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use glam::IVec2;
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
 use crate::error::{Error, Result, ensure};
-use crate::world::{SampleStep, Splines};
+use crate::world::{SampleRect, SampleStep, Splines, TileCoord};
 
 pub(crate) type SectionTag = [u8; 4];
 pub(crate) type OwnedSections = BTreeMap<SectionTag, Vec<u8>>;
@@ -51,4 +52,10 @@ pub(crate) fn inflate(body: &[u8], planes: usize, step: SampleStep) -> Result<Ve
 
 pub(crate) fn deflate(bytes: &[u8]) -> Vec<u8> {
     compress_to_vec(bytes, DEFLATE_LEVEL)
+}
+
+/// For each sample that a patch owns, its index in a plane of the whole tile.
+pub(crate) fn plane_indices(step: SampleStep, patch: usize) -> impl Iterator<Item = usize> {
+    let tile = SampleRect { min: IVec2::ZERO, max: IVec2::splat(step.tile_side() as i32 - 1) };
+    TileCoord::default().patch(patch).samples(step).samples().map(move |sample| tile.index_of(sample))
 }

@@ -8,9 +8,9 @@ use crate::error::{Error, InFile, Result, ensure};
 pub(crate) const IS_SUPPORTED: bool = cfg!(all(unix, not(target_os = "macos")));
 /// The desktop finds a window's entry by this name.
 pub(super) const APP_ID: &str = "caldera";
-pub(crate) const ICON_PNG: &[u8] = include_bytes!("../../../assets/desktop/caldera.png");
-const ICON_SVG: &str = include_str!("../../../assets/desktop/caldera.svg");
-const ENTRY: &str = include_str!("../../../assets/desktop/caldera.desktop");
+pub(crate) const ICON_PNG: &[u8] = include_bytes!("../../assets/desktop/caldera.png");
+const ICON_SVG: &str = include_str!("../../assets/desktop/caldera.svg");
+const ENTRY: &str = include_str!("../../assets/desktop/caldera.desktop");
 
 /// The entry's text. The Desktop Entry Specification has the path quoted as an argument, then escaped as a value.
 pub(crate) fn entry_for(program: &Path) -> Result<String> {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::undo_record::UndoRecord;
-use crate::edit::{Edit, ImportSources, Transaction};
+use super::transaction::undo_record::UndoRecord;
+use super::{Edit, ImportSources, Transaction};
 use crate::error::Result;
 use crate::store::{Document, ReloadReport, SpillFile};
 
