@@ -1,3 +1,3 @@
-// The cascade that a shadow or lava map pass draws. Its index is in `x`.
+// The index, in `x`, of the cascade that a shadow pass or a lava map pass renders.
 
 @group(1) @binding(0) var<uniform> cascade: vec4u;

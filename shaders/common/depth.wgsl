@@ -1,4 +1,4 @@
-// The scene's depth, for the passes that follow it.
+// The scene's depth buffer, for the full-screen passes that follow the scene pass.
 
 #ifdef MULTISAMPLED
 @group(1) @binding(2) var scene_depth: texture_depth_multisampled_2d;

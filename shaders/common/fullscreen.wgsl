@@ -1,12 +1,12 @@
-// One triangle that covers the viewport, at the greatest distance.
+// A full-screen triangle on the far plane, which is at depth 0 with reverse Z.
 
-struct FullscreenPoint {
-    @builtin(position) pixel: vec4f,
-    @location(0) clip: vec2f,
+struct FullscreenVaryings {
+    @builtin(position) clip_position: vec4f,
+    @location(0) ndc: vec2f,
 }
 
 @vertex
-fn vs_fullscreen(@builtin(vertex_index) corner: u32) -> FullscreenPoint {
-    let clip = vec2f(f32(corner & 1u), f32(corner >> 1u)) * 4.0 - 1.0;
-    return FullscreenPoint(vec4f(clip, 0.0, 1.0), clip);
+fn vs_fullscreen(@builtin(vertex_index) corner: u32) -> FullscreenVaryings {
+    let ndc = vec2f(f32(corner & 1u), f32(corner >> 1u)) * 4.0 - 1.0;
+    return FullscreenVaryings(vec4f(ndc, 0.0, 1.0), ndc);
 }

@@ -1,4 +1,4 @@
-// The air between the eye and the land.
+// Aerial perspective: exponential distance fog that is tinted towards the sun.
 
 #import common::frame::frame
 
@@ -11,12 +11,12 @@ fn haze_colour(direction: vec3f) -> vec3f {
     return mix(HAZE, SUNLIT_HAZE, sunward * sunward * sunward);
 }
 
-// The share of a place's light that reaches the eye. Most of the way to the nearest land is clear, so that
-// zooming out does not overlay_texture the map away.
+// The fraction of the light from a position that reaches the eye (Beer-Lambert). The fog starts three quarters of the
+// way to the nearest terrain, so that zooming out does not wash out the map.
 fn transmittance(position: vec3f) -> f32 {
     return exp(-max(length(position) - 0.75 * frame.terrain_distance, 0.0) * frame.perspective * frame.haze);
 }
 
-fn through_haze(colour: vec3f, position: vec3f) -> vec3f {
+fn apply_haze(colour: vec3f, position: vec3f) -> vec3f {
     return mix(haze_colour(normalize(position)), colour, transmittance(position));
 }

@@ -1,45 +1,53 @@
-// Reading the lava map.
+// Samples the lava map, the cascaded signed distance field that `lava/lava_map.wgsl` renders.
 
-#import common::frame::{frame, repeating}
+#import common::frame::{frame, repeat_sampler}
 
 @group(1) @binding(0) var lava_map: texture_2d_array<f32>;
 
-// Metres from the shore: positive in the lava, negative on land.
+// Signed distances to the shore, in metres: positive in lava and negative outside it.
 struct Shore {
     any_lava: f32,
     lava_on_ground: f32,
-    // Of the pools' outlines, whatever the ground inside them does.
+    // The distance to the pools' outlines, ignoring the terrain inside them.
     pools: f32,
-    // Of the pools' surfaces, which go on where the land is missing or hangs above them.
+    // The distance to the edge of the pools' surfaces, which continue through gaps and holes and under overhangs.
     open_pools: f32,
 }
 
-// A pool's surface gives the lava pass this alpha, to tell it from lava on the ground.
-const POOL_COVER: f32 = 1.25;
+// The alpha that a pool's surface writes, by which the lava pass tells it from lava on the ground.
+const POOL_ALPHA: f32 = 1.25;
 
+// Samples the finest cascade that holds the position.
 fn shore_at(position: vec2f) -> Shore {
     let near = (position - frame.lava_squares[0].xy) * frame.lava_squares[0].z;
     let middle = (position - frame.lava_squares[1].xy) * frame.lava_squares[1].z;
-    var found = vec3f((position - frame.lava_squares[2].xy) * frame.lava_squares[2].z, 2.0);
-    found = select(found, vec3f(middle, 1.0), all(abs(middle) < vec2f(0.99)));
-    found = select(found, vec3f(near, 0.0), all(abs(near) < vec2f(0.99)));
-    let distances = textureSampleLevel(lava_map, repeating, found.xy * vec2f(0.5, -0.5) + 0.5, u32(found.z), 0.0);
+    var ndc_and_cascade = vec3f((position - frame.lava_squares[2].xy) * frame.lava_squares[2].z, 2.0);
+    ndc_and_cascade = select(ndc_and_cascade, vec3f(middle, 1.0), all(abs(middle) < vec2f(0.99)));
+    ndc_and_cascade = select(ndc_and_cascade, vec3f(near, 0.0), all(abs(near) < vec2f(0.99)));
+    let distances = textureSampleLevel(
+        lava_map,
+        repeat_sampler,
+        ndc_and_cascade.xy * vec2f(0.5, -0.5) + 0.5,
+        u32(ndc_and_cascade.z),
+        0.0,
+    );
     return Shore(distances.r, distances.g, distances.b, distances.a);
 }
 
-// The map holds the greatest of the shapes' distances, which sags where two only just overlap, and a rim would show
-// along that seam. There the lava is deeper to both sides, which it never is at a true shore.
-fn seamless_shore(position: vec2f, rim: f32, wanted: bool) -> f32 {
-    let own = shore_at(position).any_lava;
-    let past_the_rim = rim + 1.8;
-    let turns = select(0, 4, wanted && own > 0.0 && own < past_the_rim);
-    var aside = vec2f(1.0 + 1.6 * rim, 0.0);
-    var deepest = own;
-    for (var turn = 0; turn < turns; turn++) {
-        let both = min(shore_at(position + aside).any_lava, shore_at(position - aside).any_lava);
-        // The limit keeps the rim whole round the notch where the two shores meet.
-        deepest = max(deepest, min(both, min(6.0 * own, past_the_rim)));
-        aside = vec2f(aside.x - aside.y, aside.x + aside.y) * 0.7071;
+// The shore distance without seams between shapes. A union by maximum underestimates the distance where two shapes
+// barely overlap, so a cooled rim would show along the join. There the distance is greater on both sides, which is
+// never so at a real shore, so this probes pairs of opposite points in four directions.
+fn seamless_shore(position: vec2f, rim: f32, is_needed: bool) -> f32 {
+    let centre = shore_at(position).any_lava;
+    let rim_limit = rim + 1.8;
+    let directions = select(0, 4, is_needed && centre > 0.0 && centre < rim_limit);
+    var offset = vec2f(1.0 + 1.6 * rim, 0.0);
+    var max_distance = centre;
+    for (var direction = 0; direction < directions; direction++) {
+        let both_sides = min(shore_at(position + offset).any_lava, shore_at(position - offset).any_lava);
+        // The limit keeps the rim unbroken around the notch where the two shores meet.
+        max_distance = max(max_distance, min(both_sides, min(6.0 * centre, rim_limit)));
+        offset = vec2f(offset.x - offset.y, offset.x + offset.y) * 0.7071;
     }
-    return deepest;
+    return max_distance;
 }

@@ -1,4 +1,5 @@
-// One triangle of a lava shape's fan, stretched past the outline so that distances are known on both sides of it.
+// A wedge is one triangle of a lava shape's fan. It extends past the outline, so that the signed distance is rendered
+// on both sides of it.
 
 #import common::frame::{MAX_SHORE_DISTANCE, frame}
 
@@ -6,20 +7,23 @@ const PUDDLE = 0u;
 const ARENA = 1u;
 const CLEARING = 2u;
 
+// Must match `WedgeInstance` in `src/render/gpu/vertex_formats.rs`.
 struct WedgeInstance {
-    // The centre, from the window's south-west corner; how far the wedge is drawn past the outline, or for an
-    // arena past the centre; and an arena's reach.
+    // xy: the shape's centre, from the active region's south-west corner. z: how far the wedge extends past the
+    // outline, or for an arena past the centre. w: an arena's reach.
     @location(0) @interpolate(flat) centre_and_lengths: vec4f,
-    // Its two points of the outline, from the centre.
+    // The wedge's two outline points, relative to the centre.
     @location(1) @interpolate(flat) rim: vec4f,
-    // The centre's distance from the outline's tangent at each of the two, the mean of those, and the level.
+    // xy: the distance from the centre to the outline's tangent at each of the two points. z: the mean of that distance
+    // over the whole outline. w: a pool's level.
     @location(2) @interpolate(flat) depths_and_level: vec4f,
     @location(3) @interpolate(flat) kind: u32,
 }
 
-// A vertex's output, which cannot nest the wedge. A fragment takes it apart again as a `WedgeInstance` and a place.
-struct WedgePoint {
-    @builtin(position) pixel: vec4f,
+// Repeats the fields of `WedgeInstance`, because inter-stage structs cannot nest. Fragment shaders read the same
+// locations as a `WedgeInstance` and a position.
+struct WedgeVaryings {
+    @builtin(position) clip_position: vec4f,
     @location(0) @interpolate(flat) centre_and_lengths: vec4f,
     @location(1) @interpolate(flat) rim: vec4f,
     @location(2) @interpolate(flat) depths_and_level: vec4f,
@@ -28,8 +32,16 @@ struct WedgePoint {
     @location(5) @interpolate(flat) is_wall: u32,
 }
 
-fn wedge_point(wedge: WedgeInstance, position: vec3f, pixel: vec4f) -> WedgePoint {
-    return WedgePoint(pixel, wedge.centre_and_lengths, wedge.rim, wedge.depths_and_level, wedge.kind, position, 0u);
+fn wedge_varyings(wedge: WedgeInstance, position: vec3f, clip_position: vec4f) -> WedgeVaryings {
+    return WedgeVaryings(
+        clip_position,
+        wedge.centre_and_lengths,
+        wedge.rim,
+        wedge.depths_and_level,
+        wedge.kind,
+        position,
+        0u,
+    );
 }
 
 fn wedge_corner(wedge: WedgeInstance, corner: u32) -> vec2f {
@@ -42,17 +54,18 @@ fn perp_dot(a: vec2f, b: vec2f) -> f32 {
     return a.x * b.y - a.y * b.x;
 }
 
-// Metres inside the area that the shape covers, its level aside; negative outside it.
+// The signed distance in metres to the edge of the shape's area, positive inside. It ignores a pool's level.
 fn metres_inside(wedge: WedgeInstance, position: vec2f) -> f32 {
     let offset = position - frame.active_region.xy - wedge.centre_and_lengths.xy;
-    let shares = vec2f(perp_dot(offset, wedge.rim.zw), perp_dot(wedge.rim.xy, offset)) / perp_dot(wedge.rim.xy, wedge.rim.zw);
-    let outwards = shares.x + shares.y;
+    let barycentric = vec2f(perp_dot(offset, wedge.rim.zw), perp_dot(wedge.rim.xy, offset))
+        / perp_dot(wedge.rim.xy, wedge.rim.zw);
+    let radial_fraction = barycentric.x + barycentric.y;
     let depths = wedge.depths_and_level;
-    let depth = mix(depths.x, depths.y, saturate(shares.y / max(outwards, 1e-6)));
-    // Near the outline, distance is measured square to it. Further out it becomes the way straight from the centre,
-    // which lets the wedge end there; further in it becomes the mean, as all the wedges must agree at the centre.
-    let radius = length(offset) / max(outwards, 1e-6);
-    let leaned = mix(depth, radius, saturate((outwards - 1.0) * radius / MAX_SHORE_DISTANCE));
-    let inside = (1.0 - outwards) * mix(depths.z, leaned, saturate(outwards));
+    let depth = mix(depths.x, depths.y, saturate(barycentric.y / max(radial_fraction, 1e-6)));
+    // Near the outline, distance is measured perpendicular to it. Further out it blends to the radial distance, which
+    // lets the wedge end there. Further in it blends to the mean, because all wedges must agree at the centre.
+    let radius = length(offset) / max(radial_fraction, 1e-6);
+    let outer_depth = mix(depth, radius, saturate((radial_fraction - 1.0) * radius / MAX_SHORE_DISTANCE));
+    let inside = (1.0 - radial_fraction) * mix(depths.z, outer_depth, saturate(radial_fraction));
     return select(inside, min(-inside, wedge.centre_and_lengths.w - length(offset)), wedge.kind == ARENA);
 }

@@ -1,84 +1,84 @@
-// Bloom and tone mapping: from light to the pixels of a screen.
+// Post-processing: bloom, FXAA-style antialiasing, tone mapping and dithering, from HDR colour to the display.
 
-#import common::fullscreen::FullscreenPoint
+#import common::fullscreen::FullscreenVaryings
 
 const EXPOSURE = 0.6;
-const BLOOM = 0.055;
-// The contrasts at which an edge begins to be smoothed, and is so fully. Lower ones would blur the ground.
+const BLOOM_STRENGTH = 0.055;
+// The luma contrasts at which antialiasing starts and reaches full strength. Lower ones would blur ground textures.
 const EDGE_CONTRAST = vec2f(0.2, 0.42);
 
 override ANTIALIAS: bool = false;
 
 @group(0) @binding(0) var source: texture_2d<f32>;
-@group(0) @binding(1) var clamped: sampler;
+@group(0) @binding(1) var clamp_sampler: sampler;
 @group(1) @binding(0) var bloom: texture_2d<f32>;
 
-fn uv_of(screen: FullscreenPoint) -> vec2f {
-    return screen.clip * vec2f(0.5, -0.5) + 0.5;
+fn screen_uv(in: FullscreenVaryings) -> vec2f {
+    return in.ndc * vec2f(0.5, -0.5) + 0.5;
 }
 
-// Four filtered reads cover four texels each way.
-fn blurred(screen: FullscreenPoint) -> vec3f {
+// A 4 by 4 box filter, from four bilinear taps.
+fn box_blur(in: FullscreenVaryings) -> vec3f {
     let texel = 1.0 / vec2f(textureDimensions(source));
-    let uv = uv_of(screen);
-    return 0.25 * (textureSampleLevel(source, clamped, uv + texel, 0.0).rgb
-        + textureSampleLevel(source, clamped, uv - texel, 0.0).rgb
-        + textureSampleLevel(source, clamped, uv + vec2f(texel.x, -texel.y), 0.0).rgb
-        + textureSampleLevel(source, clamped, uv - vec2f(texel.x, -texel.y), 0.0).rgb);
+    let uv = screen_uv(in);
+    return 0.25 * (textureSampleLevel(source, clamp_sampler, uv + texel, 0.0).rgb
+        + textureSampleLevel(source, clamp_sampler, uv - texel, 0.0).rgb
+        + textureSampleLevel(source, clamp_sampler, uv + vec2f(texel.x, -texel.y), 0.0).rgb
+        + textureSampleLevel(source, clamp_sampler, uv - vec2f(texel.x, -texel.y), 0.0).rgb);
 }
 
 @fragment
-fn fs_bloom_prefilter(screen: FullscreenPoint) -> @location(0) vec4f {
-    let light = min(blurred(screen), vec3f(8.0));
-    return vec4f(light * smoothstep(0.2, 1.6, max(light.r, max(light.g, light.b))), 1.0);
+fn fs_bloom_prefilter(in: FullscreenVaryings) -> @location(0) vec4f {
+    let colour = min(box_blur(in), vec3f(8.0));
+    return vec4f(colour * smoothstep(0.2, 1.6, max(colour.r, max(colour.g, colour.b))), 1.0);
 }
 
 @fragment
-fn fs_blur(screen: FullscreenPoint) -> @location(0) vec4f {
-    return vec4f(blurred(screen), 1.0);
+fn fs_blur(in: FullscreenVaryings) -> @location(0) vec4f {
+    return vec4f(box_blur(in), 1.0);
 }
 
-// Narkowicz's fit of the ACES film curve, then the sRGB transfer function.
-fn displayed(light: vec3f) -> vec3f {
-    let film = saturate(light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14));
-    return select(1.055 * pow(film, vec3f(1.0 / 2.4)) - 0.055, 12.92 * film, film < vec3f(0.0031308));
+// Narkowicz's fit of the ACES filmic curve, then the sRGB transfer function.
+fn tone_map(colour: vec3f) -> vec3f {
+    let mapped = saturate(colour * (2.51 * colour + 0.03) / (colour * (2.43 * colour + 0.59) + 0.14));
+    return select(1.055 * pow(mapped, vec3f(1.0 / 2.4)) - 0.055, 12.92 * mapped, mapped < vec3f(0.0031308));
 }
 
-fn light_at(uv: vec2f) -> vec3f {
-    return textureSampleLevel(source, clamped, uv, 0.0).rgb;
+fn colour_at(uv: vec2f) -> vec3f {
+    return textureSampleLevel(source, clamp_sampler, uv, 0.0).rgb;
 }
 
-fn brightness_at(uv: vec2f) -> f32 {
-    return sqrt(min(dot(light_at(uv), vec3f(0.3, 0.6, 0.1)), 2.0));
+fn luma_at(uv: vec2f) -> f32 {
+    return sqrt(min(dot(colour_at(uv), vec3f(0.3, 0.6, 0.1)), 2.0));
 }
 
-// Blurs along an edge and not across it, which is the idea of Lottes's FXAA.
-fn smoothed(uv: vec2f) -> vec3f {
+// FXAA-style antialiasing (after Lottes): finds an edge's direction from four diagonal luma taps, and blurs along it.
+fn antialiased(uv: vec2f) -> vec3f {
     let texel = 1.0 / vec2f(textureDimensions(source));
-    let corners = mat2x2f(0.5 * texel, vec2f(0.5, -0.5) * texel);
-    let falling = brightness_at(uv + corners[0]) - brightness_at(uv - corners[0]);
-    let rising = brightness_at(uv + corners[1]) - brightness_at(uv - corners[1]);
-    let along = vec2f(rising - falling, rising + falling);
-    let contrast = max(length(along), 1e-4);
-    let reach = 0.7 * texel * along / contrast * smoothstep(EDGE_CONTRAST.x, EDGE_CONTRAST.y, contrast);
-    return 0.5 * (light_at(uv + reach) + light_at(uv - reach));
+    let diagonals = mat2x2f(0.5 * texel, vec2f(0.5, -0.5) * texel);
+    let falling = luma_at(uv + diagonals[0]) - luma_at(uv - diagonals[0]);
+    let rising = luma_at(uv + diagonals[1]) - luma_at(uv - diagonals[1]);
+    let edge_direction = vec2f(rising - falling, rising + falling);
+    let contrast = max(length(edge_direction), 1e-4);
+    let offset = 0.7 * texel * edge_direction / contrast * smoothstep(EDGE_CONTRAST.x, EDGE_CONTRAST.y, contrast);
+    return 0.5 * (colour_at(uv + offset) + colour_at(uv - offset));
 }
 
 @fragment
-fn fs_tone_map(screen: FullscreenPoint) -> @location(0) vec4f {
-    let uv = uv_of(screen);
-    var light = BLOOM * textureSampleLevel(bloom, clamped, uv, 0.0).rgb;
+fn fs_tone_map(in: FullscreenVaryings) -> @location(0) vec4f {
+    let uv = screen_uv(in);
+    var colour = BLOOM_STRENGTH * textureSampleLevel(bloom, clamp_sampler, uv, 0.0).rgb;
     if ANTIALIAS {
-        light += smoothed(uv);
+        colour += antialiased(uv);
     } else {
-        light += light_at(uv);
+        colour += colour_at(uv);
     }
-    // Half a step of noise keeps the sky free of bands.
-    let dither = (fract(dot(screen.pixel.xy, vec2f(0.7548777, 0.5698403))) - 0.5) / 255.0;
-    return vec4f(displayed(light * EXPOSURE) + dither, 1.0);
+    // Dithering by half an 8-bit step, from the R2 low-discrepancy sequence, prevents banding in the sky.
+    let dither = (fract(dot(in.clip_position.xy, vec2f(0.7548777, 0.5698403))) - 0.5) / 255.0;
+    return vec4f(tone_map(colour * EXPOSURE) + dither, 1.0);
 }
 
 @fragment
-fn fs_copy(screen: FullscreenPoint) -> @location(0) vec4f {
-    return vec4f(light_at(uv_of(screen)), 1.0);
+fn fs_copy(in: FullscreenVaryings) -> @location(0) vec4f {
+    return vec4f(colour_at(screen_uv(in)), 1.0);
 }

@@ -1,149 +1,174 @@
-// Props, lit. Alpha is what `land.wgsl` says: below zero, how much of the lava's glow the pixel reflects.
+// Draws lit props and their impostors. As in `terrain/lighting.wgsl`, a negative alpha is how much of the lava's glow
+// the pixel reflects.
 
 #import common::debug_view::{MASK, SHADED}
 #import common::frame::{MAX_SHORE_DISTANCE, frame}
-#import common::haze::{SUNLIGHT, haze_colour, through_haze, transmittance}
+#import common::haze::{SUNLIGHT, apply_haze, haze_colour, transmittance}
 #import common::light::{BOUNCED_LIGHT, SKYLIGHT, sun_visibility}
 #import lava::shore::shore_at
-#import props::instance::{GpuPropInstance, PropVertex, VIEWS, base_colour, base_colour_sampler, impostor, impostor_corner, impostor_normals, instances, rotated, to_world, unrotated}
+#import props::instance::{
+    GpuPropInstance, PropVertex, VIEWS, base_colour, base_colour_sampler, impostor, impostor_corner, impostor_normals,
+    instances, rotated, to_world, unrotated,
+}
 
-// Light passes through it, and both of its sides have the same normal.
+// Foliage is translucent, and has the same normal on both sides.
 override FOLIAGE: bool = false;
 
 const MASK_PROP = vec3f(0.0, 1.0, 0.0);
 const GHOST_LIGHT = vec3f(0.03, 0.08, 0.13);
-const NEAREST_LEAVES = 1.6;
+// In metres.
+const FOLIAGE_CLIP_RADIUS = 1.6;
 
-struct PropPoint {
-    @builtin(position) pixel: vec4f,
+struct PropVaryings {
+    @builtin(position) clip_position: vec4f,
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
     @location(2) uv: vec2f,
     @location(3) colour_and_opacity: vec4f,
-    @location(4) openness_glow_and_lava: vec3f,
+    @location(4) sky_emission_and_lava: vec3f,
 }
 
-// How strongly lava lights a place, which is this many metres above the ground.
-fn lava_light(position: vec3f, height: f32) -> f32 {
-    let nearness = saturate(1.0 + (min(shore_at(position.xy).any_lava, 0.0) - abs(height)) / MAX_SHORE_DISTANCE);
-    return nearness * nearness * (0.5 + nearness * nearness);
+// The strength of the lava's glow at a position that is `height` metres above the ground.
+fn lava_glow(position: vec3f, height: f32) -> f32 {
+    let falloff = saturate(1.0 + (min(shore_at(position.xy).any_lava, 0.0) - abs(height)) / MAX_SHORE_DISTANCE);
+    return falloff * falloff * (0.5 + falloff * falloff);
 }
 
-// Sunlight reaches round a crown of leaves, and through it.
-fn sun_on_leaves(facing: f32) -> f32 {
-    return 0.16 + 0.74 * saturate(0.72 * facing + 0.28);
+// Wrap lighting, for the sunlight that scatters around and through a tree's canopy.
+fn foliage_diffuse(n_dot_l: f32) -> f32 {
+    return 0.16 + 0.74 * saturate(0.72 * n_dot_l + 0.28);
 }
 
-fn sky_on(upwards: f32) -> vec3f {
-    return mix(1.5 * BOUNCED_LIGHT, SKYLIGHT, 0.55 + 0.45 * upwards);
+// Hemispheric ambient light.
+fn ambient_light(normal_z: f32) -> vec3f {
+    return mix(1.5 * BOUNCED_LIGHT, SKYLIGHT, 0.55 + 0.45 * normal_z);
 }
 
-// In the views that explain the land, props are green or grey.
-fn as_viewed(light: vec4f, facing: f32) -> vec4f {
-    let inspected = select(vec3f(0.45 + 0.25 * facing), MASK_PROP, frame.shading == MASK);
-    return select(vec4f(inspected, 0.0), light, frame.shading == SHADED);
+// In a debug view, replaces the lit colour with green for the mask and grey otherwise.
+fn apply_debug_view(light: vec4f, n_dot_l: f32) -> vec4f {
+    let debug = select(vec3f(0.45 + 0.25 * n_dot_l), MASK_PROP, frame.shading == MASK);
+    return select(vec4f(debug, 0.0), light, frame.shading == SHADED);
 }
 
 @vertex
-fn vs_prop(vertex: PropVertex, instance: GpuPropInstance) -> PropPoint {
+fn vs_prop(vertex: PropVertex, instance: GpuPropInstance) -> PropVaryings {
     let position = to_world(instance, vertex.position);
     let colour = vertex.colour_and_opacity * vec4f(select(vec3f(1.0), instance.tint, FOLIAGE), 1.0);
-    let lava = lava_light(position, position.z - instance.position.z);
-    let light = vec3f(vertex.openness_and_glow * vec2f(instance.sky_visibility, 1.0), lava);
-    return PropPoint(frame.clip_from_relative * vec4f(position, 1.0), position, rotated(instance.rotation, vertex.normal), vertex.uv, colour, light);
+    let lava = lava_glow(position, position.z - instance.position.z);
+    let light = vec3f(vertex.occlusion_and_emission * vec2f(instance.sky_visibility, 1.0), lava);
+    return PropVaryings(
+        frame.clip_from_relative * vec4f(position, 1.0),
+        position,
+        rotated(instance.rotation, vertex.normal),
+        vertex.uv,
+        colour,
+        light,
+    );
 }
 
-fn lit_prop(point: PropPoint, texel: vec3f, is_front: bool) -> vec4f {
-    let albedo = texel * texel * point.colour_and_opacity.rgb;
-    let normal = normalize(point.normal) * select(-1.0, 1.0, is_front || FOLIAGE);
-    let facing = dot(normal, frame.sun);
-    let sky_visibility = point.openness_glow_and_lava.x;
-    // A crown's shadow is cast by fewer and larger cards than are seen.
-    let sunlit = sun_visibility(point.position + frame.sun * select(0.0, 0.9, FOLIAGE), normal);
-    let sun = select(saturate(facing) * sunlit * saturate(4.0 * sky_visibility), sun_on_leaves(facing) * mix(0.14, 1.0, sunlit) * mix(0.45, 1.0, sky_visibility), FOLIAGE);
-    let light = albedo * (SUNLIGHT * sun + sky_on(normal.z) * sky_visibility + point.openness_glow_and_lava.y);
-    let glow = 0.3 * dot(albedo, vec3f(0.5, 0.3, 0.2)) * point.openness_glow_and_lava.z * (1.1 - normal.z);
-    return as_viewed(vec4f(through_haze(light, point.position), -glow), facing);
+fn lit_prop(in: PropVaryings, texel: vec3f, is_front: bool) -> vec4f {
+    let albedo = texel * texel * in.colour_and_opacity.rgb;
+    let normal = normalize(in.normal) * select(-1.0, 1.0, is_front || FOLIAGE);
+    let n_dot_l = dot(normal, frame.sun);
+    let sky_visibility = in.sky_emission_and_lava.x;
+    // Foliage is biased towards the sun, because its shadow is cast by fewer and larger leaf cards than are drawn.
+    let sunlit = sun_visibility(in.position + frame.sun * select(0.0, 0.9, FOLIAGE), normal);
+    let sun = select(
+        saturate(n_dot_l) * sunlit * saturate(4.0 * sky_visibility),
+        foliage_diffuse(n_dot_l) * mix(0.14, 1.0, sunlit) * mix(0.45, 1.0, sky_visibility),
+        FOLIAGE,
+    );
+    let light = albedo * (SUNLIGHT * sun + ambient_light(normal.z) * sky_visibility + in.sky_emission_and_lava.y);
+    let glow = 0.3 * dot(albedo, vec3f(0.5, 0.3, 0.2)) * in.sky_emission_and_lava.z * (1.1 - normal.z);
+    return apply_debug_view(vec4f(apply_haze(light, in.position), -glow), n_dot_l);
 }
 
 @fragment
-fn fs_prop(point: PropPoint, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
-    return lit_prop(point, textureSample(base_colour, base_colour_sampler, point.uv).rgb, is_front);
+fn fs_prop(in: PropVaryings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    return lit_prop(in, textureSample(base_colour, base_colour_sampler, in.uv).rgb, is_front);
 }
 
-// Leaves give way just before the eye, and between it and a character.
-fn is_in_the_way(position: vec3f) -> bool {
+// Whether foliage is close to the eye, or between the eye and the character, and so should be discarded.
+fn blocks_view(position: vec3f) -> bool {
     let chest = frame.character.xyz + vec3f(0.0, 0.0, 1.2);
     let along = dot(position, chest) / max(dot(chest, chest), 1.0);
-    let hides_figure = any(frame.character.xyz != vec3f(0.0)) && along < 1.0 && distance(position, chest * along) < NEAREST_LEAVES;
-    return hides_figure || length(position) < NEAREST_LEAVES;
+    let hides_character = any(frame.character.xyz != vec3f(0.0)) && along < 1.0
+        && distance(position, chest * along) < FOLIAGE_CLIP_RADIUS;
+    return hides_character || length(position) < FOLIAGE_CLIP_RADIUS;
 }
 
 @fragment
-fn fs_cut_prop(point: PropPoint, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
-    let texel = textureSample(base_colour, base_colour_sampler, point.uv);
-    if texel.a * point.colour_and_opacity.a < 0.5 || (FOLIAGE && is_in_the_way(point.position)) {
+fn fs_cut_prop(in: PropVaryings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    let texel = textureSample(base_colour, base_colour_sampler, in.uv);
+    if texel.a * in.colour_and_opacity.a < 0.5 || (FOLIAGE && blocks_view(in.position)) {
         discard;
     }
-    return lit_prop(point, texel.rgb, is_front);
+    return lit_prop(in, texel.rgb, is_front);
 }
 
-// The pipeline blends it with what lies behind.
+// A translucent preview of a prop. The pipeline's blend constant sets its opacity.
 @fragment
-fn fs_ghost(point: PropPoint, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
-    let texel = textureSample(base_colour, base_colour_sampler, point.uv);
-    if texel.a * point.colour_and_opacity.a < 0.5 {
+fn fs_ghost(in: PropVaryings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    let texel = textureSample(base_colour, base_colour_sampler, in.uv);
+    if texel.a * in.colour_and_opacity.a < 0.5 {
         discard;
     }
-    return vec4f(lit_prop(point, texel.rgb, is_front).rgb + GHOST_LIGHT, 0.0);
+    return vec4f(lit_prop(in, texel.rgb, is_front).rgb + GHOST_LIGHT, 0.0);
 }
 
-// All that varies slowly across a card is worked out at its corners, because a forest's cards overlap many times.
-struct ImpostorPoint {
-    @builtin(position) pixel: vec4f,
+// Whatever varies slowly across an impostor is computed per vertex, because a forest has heavy overdraw.
+struct ImpostorVaryings {
+    @builtin(position) clip_position: vec4f,
     @location(0) uv_sunlit_and_lava: vec4f,
-    // In the model's own axes, with 1 for foliage.
+    // xyz: the direction to the sun, in model space. w: 1 for foliage.
     @location(1) @interpolate(flat) sun: vec4f,
-    // Both are dimmed by the air.
+    // The haze is already applied: the tint is scaled by its transmittance, and `haze` is the in-scattered light.
     @location(2) @interpolate(flat) tint: vec3f,
     @location(3) @interpolate(flat) haze: vec3f,
 }
 
 @vertex
-fn vs_impostor(@builtin(vertex_index) index: u32) -> ImpostorPoint {
+fn vs_impostor(@builtin(vertex_index) index: u32) -> ImpostorVaryings {
     let instance = instances[index / 4u];
     let centre = to_world(instance, impostor.centre);
     let corner = impostor_corner(instance, index, mix(vec3f(0.0, 0.0, 1.0), -normalize(centre), frame.perspective));
-    let on_axis = to_world(instance, impostor.centre + 0.3 * corner.top + 0.55 * corner.above);
-    // In front of its own shadow, which is a card too.
-    let sunlit = sun_visibility(on_axis + frame.sun * 0.8 * corner.reach * instance.scale, frame.sun);
-    let position = to_world(instance, impostor.centre + corner.aside + corner.above);
-    let clear = transmittance(centre);
-    return ImpostorPoint(
+    let on_axis = to_world(instance, impostor.centre + 0.3 * corner.top + 0.55 * corner.up_offset);
+    // The lookup is moved towards the sun, so that the impostor's own shadow billboard does not shadow it.
+    let sunlit = sun_visibility(on_axis + frame.sun * 0.8 * corner.half_width * instance.scale, frame.sun);
+    let position = to_world(instance, impostor.centre + corner.right_offset + corner.up_offset);
+    let transmitted = transmittance(centre);
+    return ImpostorVaryings(
         frame.clip_from_relative * vec4f(position, 1.0),
-        vec4f(corner.uv, sunlit, lava_light(centre, on_axis.z - instance.position.z)),
+        vec4f(corner.uv, sunlit, lava_glow(centre, on_axis.z - instance.position.z)),
         vec4f(unrotated(instance.rotation, frame.sun), impostor.is_foliage),
-        mix(vec3f(1.0), instance.tint, impostor.is_foliage) * clear,
-        haze_colour(normalize(centre)) * (1.0 - clear),
+        mix(vec3f(1.0), instance.tint, impostor.is_foliage) * transmitted,
+        haze_colour(normalize(centre)) * (1.0 - transmitted),
     );
 }
 
 @fragment
-fn fs_impostor(point: ImpostorPoint) -> @location(0) vec4f {
-    let texel = textureSample(base_colour, base_colour_sampler, point.uv_sunlit_and_lava.xy);
-    let bent = 2.0 * textureSample(impostor_normals, base_colour_sampler, point.uv_sunlit_and_lava.xy).xyz - 1.0;
-    // A card only a few pixels high keeps its faint edge, or it could slip between them.
-    let pixels = 1.0 / (VIEWS * fwidth(point.uv_sunlit_and_lava.y));
-    if texel.a < mix(0.25, 0.5, smoothstep(3.0, 10.0, pixels)) {
+fn fs_impostor(in: ImpostorVaryings) -> @location(0) vec4f {
+    let texel = textureSample(base_colour, base_colour_sampler, in.uv_sunlit_and_lava.xy);
+    let scaled_normal = 2.0 * textureSample(impostor_normals, base_colour_sampler, in.uv_sunlit_and_lava.xy).xyz - 1.0;
+    // The alpha-test threshold is lower for an impostor a few pixels high, which could otherwise vanish between pixels.
+    let height_pixels = 1.0 / (VIEWS * fwidth(in.uv_sunlit_and_lava.y));
+    if texel.a < mix(0.25, 0.5, smoothstep(3.0, 10.0, height_pixels)) {
         discard;
     }
-    let sky_visibility = max(length(bent), 0.01);
-    let facing = dot(bent, point.sun.xyz) / sky_visibility;
-    // The far side of a crown lies in the shadow of the near side.
-    let sunlit = point.uv_sunlit_and_lava.z;
-    let on_leaves = sun_on_leaves(facing) * mix(0.14, 1.0, sunlit * smoothstep(-0.45, 0.55, facing)) * mix(0.45, 1.0, sky_visibility);
-    let sun = mix(saturate(facing) * sunlit, on_leaves, point.sun.w);
-    let albedo = texel.rgb * texel.rgb * point.tint;
-    let glow = 0.3 * dot(albedo, vec3f(0.5, 0.3, 0.2)) * point.uv_sunlit_and_lava.w;
-    return as_viewed(vec4f(albedo * (SUNLIGHT * sun + sky_on(bent.z / sky_visibility) * sky_visibility) + point.haze, -glow), facing);
+    let sky_visibility = max(length(scaled_normal), 0.01);
+    let n_dot_l = dot(scaled_normal, in.sun.xyz) / sky_visibility;
+    // The side of a canopy that faces away from the sun is self-shadowed.
+    let sunlit = in.uv_sunlit_and_lava.z;
+    let foliage_sun = foliage_diffuse(n_dot_l) * mix(0.14, 1.0, sunlit * smoothstep(-0.45, 0.55, n_dot_l))
+        * mix(0.45, 1.0, sky_visibility);
+    let sun = mix(saturate(n_dot_l) * sunlit, foliage_sun, in.sun.w);
+    let albedo = texel.rgb * texel.rgb * in.tint;
+    let glow = 0.3 * dot(albedo, vec3f(0.5, 0.3, 0.2)) * in.uv_sunlit_and_lava.w;
+    return apply_debug_view(
+        vec4f(
+            albedo * (SUNLIGHT * sun + ambient_light(scaled_normal.z / sky_visibility) * sky_visibility) + in.haze,
+            -glow,
+        ),
+        n_dot_l,
+    );
 }

@@ -1,37 +1,52 @@
-// A vertex of the live terrain, and where its fragments find their normals and weights.
+// The live terrain's vertex stage, and the lookups of its normal map and splat map.
 
-#import common::frame::{frame, heights, normals, repeating, weights}
-#import terrain::lighting::sheet_shape
+#import common::frame::{frame, heights, normals, repeat_sampler, weights}
+#import terrain::lighting::sheet_normal_cavity
 #import terrain::patch::{TerrainPatchInstance, grid_vertex}
 
-struct GroundPoint {
-    @builtin(position) @invariant pixel: vec4f,
+struct GroundVaryings {
+    @builtin(position) @invariant clip_position: vec4f,
     @location(0) position: vec3f,
     // In samples from the patch's south-west corner.
-    @location(1) @interpolate(perspective, centroid) within: vec2f,
-    @location(2) node_and_morph: vec3f,
-    // Which block of the wrapping textures is the patch's.
+    @location(1) @interpolate(perspective, centroid) patch_position: vec2f,
+    @location(2) grid_index_and_morph: vec3f,
+    // The patch's block in the toroidally addressed textures.
     @location(3) @interpolate(flat) block: vec2f,
     @location(4) @interpolate(flat) level_materials_sheet: vec3u,
     @location(5) @interpolate(flat) palette: vec4u,
-    @location(6) slab: vec3f,
+    @location(6) thickness_and_flags: vec3f,
 }
 
-fn ground_point(instance: TerrainPatchInstance, index: u32) -> GroundPoint {
+fn ground_varyings(instance: TerrainPatchInstance, index: u32) -> GroundVaryings {
     let vertex = grid_vertex(instance, index);
-    let block = (frame.first_sample / frame.samples_per_patch + instance.corner) % (textureDimensions(heights) / frame.samples_per_patch);
-    let pixel = frame.clip_from_relative * vec4f(vertex.position, 1.0);
-    return GroundPoint(pixel, vertex.position, vertex.within, vec3f(vertex.node, vertex.morph), vec2f(block), instance.level_materials_sheet, instance.palette, vertex.slab);
+    let block = (frame.first_sample / frame.samples_per_patch + instance.corner)
+        % (textureDimensions(heights) / frame.samples_per_patch);
+    let clip_position = frame.clip_from_relative * vec4f(vertex.position, 1.0);
+    return GroundVaryings(
+        clip_position,
+        vertex.position,
+        vertex.patch_position,
+        vec3f(vertex.grid_index, vertex.morph),
+        vec2f(block),
+        instance.level_materials_sheet,
+        instance.palette,
+        vertex.thickness_and_flags,
+    );
 }
 
-// At full resolution, whatever the level of detail.
-fn ground_shape(point: GroundPoint) -> vec4f {
-    let at = (point.block * f32(frame.samples_per_patch) + point.within + 0.5) / vec2f(textureDimensions(normals));
-    let sheet = point.level_materials_sheet.z;
-    return sheet_shape((textureSampleLevel(normals, repeating, at, sheet, 0.0) * 255.0 - 128.0) / 127.0, sheet);
+// The normal (xyz) and cavity (w), sampled at full resolution whatever the LOD.
+fn ground_normal_cavity(in: GroundVaryings) -> vec4f {
+    let uv = (in.block * f32(frame.samples_per_patch) + in.patch_position + 0.5) / vec2f(textureDimensions(normals));
+    let sheet = in.level_materials_sheet.z;
+    return sheet_normal_cavity(
+        (textureSampleLevel(normals, repeat_sampler, uv, sheet, 0.0) * 255.0 - 128.0) / 127.0,
+        sheet,
+    );
 }
 
-fn weights_at(point: GroundPoint) -> vec2f {
+// Each block of the splat atlas has one more texel than the patch has cells, so filtering stays within the block.
+fn splat_uv(in: GroundVaryings) -> vec2f {
     let side = f32(frame.samples_per_patch);
-    return (point.block * (side + 1.0) + clamp(point.within, vec2f(0.0), vec2f(side)) + 0.5) / vec2f(textureDimensions(weights));
+    return (in.block * (side + 1.0) + clamp(in.patch_position, vec2f(0.0), vec2f(side)) + 0.5)
+        / vec2f(textureDimensions(weights));
 }
