@@ -38,6 +38,14 @@ fn layer_of(name: &str) -> Option<usize> {
     LAYERS.iter().position(|layer| layer.0 == name)
 }
 
+/// The top-level modules in a line's `crate::` paths, including the form `crate::{one, other}`.
+fn modules_named(line: &str) -> impl Iterator<Item = &str> {
+    let paths = line.split("crate::").skip(1);
+    let paths =
+        paths.flat_map(|rest| rest.strip_prefix('{').map_or(vec![rest], |list| list.split(", ").collect()));
+    paths.filter_map(|path| path.split(|letter| !is_name(letter)).next())
+}
+
 #[test]
 fn each_module_uses_only_those_above_it() {
     let is_test = |file: &Path| file.to_string_lossy().contains("test");
@@ -52,9 +60,7 @@ fn each_module_uses_only_those_above_it() {
         for line in
             std::str::from_utf8(bytes).unwrap().lines().filter(|line| !line.trim_start().starts_with("//"))
         {
-            for used in
-                line.split("crate::").skip(1).filter_map(|rest| rest.split(|letter| !is_name(letter)).next())
-            {
+            for used in modules_named(line) {
                 assert!(
                     layer_of(&used.to_lowercase()).is_some_and(|used| used <= layer),
                     "{}: {line}",

@@ -45,10 +45,10 @@ fn a_newcomer_sculpts_paints_pours_recolours_undoes_saves_and_reopens() {
     let hue = desktop.control("Hue slider");
     desktop.drag([hue.along(0.1), hue.along(0.6)]);
     eventually("the lava changes colour", || !lake_is_red(&desktop));
-    desktop.click(&["Undo"]);
+    desktop.click(&["Undo button"]);
     eventually("undo brings the red back", || lake_is_red(&desktop));
 
-    desktop.click(&["Save"]);
+    desktop.click(&["Save button"]);
     desktop.wait_for_title("my map - Caldera");
     let saved = Map::open(desktop.sandbox.path("my map")).unwrap();
     let sample = Map::open(in_project("maps/arena")).unwrap();
@@ -87,7 +87,7 @@ fn a_designer_keys_four_puddles_at_once_in_classic_mode() {
     desktop.click(&["Select tool", "Auto key"]);
     desktop.click_at(desktop.control("Ruler").along(0.5));
     desktop.drag_in_view([PUDDLE[0], RIDGE[0]]);
-    desktop.click(&["Save"]);
+    desktop.click(&["Save button"]);
     desktop.wait_for_title("my map - Caldera");
 
     let saved = Map::open(desktop.sandbox.path("my map")).unwrap();

@@ -6,12 +6,14 @@ use strum::VariantNames;
 
 use crate::edit::brush::kinds::BrushMethod;
 use crate::edit::{Brush, Edit, History, ImportMaterial, Stroke};
+use crate::error::Error;
 use crate::formats::gltf::tests::TestModel;
 use crate::formats::heightmap;
 use crate::script::Template;
-use crate::store::Document;
+use crate::store::{Document, text};
 use crate::testing::{edited, edits, grid, map, merged, png16, props, tiles};
 use crate::world::{Attachment, Channel, DamagedFile, MapPart};
+use std::sync::Arc;
 
 /// Edits that apply in any order. `ID` stands for the topmost shape, and `SPAWN`, `SPLINE`, `MODEL` and `PROP` for the
 /// first of each.
@@ -69,7 +71,6 @@ pub(super) const EXAMPLES: &[&str] = &[
 
 /// Edits that apply only once, to [`furnished_map`].
 const ONE_OFF_EXAMPLES: &[&str] = &[
-    r#"RemoveMaterial("snow")"#,
     r#"RemoveBookmark("start")"#,
     "LayAgain(SPLINE)",
     "Crop(east: 1)",
@@ -155,18 +156,21 @@ fn furnished_map() -> Document {
 
 /// The examples that a script alone cannot set up, each with its map.
 fn examples_with_own_maps() -> Vec<(Edit, Document)> {
-    let mut import: ImportMaterial =
-        crate::store::text::from_ron(r#"(name: "clay", colour: "clay.png")"#).unwrap();
+    let mut import: ImportMaterial = text::from_ron(r#"(name: "clay", colour: "clay.png")"#).unwrap();
     import.colour = Attachment::image(png16(8, 8, |x, _| x as u16 * 999));
+    let mut with_clay = map(Template::Flat, grid(1));
+    record(Edit::ImportMaterial(import.clone()), &mut History::default(), &mut with_clay);
+    let with_clay = edited(with_clay, r#"Stroke(brush: Paint("clay"), path: [(50, 50)], radius: 9)"#);
     let stroke = |brush| format!("Stroke(brush: {brush}, path: [(50, 50)], radius: 9)");
     let conflicted = merged("", &stroke("Raise"), &stroke("Lower"));
     let mut damaged = furnished_map();
-    let damage = DamagedFile { cause: crate::error::Error::new("damaged"), bytes: [0].into() };
-    std::sync::Arc::make_mut(&mut damaged.contents.damaged).insert(MapPart::Lava, damage);
+    let damage = DamagedFile { cause: Error::new("damaged"), bytes: [0].into() };
+    Arc::make_mut(&mut damaged.contents.damaged).insert(MapPart::Lava, damage);
     vec![
         (import_model(), map(Template::Flat, grid(1))),
         (Edit::ImportMaterial(import), map(Template::Flat, grid(1))),
         (edits("Resolve(conflict: Land(at: (50, 50)), take: Theirs)").remove(0), conflicted),
+        (Edit::RemoveMaterial("clay".into()), with_clay),
         (Edit::Salvage("lava.ron".into()), damaged),
     ]
 }

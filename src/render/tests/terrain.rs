@@ -233,7 +233,7 @@ fn a_dab_uploads_only_its_own_neighbourhood_and_shows_at_once() {
         assert!(difference(&before, &after) > 1.0);
         uploads.push(stats.uploaded_bytes);
     }
-    assert_eq!(uploads, [9 * 32 * 32 * 9; 2]);
+    assert_eq!(uploads, [9 * 32 * 32 * 8; 2], "nine patches of heights and normals");
 }
 
 #[test]

@@ -8,6 +8,8 @@ use crate::ui::{keys, theme, widgets};
 
 /// The widest that a hint is likely to be.
 const HINT_WIDTH: f32 = 110.0;
+/// A hint may name a material or a model.
+const MAX_ACTION_WIDTH: f32 = 260.0;
 /// The readout lists material names, which may be long.
 const MAX_READING_WIDTH: f32 = 360.0;
 
@@ -33,7 +35,8 @@ pub(crate) fn show(ui: &mut Ui, editor: &Editor) {
                     continue;
                 }
                 widgets::key_cap(ui, &caps);
-                ui.label(RichText::new(action).size(12.5).weak());
+                let width = ui.available_width().min(MAX_ACTION_WIDTH);
+                ui.label(elide::widget_text(ui, RichText::new(action).size(12.5).weak(), width));
                 ui.add_space(theme::GAP);
             }
         });

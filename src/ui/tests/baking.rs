@@ -54,6 +54,14 @@ fn two_clicks_give_a_route_or_say_why_not_over_ground_in_two_colours() {
                 app.button(point, PointerButton::Primary, is_pressed);
             }
         }
+        let span = app.editor().tools.walk.span.expect("the first click starts a route");
+        assert!(
+            span.run() > 40.0,
+            "the second click ends it, {:?} {:?} {:?}",
+            span.ends,
+            app.app().viewport.rect,
+            app.over(to[0], to[1])
+        );
         app.wait_to_show(expected);
         app.editor().tools.walk.route.clone().unwrap()
     };

@@ -244,8 +244,11 @@ fn every_tool_and_menu_command_is_reachable_by_mouse() {
     }
     for (title, groups) in Command::menus() {
         app.click(title);
+        let mut open_mode = None;
         for command in groups.concat() {
-            if let Command::Choose(tool) = command {
+            if let Command::Choose(tool) = command
+                && open_mode.replace(tool.info().mode) != open_mode
+            {
                 app.click(tool.info().mode.label().0);
             }
             assert!(app.shows(command.label()), "{title} has {command:?}");
