@@ -1,6 +1,7 @@
 //! An example of every edit and brush. The tests here find the variants that have none.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use strum::VariantNames;
 
@@ -10,10 +11,9 @@ use crate::error::Error;
 use crate::formats::gltf::tests::TestModel;
 use crate::formats::heightmap;
 use crate::script::Template;
-use crate::store::{Document, text};
+use crate::store::{Document, FORMAT, RonFiles, text};
 use crate::testing::{edited, edits, grid, map, merged, png16, props, tiles};
-use crate::world::{Attachment, Channel, DamagedFile, MapPart};
-use std::sync::Arc;
+use crate::world::{Attachment, Channel, Contents, DamagedFile, ItemChange, MapPart};
 
 /// Edits that apply in any order. `ID` stands for the topmost shape, and `SPAWN`, `SPLINE`, `MODEL` and `PROP` for the
 /// first of each.
@@ -184,6 +184,19 @@ fn variant_names(edit: &Edit, names: &mut BTreeSet<&'static str>) {
     }
 }
 
+/// Checks that a change to the contents survives their files, and that their items hold all of it.
+fn assert_saved_and_diffed(old: &Contents, new: &Contents, name: &str) {
+    let mut patched = old.clone();
+    for change in ItemChange::between(old, new) {
+        patched.set(&change.id, change.new).unwrap();
+    }
+    for part in MapPart::all() {
+        let reread = RonFiles::from_part(part, &part.encode(new, FORMAT).unwrap()).unwrap();
+        assert!(!reread.contents.differs_in(part, new), "{name} is not saved in {part:?}");
+        assert!(!patched.differs_in(part, new), "{name} is not an item of {part:?}");
+    }
+}
+
 #[test]
 fn every_edit_has_an_example_that_does_what_its_scope_says_and_undoes() {
     let mut names = BTreeSet::new();
@@ -197,6 +210,7 @@ fn every_edit_has_an_example_that_does_what_its_scope_says_and_undoes() {
         let mut history = History::default();
         record(edit, &mut history, document);
         assert_eq!(tiles(document) != old_tiles, changes_tiles, "{name}");
+        assert_saved_and_diffed(&old_contents, &document.contents, name);
         if history.edits().count() > 0 {
             history.undo(document).unwrap();
         }
