@@ -49,24 +49,17 @@ fn two_clicks_give_a_route_or_say_why_not_over_ground_in_two_colours() {
     }
     app.click("Walk tool");
     let mut route_to = |to: [f64; 2], expected: &str| {
-        for point in [app.over(80.0, 128.0), app.over(to[0], to[1])] {
+        for point in [app.over(88.0, 128.0), app.over(to[0], to[1])] {
+            assert!(app.app().viewport.rect.contains(point), "{point} is out of view");
             for is_pressed in [true, false] {
                 app.button(point, PointerButton::Primary, is_pressed);
             }
         }
-        let span = app.editor().tools.walk.span.expect("the first click starts a route");
-        assert!(
-            span.run() > 40.0,
-            "the second click ends it, {:?} {:?} {:?}",
-            span.ends,
-            app.app().viewport.rect,
-            app.over(to[0], to[1])
-        );
         app.wait_to_show(expected);
         app.editor().tools.walk.route.clone().unwrap()
     };
     let around = route_to([176.0, 128.0], "Corners");
-    assert!(matches!(around, RouteResult::Found(route) if (105.0..135.0).contains(&route.length())));
+    assert!(matches!(around, RouteResult::Found(route) if (98.0..128.0).contains(&route.length())));
     assert!(matches!(route_to([128.0, 128.0], "cut off from each other"), RouteResult::Blocked(_)));
     let overlay = app.editor().scene().overlays.unwrap().texture.clone().unwrap();
     let [open, lava, island] = [40, 108, 128].map(|x| overlay.texels[128 * 256 + x]);

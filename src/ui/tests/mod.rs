@@ -249,7 +249,13 @@ fn every_tool_and_menu_command_is_reachable_by_mouse() {
             if let Command::Choose(tool) = command
                 && open_mode.replace(tool.info().mode) != open_mode
             {
-                app.click(tool.info().mode.label().0);
+                // The Lava mode shares its name with a menu.
+                let named = app
+                    .harness
+                    .query_all_by_label(tool.info().mode.label().0)
+                    .map(|node| node.rect().center());
+                let submenu = named.max_by(|a, b| a.y.total_cmp(&b.y)).unwrap();
+                app.drag(submenu, submenu);
             }
             assert!(app.shows(command.label()), "{title} has {command:?}");
         }
