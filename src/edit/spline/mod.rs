@@ -2,20 +2,21 @@
 //! match.
 
 mod bed;
+mod delta_update;
+mod deltas;
 mod manual_edits;
 mod reapply;
 mod river_lava;
-mod trace;
-mod trace_update;
 
 use std::sync::Arc;
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+pub(super) use delta_update::update_deltas_after_stroke;
 pub(in crate::edit) use manual_edits::SplineReapply;
 pub(super) use reapply::reapply_splines;
 pub(super) use river_lava::{puddles_of, remove_river_lava};
-use serde::{Deserialize, Serialize};
-pub(super) use trace_update::update_deltas_after_stroke;
 
 use crate::error::{Result, ensure, within};
 use crate::lava::{Area, ShapeId};

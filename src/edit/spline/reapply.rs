@@ -7,8 +7,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::SplineReapply;
+use super::deltas::{affected_patches, apply_spline, unapply_spline};
 use super::manual_edits::{self, SplineChange};
-use super::trace::{affected_patches, apply_spline, unapply_spline};
 use crate::edit::Transaction;
 use crate::error::{InFile, Result};
 use crate::lava::ShapeId;
