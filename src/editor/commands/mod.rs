@@ -301,7 +301,7 @@ impl Command {
             Self::Resize => "resize expand",
             Self::Focus | Self::Overview => "zoom frame camera",
             Self::LargerInterface | Self::SmallerInterface => "zoom scale text",
-            Self::Preferences => "settings options trackpad hints log quality about version",
+            Self::Preferences => "settings options trackpad hints log quality full fast draft about version",
             Self::Help => "keyboard keys rebind hotkeys mouse",
             Self::Welcome => "recent samples templates",
             Self::Quit => "exit close",

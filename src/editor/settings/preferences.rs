@@ -36,7 +36,7 @@ struct SavedCamera {
 /// Masks and tips are not saved: met again a week later, they would make a brush seem broken.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct ToolPreferences {
-    /// The one radius of all brushes, in a file from before each had its own.
+    /// The one radius of all brushes, in the last release's files. Loading moves it to `radii`.
     #[serde(default, skip_serializing)]
     radius: Option<f32>,
     #[serde(default)]
@@ -102,10 +102,16 @@ impl Preferences {
         text::from_ron(&text::read(file)?).and_then(Self::checked).in_file(file)
     }
 
-    fn checked(self) -> Result<Self> {
+    fn checked(mut self) -> Result<Self> {
+        if let Some(tools) = &mut self.habits
+            && let Some(radius) = tools.radius.take()
+        {
+            let with_radius = ToolId::ALL.iter().filter(|tool| tool.is_brush() || **tool == ToolId::Scatter);
+            tools.radii = with_radius.map(|&tool| (tool, radius)).collect();
+        }
         within("interface_scale", self.interface_scale, Self::INTERFACE_SCALE)?;
-        if let Some(ToolPreferences { radius, radii, hardness, strengths, .. }) = &self.habits {
-            for &radius in radius.iter().chain(radii.iter().map(|(_, radius)| radius)) {
+        if let Some(ToolPreferences { radii, hardness, strengths, .. }) = &self.habits {
+            for &(_, radius) in radii {
                 within("radius", radius, BRUSH_RADIUS_RANGE)?;
             }
             within("hardness", *hardness, 0.0..=1.0)?;
@@ -195,8 +201,7 @@ impl Preferences {
     pub fn restore_settings(&self, editor: &mut Editor) {
         let Some(saved) = &self.habits else { return };
         let Toolbox { brush, scatter, .. } = &mut editor.tools;
-        let radius_of =
-            |tool| saved.radii.iter().find(|entry| entry.0 == tool).map(|entry| entry.1).or(saved.radius);
+        let radius_of = |tool| saved.radii.iter().find(|entry| entry.0 == tool).map(|entry| entry.1);
         for &tool in ToolId::ALL {
             *brush.radius_mut(tool) = radius_of(tool).unwrap_or(brush.radius(tool));
         }

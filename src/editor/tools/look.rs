@@ -48,7 +48,7 @@ impl LookTool {
 
 impl Tool for LookTool {
     fn hints(&self, _cx: &ToolContext) -> Vec<Hint> {
-        hints(&[("Drag", "orbit"), ("B", "flip looks")])
+        hints(&[("Drag", "orbit"), ("B", "swap looks")])
     }
 
     fn uses_pointer(&self, _cx: &ToolContext) -> bool {

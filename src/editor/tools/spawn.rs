@@ -38,9 +38,12 @@ fn add(position: DVec3, cx: &mut ToolContext) {
 
 impl Tool for SpawnTool {
     fn hints(&self, cx: &ToolContext) -> Vec<Hint> {
-        let drag =
-            if spawns::under_pointer(cx).is_some() { "move the spawn point" } else { "place a spawn point" };
-        hints(&[("Drag", drag), ("Ctrl", "remove")])
+        let action = if spawns::under_pointer(cx).is_some() {
+            ("Drag", "move the spawn point")
+        } else {
+            ("Click", "place a spawn point")
+        };
+        hints(&[action, ("Ctrl", "remove")])
     }
 
     fn press(&mut self, cx: &mut ToolContext) -> Option<Box<dyn Drag<Self>>> {

@@ -75,10 +75,18 @@ impl Dock {
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut ToolContext, stats: &ArenaStats, commands: &mut Commands) {
         let was_folded = self.is_collapsed;
-        if self.tool.replace(cx.tool) != self.tool && (cx.tool.info().edits_shapes || cx.tool == ToolId::Look)
-        {
+        let uses_dock = |tool: ToolId| tool.info().edits_shapes || tool == ToolId::Look;
+        let last_tool = self.tool.replace(cx.tool);
+        if last_tool != self.tool && uses_dock(cx.tool) {
             self.tab = if cx.tool == ToolId::Look { Tab::Ramp } else { Tab::Timeline };
             self.is_collapsed = false;
+        } else if last_tool != self.tool
+            && last_tool.is_some_and(uses_dock)
+            && cx.map.contents().lava.iter().len() == 0
+        {
+            // The user only looked at the lava tools.
+            self.is_auto_collapsed = true;
+            self.is_collapsed = true;
         }
         self.has_deleted_keys &= !ui.input(|input| input.pointer.any_pressed());
         let is_narrow = ui.available_width() < theme::WIDE_DOCK;

@@ -49,7 +49,10 @@ impl HistoryList {
             && !editor.context.map.is_busy()
             && self.scrolled_to.replace(current) != Some(current)
         {
-            list = list.vertical_scroll_offset((current as f32 * (ROW + ROW_GAP) - height / 2.0).max(0.0));
+            let max_offset = names.len() as f32 * (ROW + ROW_GAP) - ROW_GAP - height;
+            list = list.vertical_scroll_offset(
+                (current as f32 * (ROW + ROW_GAP) - height / 2.0).min(max_offset).max(0.0),
+            );
         }
         list.show_rows(ui, ROW, names.len(), |ui, rows| {
             for step in rows {

@@ -20,7 +20,8 @@ pub(super) fn matching(query: &str) -> Vec<(&'static str, Command)> {
         let purpose = purpose_of(command);
         let keywords = command.search_words();
         let name = command.label().to_lowercase();
-        let about = format!("{menu} {purpose} {keywords}").to_lowercase();
+        let mode = if let Command::Choose(tool) = command { tool.info().mode.label().0 } else { "" };
+        let about = format!("{menu} {mode} {purpose} {keywords}").to_lowercase();
         let words = || query.split_whitespace();
         let tiers = [
             name.starts_with(&query),
@@ -59,7 +60,9 @@ impl CommandPalette {
             let from = if query_changed { 0 } else { self.selected };
             self.selected = (from + down).saturating_sub(up).min(found.len().saturating_sub(1));
             let clicked = self.list(ui, &found, editor, query_changed || up + down > 0);
-            if clicked.is_some() || enter == 0 {
+            // Enter alone must not run whichever command happens to be first.
+            let has_chosen = !self.query.is_empty() || self.selected > 0;
+            if clicked.is_some() || enter == 0 || !has_chosen {
                 return clicked;
             }
             let &(_, command) = found.get(self.selected)?;

@@ -145,7 +145,14 @@ fn the_dock_is_collapsed_on_a_map_without_lava_until_it_is_needed() {
     let mut app = TestApp::new();
     assert!(app.app().dock.is_collapsed);
     assert!(!app.app().preferences.folds_dock);
-    app.choose(&["Lava tool", "Raise tool"]);
+    app.click("Lava tool");
+    assert!(!app.app().dock.is_collapsed);
+    app.click("Raise tool");
+    assert!(app.app().dock.is_collapsed);
+    assert!(!app.app().preferences.folds_dock);
+    app.click("Lava tool");
+    app.sculpt();
+    app.click("Raise tool");
     assert!(!app.app().dock.is_collapsed);
     assert!(
         !TestApp::with(flat(1, "Lava(kind: Puddle, centre: (99, 99), radius: 9)")).app().dock.is_collapsed

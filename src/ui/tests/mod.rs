@@ -274,7 +274,7 @@ fn the_panels_set_the_brush_and_never_sculpt() {
     assert_eq!(app.editor().tools.brush.radius(ToolId::Raise), 0.5);
     app.click("Radius");
     app.enter("9000");
-    app.choose(&["Slopes", "Heights", "Noise", "Paint tool", "snow", "File"]);
+    app.choose(&["Slopes", "Heights", "Noise mask", "Paint tool", "snow", "File"]);
     app.drag(app.over(150.0, 100.0), app.over(150.0, 100.0));
     let editor = app.editor();
     assert_eq!(editor.tools.brush.radius(ToolId::Raise), 512.0);
@@ -282,7 +282,7 @@ fn the_panels_set_the_brush_and_never_sculpt() {
     assert!(!editor.can(Command::Undo));
     assert!(editor.tools.brush.options(ToolId::Raise).limits.slope.is_some());
     assert!(editor.tools.brush.options(ToolId::Paint).limits.slope.is_none());
-    app.click("Protect snow");
+    app.choose(&["Material settings", "Protect snow"]);
     assert!(app.editor().context.map.contents().materials.named("snow").unwrap().protected);
 }
 

@@ -71,6 +71,31 @@ fn the_last_releases_preferences_keep_their_radius_and_their_shortcuts() {
     app.tap(Key::F12, Key::F12, Modifiers::NONE);
     assert_eq!(app.editor().context.tool, ToolId::Mountain);
     assert!(app.editor().display.overlays.is_on(OverlayKind::Contours));
+    // Saving some other preference rewrites the file.
+    app.choose(&["View", "Quality", "Draft"]);
+    assert_eq!(app.restart().radii(), [40.0; 3]);
+}
+
+#[test]
+fn the_palette_finds_a_modes_tools_by_its_name() {
+    let mut app = TestApp::new();
+    app.click(&format!("{} button", Command::Find.label()));
+    app.enter("landforms");
+    assert_eq!(app.editor().context.tool, ToolId::Mountain);
+}
+
+#[test]
+fn keys_typed_in_the_frame_that_opens_the_palette_run_nothing() {
+    let mut app = TestApp::new();
+    for (key, modifiers) in
+        [(Key::K, Modifiers::COMMAND), (Key::Num5, Modifiers::NONE), (Key::Enter, Modifiers::NONE)]
+    {
+        let press = Event::Key { key, physical_key: Some(key), pressed: true, repeat: false, modifiers };
+        app.harness.input_mut().events.push(press);
+    }
+    app.settle();
+    assert_eq!(app.editor().context.tool, ToolId::Raise);
+    assert!(app.shows("Type a command"));
 }
 
 #[test]
@@ -80,11 +105,11 @@ fn the_controls_used_most_need_no_scrolling_at_720p() {
     let cases: [(&[&str], &[&str]); 9] = [
         (
             &["Raise tool"],
-            &["Radius", "Strength", "Hardness", "Underside", "Load a tip", "Slopes", "Stamp tool"],
+            &["Radius", "Strength", "Hardness", "Underside", "Radial", "Load a tip", "Slopes", "Stamp tool"],
         ),
-        (&["Erode tool"], &["Radius", "Strength", "Feature size", "Thermal"]),
+        (&["Erode tool"], &["Radius", "Strength", "Feature size", "Thermal", "Radial"]),
         (&["Stamp tool"], &["Radius", "Height", "Load a tip", "Rotation"]),
-        (&["Paint tool"], &["Radius", "Strength", "Erase", "grass", "snow", "Import…"]),
+        (&["Paint tool"], &["Radius", "Strength", "Erase", "grass", "snow", "Import…", "Radial"]),
         (&["Mountain tool"], &["Volcano", "Height", "Seed", "Desert"]),
         (&["Lava tool"], &["Arena", "Level pool", "Roughness", "Radial", "Puddle row"]),
         (&["Select tool", "Puddle row"], &["Radius", "Roughness", "Duplicate", "Radial"]),

@@ -34,6 +34,7 @@ pub(crate) fn show(
     if daylight != cx.map.contents().environment.daylight {
         cx.map.preview(Some(Edit::Daylight(daylight)));
     }
+    bookmarks(ui, cx, rename_field, commands);
     widgets::section(ui, "Overlays");
     for command in OverlayKind::VARIANTS.iter().copied().map(Command::Overlay) {
         let checkbox = ui.checkbox(&mut commands.state(command).is_checked, command.label());
@@ -46,7 +47,6 @@ pub(crate) fn show(
     }
     widgets::section(ui, "Play-test");
     slope_limit(ui, cx);
-    bookmarks(ui, cx, rename_field, commands);
 }
 
 pub(crate) fn slope_limit(ui: &mut Ui, cx: &mut ToolContext) {

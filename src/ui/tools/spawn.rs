@@ -49,7 +49,12 @@ pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, stats: &ArenaStats, comman
         let (colour, verdict) = match (metres <= FAIR_METRES, seconds <= FAIR_SECONDS) {
             (true, true) => (theme::SUCCESS, format!("Fair: within {metres:.1} m and {seconds:.1} s.")),
             _ if seconds > 1e9 => (theme::DANGER, "Uneven: only some of them burn.".into()),
-            _ => (theme::DANGER, format!("Uneven: {metres:.1} m and {seconds:.1} s apart.")),
+            _ => (
+                theme::DANGER,
+                format!(
+                    "Uneven: distances to lava differ by {metres:.1} m, and burn times by {seconds:.1} s."
+                ),
+            ),
         };
         ui.colored_label(colour, verdict).on_hover_text(
             "Compares their starting distances to lava, and the times at which it reaches them",

@@ -49,7 +49,7 @@ impl ViewportPanel {
     ) {
         let (events, now, modifiers) = ctx.input(|input| (input.events.clone(), input.time, input.modifiers));
         let began = std::mem::replace(&mut self.last_frame, now).max(now - MAX_FRAME_SECONDS);
-        let takes_keys = !is_covered && !ctx.text_edit_focused();
+        let mut takes_keys = !is_covered && !ctx.text_edit_focused();
         for (number, event) in (1..).zip(&events) {
             let when = began + (now - began) * f64::from(number) / events.len() as f64;
             if let Event::ModifiersChanged(modifiers)
@@ -91,6 +91,8 @@ impl ViewportPanel {
                         self.keys.command_for(event, &preferences.keys, editor.play.is_some())
                     {
                         perform(editor, command);
+                        // In a slow frame, what follows is already meant for the palette.
+                        takes_keys = command != Command::Find;
                     }
                 }
                 _ => self.keys.release_all(),

@@ -37,7 +37,9 @@ impl BrushTool {
             }
             ToolId::Paint => hints(&[("Ctrl", "erase"), SMOOTH_HINT]),
             ToolId::Flatten => hints(&[("I", "pick height"), SMOOTH_HINT]),
-            ToolId::Hole => hints(&[("Ctrl", "the opposite")]),
+            ToolId::Hole => {
+                hints(&[("Ctrl", if self.options(ToolId::Hole).fills_holes { "cut" } else { "fill" })])
+            }
             id => match kind(id).inverse {
                 Some(inverse) => hints(&[("Ctrl", &inverse.name().to_lowercase()), SMOOTH_HINT]),
                 None => hints(&[SMOOTH_HINT]),

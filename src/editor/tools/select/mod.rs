@@ -20,7 +20,7 @@ use crate::editor::{Command, ToolContext, shapes};
 
 pub(super) const INFO: ToolInfo = ToolInfo {
     keys: &["9"],
-    lesson: "Click a shape, and drag its handles. With Auto Key on, a drag makes a keyframe at the playhead.",
+    lesson: "Click a shape, and drag its handles. With Auto key on, a drag makes a keyframe at the playhead.",
     edits_shapes: true,
     ..ToolInfo::new("Select", Icon::MousePointer2, ToolMode::Lava, "Picks lava shapes to move or change.")
 };

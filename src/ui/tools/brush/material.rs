@@ -20,16 +20,30 @@ const CONVENTIONS: [(NormalMapConvention, &str, &str); 2] = [
 pub(crate) struct MaterialPanel {
     picker: ColourPicker,
     shows_picker: bool,
+    /// How many materials the map had in the last frame.
+    material_count: Option<usize>,
 }
 
 impl MaterialPanel {
-    pub fn show(
+    /// These are set once, so they stay folded away until a material is imported.
+    pub fn foldout(
         &mut self,
         ui: &mut Ui,
         material: &Material,
         map: &mut OpenMap,
         rename_field: &mut RenameField,
     ) {
+        let count = map.contents().materials.list().len();
+        let is_new = self.material_count.replace(count).is_none_or(|before| count > before)
+            && material.images.is_some();
+        let foldout = egui::CollapsingHeader::new("Material settings").open(is_new.then_some(true));
+        let shown = foldout.show_unindented(ui, |ui| self.show(ui, material, map, rename_field));
+        shown
+            .header_response
+            .on_hover_text("The chosen material's scale, tint and blending, and the material limit");
+    }
+
+    fn show(&mut self, ui: &mut Ui, material: &Material, map: &mut OpenMap, rename_field: &mut RenameField) {
         let unchanged = SetMaterial { material: material.name.clone(), ..SetMaterial::default() };
         let mut changes = unchanged.clone();
         let mut params = material.finish;

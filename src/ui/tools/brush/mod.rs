@@ -66,6 +66,7 @@ impl BrushPanel {
         if tool.apply_mode(id).is_some() {
             widgets::segmented_control(ui, &mut tool.options_mut(id).apply_mode, &brush_shape::APPLY_MODES);
         }
+        sheet(ui, tool, cx);
         footprint(ui, tool, id);
         let is_over_area = tool.is_over_area(id);
         tool_options(ui, id, tool.options_mut(id), is_over_area, &materials);
@@ -85,26 +86,22 @@ impl BrushPanel {
         if id == ToolId::Paint {
             self.swatches.show(ui, &materials, &mut tool.material, commands);
         }
-        sheet(ui, tool, cx);
         if id == ToolId::Paint
             && let Some(material) = materials.get(tool.material)
         {
-            widgets::section(ui, "Material");
-            self.material.show(ui, material, &mut cx.map, rename);
+            self.material.foldout(ui, material, &mut cx.map, rename);
         }
         if id == ToolId::Auto {
             rules.show(ui, &mut cx.map);
         }
         let has_tip = kind(id).gesture != BrushGesture::Line && !is_over_area;
         if has_tip {
+            symmetry::show(ui, cx, commands);
             self.tips.show(ui, tool, id, commands);
         }
         let mut shows_mask = tool.shows_mask;
         mask::section(ui, tool.options_mut(id), &mut shows_mask, mask::STEEP, &materials);
         tool.shows_mask = shows_mask;
-        if has_tip {
-            symmetry::show(ui, cx, commands);
-        }
         self.presets.show(ui, tool, cx);
     }
 }

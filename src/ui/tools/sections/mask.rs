@@ -39,7 +39,13 @@ pub(crate) fn show(ui: &mut Ui, filter: &mut TerrainFilter, initial_slopes: Valu
         [curvature("Minimum curvature"), curvature("Maximum curvature")],
     );
     ui.horizontal(|ui| {
-        widgets::optional(ui, "Noise", "Mask with a noise pattern", &mut filter.patchy, Patchy((20.0, 0.5)));
+        widgets::optional(
+            ui,
+            "Patches",
+            "Mask with a noise pattern",
+            &mut filter.patchy,
+            Patchy((20.0, 0.5)),
+        );
         if let Some(Patchy((size, cover))) = &mut filter.patchy {
             widgets::from_right(ui, |ui| {
                 ui.spacing_mut().item_spacing.x = 3.0;

@@ -55,6 +55,7 @@ impl RulesPanel {
             let steep = TerrainFilter { slope: Some(ValueRange((30.0, 90.0))), ..TerrainFilter::NONE };
             rules.push(AutoPaintRule::new(materials.name_of(MaterialKey::ROCK), steep));
         }
+        ui.weak("Or start from a preset:");
         if let Some(preset) = widgets::button_row(ui, &PRESETS) {
             rules = preset().0;
             self.open = None;
