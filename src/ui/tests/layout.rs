@@ -147,8 +147,8 @@ fn long_names_end_in_an_ellipsis_and_widen_no_panel() {
         (&["Select tool"], shape.as_str(), 2),
         // In the list, and in the name field.
         (&[shape_row.as_str()], shape.as_str(), 2),
-        // On the swatch, in the name field, and on the Protect checkbox.
-        (&["Paint tool", material.as_str()], material.as_str(), 3),
+        // On the swatch, in the name field, on the Protect checkbox and in the status bar.
+        (&["Paint tool", material.as_str(), "Material settings"], material.as_str(), 4),
         (&["Scene tool"], bookmark.as_str(), 1),
         (&["View", "Go to Bookmark"], bookmark.as_str(), 2),
     ];

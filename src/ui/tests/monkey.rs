@@ -8,6 +8,7 @@ use crate::testing::{same_map, tiles};
 use crate::world::{MATERIALS_PER_SAMPLE, Sheet, round_height};
 
 const ROUNDS: usize = 75;
+const MIN_STEPS: usize = 100;
 const ACTIONS_PER_ROUND: usize = 40;
 const START: &str = r#"
     Stroke(brush: Noise, path: [(128, 128)], radius: 120, size: 60),
@@ -190,7 +191,11 @@ fn assert_invariants(map: &Document) {
 fn a_monkey_breaks_no_rule_and_all_that_it_does_can_be_undone() {
     let seed: u64 = std::env::var("MONKEY_SEED").map_or(1, |seed| seed.parse().unwrap());
     let mut monkey = Monkey { app: TestApp::with(flat(1, START)), state: seed << 32, at: Pos2::ZERO };
-    for _ in 0..ROUNDS {
+    for round in 0..3 * ROUNDS {
+        // How many actions edit the map depends on the layout and on timing, so it goes on until enough have.
+        if round >= ROUNDS && monkey.app.editor().context.map.history().0.len() > MIN_STEPS {
+            break;
+        }
         monkey.reset_editor();
         for action in 0..ACTIONS_PER_ROUND {
             monkey.act();
@@ -213,7 +218,7 @@ fn a_monkey_breaks_no_rule_and_all_that_it_does_can_be_undone() {
     let end = (end.contents.clone(), tiles(&end));
     kinds.sort_unstable();
     kinds.dedup();
-    assert!(steps > 100, "it made only {steps} steps: {kinds:?}");
+    assert!(steps > MIN_STEPS, "it made only {steps} steps: {kinds:?}");
     assert!(kinds.len() > 12, "it made only {steps} steps: {kinds:?}");
 
     monkey.app.harness.state_mut().editor.context.map.send(Request::JumpToStep(0));

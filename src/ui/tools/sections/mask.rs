@@ -41,7 +41,7 @@ pub(crate) fn show(ui: &mut Ui, filter: &mut TerrainFilter, initial_slopes: Valu
     ui.horizontal(|ui| {
         widgets::optional(
             ui,
-            "Patches",
+            "Noise mask",
             "Mask with a noise pattern",
             &mut filter.patchy,
             Patchy((20.0, 0.5)),
