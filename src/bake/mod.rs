@@ -28,7 +28,7 @@ pub(crate) use settings::{BakeSettings, Baker, Shard, SunAngles};
 use crate::assets::props::{self, Model};
 use crate::error::{Result, ensure};
 use crate::lava::Area;
-use crate::store::{Document, MapSource};
+use crate::store::MapSource;
 use crate::world::{ModelKey, PropAlignment, PropTransform, TileCoord};
 
 /// A prop with its model and world transform resolved.

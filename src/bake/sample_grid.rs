@@ -118,7 +118,7 @@ impl TerrainSamples {
         self.thickness(sample) > 0.0 && self.holes.at(sample) == 0.0
     }
 
-    /// Matches [`crate::world::Column::support_height`], for a position in metres.
+    /// Matches [`crate::world::TerrainColumn::support_height`], for a position in metres.
     pub fn surface_height(&self, position: DVec2) -> f32 {
         let at = position / self.grid.step.metres();
         let floored = |at: DVec2| at.as_ivec2() - IVec2::from(at.cmplt(at.as_ivec2().as_dvec2()));

@@ -3,7 +3,7 @@ use glam::DVec3;
 use super::*;
 use crate::bake::light::{LightBaker, Lightmap};
 use crate::math::hash::Random;
-use crate::store::MapSource;
+use crate::store::{Document, MapSource};
 
 fn lightmaps(document: &Document, tile: TileCoord, azimuth: f32, elevation: f32) -> [Option<Lightmap>; 2] {
     LightBaker::new(MapSource::of(document), SunAngles { azimuth, elevation })

@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::*;
 use crate::bake::mesh::{LOD_ERROR_FACTORS, MeshInputs, SheetMesh};
-use crate::store::MapSource;
+use crate::store::{Document, MapSource};
 use crate::world::Sheet;
 
 /// The LODs of each sheet.

@@ -7,6 +7,7 @@ use glam::{DVec2, IVec2};
 
 use super::*;
 use crate::script::Template;
+use crate::store::Document;
 use crate::testing::{edited, flat, grid, map};
 use crate::world::{Grid, SampleStep};
 

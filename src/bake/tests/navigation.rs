@@ -4,7 +4,7 @@ use super::*;
 use crate::bake::lava_raster::LavaRasteriser;
 use crate::bake::navigation::{LazyNavBaker, NavInputs};
 use crate::nav::{CELL_METRES, NavAgent, Navigation, Route};
-use crate::store::MapSource;
+use crate::store::{Document, MapSource};
 use crate::testing::props;
 use crate::world::SampleRect;
 

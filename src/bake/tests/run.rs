@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::*;
 use crate::bake::run::BakeSummary;
 use crate::progress::Progress;
-use crate::store::MapSource;
+use crate::store::{Document, MapSource};
 use crate::testing::saved;
 
 fn files(folder: &Path) -> BTreeMap<PathBuf, u32> {

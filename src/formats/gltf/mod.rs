@@ -95,7 +95,7 @@ fn split_glb(bytes: &[u8]) -> Result<(Value, Option<Cow<'_, [u8]>>)> {
     Ok((document, binary))
 }
 
-/// Reads a `.glb` produced by [`pack`].
+/// Reads a `.glb` produced by [`pack()`].
 pub(crate) fn read(glb: &[u8]) -> Result<GltfScene> {
     let (document, binary) = split_glb(glb)?;
     let file = GltfDocument {

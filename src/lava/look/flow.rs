@@ -38,7 +38,7 @@ pub(crate) const CLASSIC_TEXTURE_MOTIONS: [(f64, DVec2, DVec2); CLASSIC_TEXTURES
 /// The peak speed of a classic texture's sway, in metres per second.
 const MAX_SWAY_SPEED: f64 = 0.22;
 
-/// Maps a position and a time to coordinates in one lattice: see [`Self::at`].
+/// Maps a position and a time to coordinates in one lattice: see [`Self::evaluate`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) struct FlowLattice {
     pub cells_per_metre: f64,
