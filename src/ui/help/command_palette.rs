@@ -41,7 +41,8 @@ pub(super) fn matching(query: &str) -> Vec<(&'static str, Command)> {
 #[derive(Default)]
 pub(super) struct CommandPalette {
     query: String,
-    selected: usize,
+    /// Nothing is selected until the user types or presses an arrow, so that Enter alone runs nothing.
+    selected: Option<usize>,
 }
 
 impl CommandPalette {
@@ -57,15 +58,18 @@ impl CommandPalette {
             let mut found = matching(&self.query);
             found.retain(|&(_, command)| command != Command::Find);
             found.sort_by_key(|&(_, command)| !editor.can(command));
-            let from = if query_changed { 0 } else { self.selected };
-            self.selected = (from + down).saturating_sub(up).min(found.len().saturating_sub(1));
+            if query_changed {
+                self.selected = Some(0);
+            }
+            if up + down > 0 {
+                let moved = self.selected.map_or(down.saturating_sub(1), |row| row + down).saturating_sub(up);
+                self.selected = Some(moved.min(found.len().saturating_sub(1)));
+            }
             let clicked = self.list(ui, &found, editor, query_changed || up + down > 0);
-            // Enter alone must not run whichever command happens to be first.
-            let has_chosen = !self.query.is_empty() || self.selected > 0;
-            if clicked.is_some() || enter == 0 || !has_chosen {
+            if clicked.is_some() || enter == 0 {
                 return clicked;
             }
-            let &(_, command) = found.get(self.selected)?;
+            let &(_, command) = found.get(self.selected?)?;
             editor.can(command).then_some(command)
         });
         commands.extend(modal.inner);
@@ -91,12 +95,12 @@ impl CommandPalette {
                 let purpose = purpose_of(command);
                 let about = if purpose.is_empty() { menu } else { purpose };
                 let name = (command.label(), RichText::new(about).small().weak());
-                let row = Button::selectable(index == self.selected, name)
+                let row = Button::selectable(Some(index) == self.selected, name)
                     .gap(theme::GAP)
                     .min_size(vec2(WIDTH, ROW + 2.0));
                 let row =
                     ui.add_enabled(editor.can(command), row.shortcut_text(keys::shortcut(ui.ctx(), command)));
-                if scrolls && index == self.selected {
+                if scrolls && Some(index) == self.selected {
                     row.scroll_to_me_animation(None, egui::style::ScrollAnimation::none());
                 }
                 if row.accessible_name(command.label()).clicked() {

@@ -230,7 +230,7 @@ pub(crate) const AUTO_PAINT: ToolInfo = ToolInfo {
 
 pub(crate) const HOLE: ToolInfo = ToolInfo {
     search_words: "cave tunnel",
-    lesson_of: Some(ToolId::Raise),
+    lesson: "Drag on the ground to cut a hole, and with Ctrl to fill one.",
     brush: Some(BrushKind {
         brush: |input| {
             if input.options.fills_holes == input.is_inverted { Brush::CutHole } else { Brush::FillHole }
