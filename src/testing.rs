@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::IVec2;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::edit::Edit;
+use crate::edit::{Edit, Transaction};
 use crate::progress::Progress;
 use crate::script::{self, Template};
 use crate::store::{Document, merge, text};
@@ -38,6 +38,19 @@ pub fn edited(mut document: Document, script: &str) -> Document {
 /// A flat map, `tiles` tiles on a side, with a script applied.
 pub fn flat(tiles: i32, script: &str) -> Document {
     edited(map(Template::Flat, grid(tiles)), script)
+}
+
+/// One tile that rises by `gradient` metres for each metre north, from 0.
+pub fn sloping(gradient: f64) -> Document {
+    let mut document = flat(1, "");
+    let grid = document.contents.grid();
+    let mut transaction = Transaction::begin(&document);
+    for patch in grid.patches_in(grid.area()) {
+        let heights = grid.clamped_samples(patch).map(|sample| (gradient * f64::from(sample.y)) as f32);
+        transaction.set_heights(patch, heights.collect()).unwrap();
+    }
+    transaction.commit_without_undo(&mut document).unwrap();
+    document
 }
 
 pub fn height(document: &Document, x: impl Into<f64>, y: impl Into<f64>) -> f64 {

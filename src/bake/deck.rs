@@ -21,7 +21,8 @@ impl MapSource<'_> {
         let ground_height = ground.column(position)?.support_height();
         let lava = self.contents.lava.lava_shape_at(position, ground_height, 0.0);
         let min_height = lava.and_then(|lava| lava.shape.pose(0.0).level).unwrap_or(ground_height);
-        let is_unsafe = lava.is_some() || ground_height.is_infinite();
+        let is_unsafe =
+            lava.is_some() || ground_height.is_infinite() || self.contents.pours.sample(position, 0.0).burns;
         let props = self.props_near(TileCoord::containing(position), Area::from_points([position]))?;
         let supports =
             |prop: &&BakeProp| prop.is_bridge || is_unsafe && self.contents.models.get(prop.key).is_some();

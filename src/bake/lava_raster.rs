@@ -1,11 +1,11 @@
-//! Rasterises lava shapes onto a grid by scanline fill. It agrees with testing each point, and is far quicker.
+//! Rasterises lava onto a grid, with a scanline fill for shapes. It agrees with testing each point, and is far quicker.
 
 use std::ops::Range;
 
 use glam::{DVec2, IVec2};
 
 use super::SampleGrid;
-use crate::lava::{Area, Kind, LavaShapes, PlacedShape};
+use crate::lava::{Area, Kind, LavaShapes, PlacedShape, Pour};
 use crate::world::SampleRect;
 
 /// The shapes that affect an area at some time from 0 to `until`, from the bottom of the stack up.
@@ -47,6 +47,30 @@ impl LavaRasteriser {
                         .for_each(paint),
                     None => row.zip(self.is_ground.row(start, length).iter().copied()).for_each(paint),
                 }
+            }
+        }
+        burning
+    }
+
+    /// The points on the ground that a pour may reach, each with its position.
+    pub fn points_under(&self, pour: &Pour) -> impl Iterator<Item = (IVec2, DVec2)> {
+        let Area { min, max } = pour.area();
+        let [min, max] = [min, max].map(|corner| ((corner - self.origin) / self.spacing).round().as_ivec2());
+        let points = SampleRect { min, max }
+            .intersection(self.is_ground.rect)
+            .into_iter()
+            .flat_map(SampleRect::samples);
+        points
+            .filter(|&point| self.is_ground.at(point))
+            .map(|point| (point, self.origin + point.as_dvec2() * self.spacing))
+    }
+
+    /// Where shapes or pours burn at time 0.
+    pub fn rasterise_start(&self, shapes: &[&PlacedShape], pours: &[&Pour]) -> SampleGrid<bool> {
+        let mut burning = self.rasterise(shapes, 0.0);
+        for pour in pours.iter().filter(|pour| pour.start < 0.0) {
+            for (point, position) in self.points_under(pour) {
+                burning.values[burning.rect.index_of(point)] |= pour.sample(position, 0.0).burns;
             }
         }
         burning

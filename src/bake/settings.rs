@@ -108,7 +108,7 @@ impl BakeSettings {
 
     /// Uses the map's own sun and slope limit.
     pub fn defaults_for(contents: &Contents) -> Self {
-        let daylight = contents.environment.daylight;
+        let daylight = contents.environment.daylight.key_light();
         Self {
             bakers: Baker::VARIANTS.into(),
             max_error: Self::DEFAULT_MAX_ERROR,
@@ -123,7 +123,7 @@ impl BakeSettings {
         for baker in &self.bakers {
             match baker {
                 Baker::Mesh => {}
-                Baker::Nav => contents.require(&[MapPart::Lava])?,
+                Baker::Nav => contents.require(&MapPart::LAVA)?,
                 Baker::Light => {
                     contents.require_visible_lava()?;
                     if self.sun == Self::defaults_for(contents).sun {

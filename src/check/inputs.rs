@@ -48,7 +48,7 @@ impl MapToCheck {
     }
 
     pub(super) fn lava_query(&self) -> LavaQuery<'_> {
-        LavaQuery { ground: self.ground(), shapes: &self.contents.lava }
+        LavaQuery::new(self.ground(), &self.contents)
     }
 }
 

@@ -7,6 +7,7 @@ mod diff;
 pub(super) mod diff_image;
 mod files;
 mod inputs;
+mod lava;
 mod materials;
 mod problem;
 mod props;
@@ -42,9 +43,11 @@ const FOLDER_VALIDATORS: [MapValidator; 6] = [
     agreed_area::changed_gitattributes,
 ];
 
-const MAP_VALIDATORS: [MapValidator; 5] = [
+const MAP_VALIDATORS: [MapValidator; 7] = [
     files::damaged_files,
     materials::named_but_missing,
+    lava::missing_looks,
+    lava::pours,
     spawns::unsafe_spawns,
     budgets::check_map_budgets,
     agreed_area::items_outside,

@@ -78,7 +78,8 @@ fn parse_sun(text: &str) -> Result<SunAngles> {
 
 /// Opens a map for baking or export. Fails on unresolved conflicts unless they are allowed.
 pub(super) fn open_without_conflicts(map: &Path, allows_conflicts: bool) -> Result<Document> {
-    let document = Document::open(map)?.with_attachments();
+    let mut document = Document::open(map)?.with_attachments();
+    output::pour_again_in_memory(&mut document)?;
     if !allows_conflicts {
         require_no_conflicts(
             MapSource::of(&document),

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{OutputFormat, output};
 use crate::check::pluralise;
 use crate::error::Result;
-use crate::lava::{Kind, Message, PlacedShape, ShapeId, Spawn};
+use crate::lava::{Kind, Message, PlacedShape, Pour, ShapeId, Spawn};
 use crate::map::{Map, Prop};
 use crate::store::Document;
 use crate::world::{Grid, PropId, Spline, TILE_METRES};
@@ -37,6 +37,9 @@ pub(super) struct MapSummary {
     step: f64,
     materials: Vec<String>,
     lava: Vec<ShapeSummary>,
+    pours: Vec<PourSummary>,
+    /// The names of the looks besides the map's own.
+    looks: Vec<String>,
     spawns: Vec<SpawnSummary>,
     splines: Vec<SplineSummary>,
     slope_limit: f32,
@@ -95,6 +98,21 @@ struct ShapeSummary {
     level: Option<f64>,
     outline: Vec<DVec2>,
     wire_bytes: usize,
+    look: String,
+}
+
+#[derive(Serialize)]
+struct PourSummary {
+    id: ShapeId,
+    name: String,
+    at: DVec2,
+    look: String,
+    /// In m³ and m².
+    volume: f64,
+    area: usize,
+    /// On the timeline.
+    start: f32,
+    end: f64,
 }
 
 impl MapSummary {
@@ -110,6 +128,17 @@ impl MapSummary {
             level: placed.shape.level,
             outline: placed.outline(0.0).world_points(placed.shape.pose(0.0)).collect(),
             wire_bytes: Message::adding(placed).encode().len(),
+            look: contents.looks.name_of(placed.shape.look).into(),
+        };
+        let pour = |pour: &Pour| PourSummary {
+            id: pour.id,
+            name: pour.name.clone(),
+            at: pour.vent.at,
+            look: contents.looks.name_of(pour.look).into(),
+            volume: pour.vent.volume(),
+            area: pour.flow.as_ref().map_or(0, |flow| flow.wet_area),
+            start: pour.start,
+            end: pour.end_time(),
         };
         let spawn = |&Spawn { id, at }| {
             Ok(SpawnSummary {
@@ -137,6 +166,8 @@ impl MapSummary {
             step: step.metres(),
             materials: contents.materials.list().iter().map(|material| material.name.clone()).collect(),
             lava: contents.lava.iter().map(shape).collect(),
+            pours: contents.pours.list().iter().map(pour).collect(),
+            looks: contents.looks.list().iter().map(|named| named.name.clone()).collect(),
             spawns: contents.spawns.list().iter().map(spawn).collect::<Result<_>>()?,
         })
     }
@@ -161,6 +192,12 @@ impl MapSummary {
                 format!("  {id}  {kind:?}{name} at {},{}, {surface}, {wire_bytes} bytes", centre.x, centre.y)
             },
         ));
+        lines.extend(self.pours.iter().map(|PourSummary { id, name, at, volume, area, start, end, .. }| {
+            format!("Pour       {id} {name:?} at {},{}, {volume:.0} m³ over {area} m², from {start} to {end:.0} s", at.x, at.y)
+        }));
+        if !self.looks.is_empty() {
+            lines.push(format!("Looks      {}", self.looks.join(", ")));
+        }
         lines.extend((1..).zip(&self.spawns).map(
             |(number, SpawnSummary { id, at, distance_to_lava, burns_at })| {
                 let distance = distance_to_lava

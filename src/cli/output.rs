@@ -8,6 +8,7 @@ use clap::CommandFactory;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
+use crate::edit::Edit;
 use crate::error::{Error, Result, ensure};
 use crate::progress::Progress;
 use crate::store::Document;
@@ -57,4 +58,14 @@ pub(super) fn progress_bar() -> Progress {
 /// Ends the program with status 2.
 pub(super) fn exit_with_usage_error(message: impl Display) -> ! {
     super::Arguments::command().error(clap::error::ErrorKind::ValueValidation, message).exit()
+}
+
+/// A merge may leave a pour on ground that the other side has changed.
+pub(super) fn pour_again_in_memory(document: &mut Document) -> Result<()> {
+    if Edit::PourAgain.prepare_with_progress(document, progress_bar())?.commit_without_undo(document)? {
+        eprintln!(
+            "warning: the ground under a pour has changed, so it was poured again; `PourAgain` stores that"
+        );
+    }
+    Ok(())
 }

@@ -39,15 +39,18 @@ struct ProbeResult<'a> {
     height: f64,
     underside: Option<f64>,
     solid: bool,
-    /// Whether the point is in lava, or `None` if `lava.ron` is damaged.
+    /// Whether the point is in lava, or `None` if `lava.ron` or `pours.ron` is damaged.
     lava: Option<bool>,
+    /// `None` as for `lava`. JSON has no infinity, so a pool with no land under it is null too.
+    lava_depth: Option<f64>,
+    crust_depth: Option<f64>,
     layers: BTreeMap<&'a str, u8>,
 }
 
 impl<'a> ProbeResult<'a> {
     fn at([x, y]: [f64; 2], map: &'a Map, seconds: f64) -> Result<Self> {
         let layers = map.materials(x, y)?.into_iter().collect();
-        let is_lava_readable = map.document.contents.require(&[MapPart::Lava]).is_ok();
+        let is_lava_readable = map.document.contents.require(&MapPart::LAVA).is_ok();
         Ok(Self {
             x,
             y,
@@ -55,6 +58,8 @@ impl<'a> ProbeResult<'a> {
             underside: map.underside(x, y)?,
             solid: map.is_solid(x, y)?,
             lava: if is_lava_readable { Some(map.is_lava(x, y, seconds)?) } else { None },
+            lava_depth: is_lava_readable.then(|| map.lava_depth(x, y, seconds)).transpose()?,
+            crust_depth: is_lava_readable.then(|| map.crust_depth(x, y, seconds)).transpose()?,
             layers,
         })
     }
@@ -70,10 +75,12 @@ impl<'a> ProbeResult<'a> {
             self.underside.map(|metres| format!("  underside {metres:.3} m")).unwrap_or_default(),
             layers.join(", "),
             if self.solid { "" } else { "  no land" },
-            match self.lava {
-                Some(true) => "  lava",
-                Some(false) => "",
-                None => "  (lava.ron is damaged)",
+            match (self.lava, self.lava_depth.zip(self.crust_depth).unwrap_or_default()) {
+                (Some(true), (depth, _)) if depth.is_normal() => format!("  lava {depth:.2} m deep"),
+                (Some(true), _) => "  lava".into(),
+                (Some(false), (_, crust)) if crust > 0.0 => format!("  crust {crust:.2} m thick"),
+                (Some(false), _) => String::new(),
+                (None, _) => "  (the lava's file is damaged)".into(),
             }
         )
     }
@@ -94,7 +101,8 @@ fn points_from_standard_input() -> Result<Vec<[f64; 2]>> {
 
 impl ProbeArgs {
     pub fn run(self, output: OutputFormat) -> Result<()> {
-        let map = Map::open(&self.map)?;
+        let mut map = Map::open(&self.map)?;
+        super::output::pour_again_in_memory(&mut map.document)?;
         output::warn_of_damage(&map.document);
         let points = if self.points.is_empty() { points_from_standard_input()? } else { self.points };
         let grid = map.document.contents.grid();

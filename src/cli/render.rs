@@ -86,9 +86,10 @@ impl RenderArgs {
             "`--size` is over the limit of {MAX_MEGAPIXELS} megapixels"
         );
         output::require_png(&self.output)?;
-        let document = Document::open(&self.map)?.with_attachments();
+        let mut document = Document::open(&self.map)?.with_attachments();
+        output::pour_again_in_memory(&mut document)?;
         match self.view {
-            Shading::Mask => document.contents.require(&[MapPart::Lava])?,
+            Shading::Mask => document.contents.require(&MapPart::LAVA)?,
             _ => document.contents.require_visible_lava()?,
         }
         output::warn_of_damage(&document);

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::generate::resize;
 use super::info::EditScope;
-use super::lava::{self, new_lava};
+use super::lava::{self, looks, new_lava};
 use super::paint::{eviction, materials};
+use super::pour::{self, solidify};
 use super::spline::{self, SplineReapply};
 use super::{Edit, StrokeApplier, Transaction, props};
 use crate::error::{Result, ensure, within};
@@ -17,7 +18,10 @@ impl Edit {
     pub(super) fn apply_ignoring_damage(&self, contents: &mut Contents) -> Result<()> {
         match *self {
             Self::Stroke(ref stroke) => stroke.check(contents),
-            Self::Lava(ref lava) => Arc::make_mut(&mut contents.lava).add(lava.shape()?).map(drop),
+            Self::Lava(ref lava) => {
+                let shape = lava.shape(&contents.looks)?;
+                Arc::make_mut(&mut contents.lava).add(shape).map(drop)
+            }
             Self::MoveLava { id, to } => {
                 Arc::make_mut(&mut contents.lava).change(id, |shape| shape.centre = to)
             }
@@ -33,8 +37,14 @@ impl Edit {
                 Arc::make_mut(&mut contents.lava).change(id, |shape| shape.set_level(level))
             }
             Self::RemoveLava(id) => Arc::make_mut(&mut contents.lava).remove(id),
-            Self::AddLava(ref added) => added.apply(Arc::make_mut(&mut contents.lava)),
+            Self::AddLava(ref added) => {
+                added.shapes.iter().try_for_each(|shape| looks::require_listed(shape.look, contents))?;
+                added.apply(Arc::make_mut(&mut contents.lava))
+            }
             Self::SetLava { id, ref shape } => {
+                if shape.look != contents.lava.require(id)?.shape.look {
+                    looks::require_listed(shape.look, contents)?;
+                }
                 Arc::make_mut(&mut contents.lava).change(id, |old| old.clone_from(shape))
             }
             Self::LabelLava(ref labels) => labels.apply(Arc::make_mut(&mut contents.lava)),
@@ -65,10 +75,14 @@ impl Edit {
                 }
                 Ok(())
             }
-            Self::Look(ref look) => {
-                contents.look = Arc::new(look.clone());
-                Ok(())
-            }
+            Self::Look(ref set) => set.apply(contents),
+            Self::RenameLook { ref look, ref name } => looks::rename(look, name, contents),
+            Self::RemoveLook(ref name) => looks::remove(name, contents),
+            Self::UseLook { ref ids, ref look } => looks::assign(ids, look, contents),
+            Self::Pour(ref new) => new.apply(contents),
+            Self::SetPour(ref changes) => changes.apply(contents),
+            Self::RemovePour(ref name) | Self::Solidify(ref name) => pour::remove(name, contents),
+            Self::PourAgain => Ok(()),
             Self::Ramp(ref ramp) => {
                 Arc::make_mut(&mut contents.look).ramp = ramp.clone();
                 Ok(())
@@ -87,6 +101,11 @@ impl Edit {
             Self::RemovePoint { ref spline, index } => spline::remove_point(spline, index, contents),
             Self::SetSpline(ref changes) => changes.apply(contents),
             Self::LayAgain(ref name) => contents.splines.named(name).map(drop),
+            Self::Remove(ref name)
+                if contents.splines.named(name).is_err() && contents.pours.named(name).is_ok() =>
+            {
+                pour::remove(name, contents)
+            }
             Self::Remove(ref name) => spline::remove(name, contents),
             Self::ImportMaterial(ref import) => import.apply(contents),
             Self::SetMaterial(ref changes) => changes.apply(contents),
@@ -160,6 +179,11 @@ impl Edit {
     pub fn prepare_with_progress(&self, document: &Document, progress: Progress) -> Result<Transaction> {
         let mut transaction = Transaction::begin(document);
         transaction.progress = progress;
+        self.prepare_in(transaction, document)
+    }
+
+    /// Like [`Self::prepare`], in a transaction that has just begun.
+    pub fn prepare_in(&self, mut transaction: Transaction, document: &Document) -> Result<Transaction> {
         self.apply_to_transaction(document, &mut transaction)?;
         Ok(transaction)
     }
@@ -194,9 +218,12 @@ impl Edit {
             Self::Grow(_) | Self::Crop(_) => resize::resize_tiles(before.grid(), false, transaction),
             Self::Resolve(resolve) => resolve.apply_to_transaction(before, transaction),
             Self::Evict { near } => eviction::enforce_material_limit(*near, transaction),
+            Self::Solidify(name) => solidify::solidify(before.pours.named(name)?, transaction),
+            Self::PourAgain => transaction.pour_again(|_, _| true),
             _ => {
                 spline::reapply_splines(&before.splines, &[], transaction)?;
-                self.apply_to_props(transaction)
+                self.apply_to_props(transaction)?;
+                transaction.pour_from_new_vents(before)
             }
         }
     }

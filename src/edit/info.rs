@@ -8,7 +8,7 @@ use crate::world::MapPart;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum EditScope {
     Contents,
-    /// Splines and props too, which can share a transaction with other edits.
+    /// Splines, props and the simulation of pours too, which can share a transaction with other edits.
     Objects,
     /// Any tile. The edit needs a transaction to itself, so it cannot be part of [`Edit::Together`].
     Terrain,
@@ -70,7 +70,22 @@ impl Edit {
             Self::GroupLava(_) => lava("Group"),
             Self::UngroupLava(_) => lava("Ungroup"),
             Self::OrderLava { .. } => lava("Reorder Lava"),
-            Self::Look(_) => contents("Look").targeting(MapPart::Look),
+            Self::UseLook { .. } => lava("Choose Look"),
+            Self::Look(set) => {
+                contents("Look").targeting(if set.is_own() { MapPart::Look } else { MapPart::Looks })
+            }
+            Self::RenameLook { .. } => contents("Rename Look").targeting(MapPart::Looks),
+            Self::RemoveLook(_) => {
+                contents("Delete Look").targeting(MapPart::Looks).requiring(&MapPart::LAVA)
+            }
+            Self::Pour(_) => objects("Pour").targeting(MapPart::Pours),
+            Self::SetPour(changes) if changes.changes_vent() => {
+                objects("Change Pour").targeting(MapPart::Pours)
+            }
+            Self::SetPour(_) => contents("Change Pour").targeting(MapPart::Pours),
+            Self::RemovePour(_) => contents("Delete Pour").targeting(MapPart::Pours),
+            Self::Solidify(_) => terrain("Solidify").requiring(&[MapPart::Pours]),
+            Self::PourAgain => terrain("Pour Again"),
             Self::Ramp(_) => contents("Ramp").targeting(MapPart::Look),
             Self::Spawn { .. } => contents("Add Spawn Point").targeting(MapPart::Spawns),
             Self::MoveSpawn { .. } => contents("Move Spawn Point").targeting(MapPart::Spawns),
@@ -112,7 +127,9 @@ impl Edit {
             Self::SetProp(_) => objects("Change Prop"),
             Self::RemoveProp { .. } => objects("Delete Prop"),
             Self::ClearProps(_) => objects("Erase Props"),
-            Self::Scatter(_) => terrain("Scatter").requiring(&[MapPart::Lava, MapPart::Splines]),
+            Self::Scatter(_) => {
+                terrain("Scatter").requiring(&[MapPart::Lava, MapPart::Pours, MapPart::Splines])
+            }
 
             Self::Daylight(_) => contents("Sun and Haze").targeting(MapPart::Environment),
             Self::Bookmark(_) => contents("Add Bookmark").targeting(MapPart::Environment),

@@ -9,6 +9,7 @@ mod info;
 mod kernels;
 mod lava;
 mod paint;
+mod pour;
 mod props;
 mod resolve;
 mod spline;
@@ -31,10 +32,15 @@ pub(crate) use generate::resize::Grow;
 use glam::DVec2;
 pub(crate) use history::History;
 pub(crate) use kernels::polygon::Polygon;
+pub(crate) use lava::looks::SetLook;
 pub(crate) use lava::new_lava::{DEFAULT_ROUGHNESS, NewLava};
 pub(crate) use lava::{AddLava, LabelLava};
 pub(crate) use paint::eviction::eviction_candidates;
 pub(crate) use paint::materials::{ImportMaterial, SetMaterial};
+pub(crate) use pour::bed::Bed;
+pub(crate) use pour::refresh::{PourWatcher, is_stale};
+pub(crate) use pour::simulation::{Simulation, vent_cells};
+pub(crate) use pour::{NewPour, SetPour};
 pub(crate) use props::{ClearProps, NewProp, Scatter, SetProp};
 pub(crate) use resolve::{ConflictSide, MissingAssets, Resolve, finish_merge, finish_reload};
 use serde::{Deserialize, Serialize};
@@ -45,7 +51,7 @@ pub(crate) use transaction::work_area::WORK_AREA_MARGIN;
 pub(crate) use within::Within;
 
 use crate::formats::images::ImageUsage;
-use crate::lava::{Look, Ramp, Shape, ShapeId};
+use crate::lava::{Ramp, Shape, ShapeId};
 use crate::world::{Attachment, AutoPaintRules, Bookmark, Budgets, Daylight, MaterialKey, PropId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -96,7 +102,26 @@ pub(crate) enum Edit {
     },
     RemoveSpawn(ShapeId),
     Ramp(Ramp),
-    Look(Look),
+    Look(SetLook),
+    RenameLook {
+        look: String,
+        name: String,
+    },
+    /// Removes a named look that nothing uses.
+    RemoveLook(String),
+    /// Gives shapes a named look, or without `look` the map's own.
+    UseLook {
+        ids: Vec<ShapeId>,
+        #[serde(default)]
+        look: String,
+    },
+    Pour(NewPour),
+    SetPour(SetPour),
+    RemovePour(String),
+    /// Turns a pour into land.
+    Solidify(String),
+    /// Simulates again each pour whose ground has changed without it, as it may in a merge.
+    PourAgain,
     /// A batch of edits that takes one undo step.
     Together(Vec<Edit>),
     Protect {
@@ -127,7 +152,7 @@ pub(crate) enum Edit {
     SetSpline(SetSpline),
     /// Carves and paints a spline's bed again, overwriting any manual edits on it.
     LayAgain(String),
-    /// Removes a road or river.
+    /// Removes a road or river, or else a pour.
     Remove(String),
     ImportMaterial(ImportMaterial),
     SetMaterial(SetMaterial),

@@ -126,7 +126,7 @@ impl Editor {
             .checked_if(self.pointer == PointerState::Eyedropper),
             Underside => action(|editor| editor.tools.brush.flip_sheet())
                 .checked_if(self.tools.brush.sheet == Sheet::Underside),
-            FlipLook => action(|editor| editor.tools.look.flip(&mut editor.context.map)),
+            FlipLook => action(|editor| editor.tools.look.flip(&mut editor.context)),
             Snap => toggle(cx.snap.is_on, |editor| &mut editor.context.snap.is_on),
             Symmetry => action(|editor| editor.context.symmetry.is_on ^= true).checked_if(cx.symmetry.is_on),
             PlaceCentre => action(|editor| {

@@ -62,7 +62,10 @@ pub(crate) fn export(
     match target {
         ExportTarget::Geotiff => {}
         ExportTarget::Gltf => contents.require_visible_lava()?,
-        ExportTarget::Lava => contents.require(&[MapPart::Lava, MapPart::Look, MapPart::Spawns])?,
+        ExportTarget::Lava => {
+            contents.require(&MapPart::LAVA)?;
+            contents.require(&[MapPart::Look, MapPart::Looks, MapPart::Spawns, MapPart::Splines])?;
+        }
         ExportTarget::Unity | ExportTarget::Unreal | ExportTarget::Godot => {
             contents.require_visible_lava()?;
             contents.require(&[MapPart::Spawns])?;

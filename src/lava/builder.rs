@@ -25,6 +25,7 @@ impl Shape {
             pulls: Default::default(),
             appears: None,
             ends: None,
+            look: None,
         }
     }
 

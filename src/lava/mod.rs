@@ -1,4 +1,4 @@
-//! Lava shapes, their outlines, keyframes and wire format, and the lava's look. Does no file I/O.
+//! Lava shapes with their outlines, keyframes and wire format, poured flows, and looks. Does no file I/O.
 
 mod builder;
 mod freehand;
@@ -6,6 +6,7 @@ mod keyframes;
 mod look;
 mod outline;
 mod placed_shape;
+mod pour;
 mod shape;
 mod shapes;
 mod spatial_index;
@@ -19,11 +20,16 @@ pub(crate) use freehand::{fit_centred_shape, fit_shapes};
 pub use keyframes::Ease;
 pub(crate) use keyframes::{Keyframe, KeyframeChannel, KeyframeTrack, MAX_PULL, MAX_SCALE, MIN_PULL};
 pub(crate) use look::flow::{CLASSIC_TEXTURE_MOTIONS, CLASSIC_TEXTURES, CRUSTS, LATTICES};
+pub(crate) use look::named::{NamedLook, NamedLooks};
 pub(crate) use look::ramp::{Ramp, RampInterpolation, Stop};
-pub(crate) use look::{LavaRenderMode, Look, OCTAVES};
+pub(crate) use look::{LavaRenderMode, Look, LookFields, OCTAVES};
 pub(crate) use outline::{Outline, nearest_on_segment};
 pub use placed_shape::ShapeId;
 pub(crate) use placed_shape::{PlacedShape, ShapeLabel, ShapeRecord};
+pub(crate) use pour::field::{BLOCK_CELLS, BLOCK_SIDE, FlowBlock, FlowCell, FlowField, cells_of_block};
+pub(crate) use pour::record::FlowRecord;
+pub(crate) use pour::vent::Vent;
+pub(crate) use pour::{Pour, PourSample, Pours};
 pub(crate) use shape::{CONTROL_POINT_COUNT, MAX_SIZE, ShapePose, rough_radii};
 pub use shape::{Kind, Shape};
 pub(crate) use shapes::LavaShapes;

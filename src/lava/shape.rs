@@ -7,7 +7,9 @@ use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::keyframes::SECONDS;
-use super::{Keyframe, KeyframeChannel, KeyframeTrack, MAX_PULL, MAX_SCALE, MIN_PULL, check_positions};
+use super::{
+    Keyframe, KeyframeChannel, KeyframeTrack, MAX_PULL, MAX_SCALE, MIN_PULL, ShapeId, check_positions,
+};
 use crate::error::{Result, ensure, within};
 use crate::math::hash::Random;
 
@@ -63,6 +65,9 @@ pub struct Shape {
     pub(crate) appears: Option<f32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) ends: Option<f32>,
+    /// One of the map's named looks; without one it has the map's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) look: Option<ShapeId>,
 }
 
 /// A shape's animated centre, scale and level at one time.

@@ -22,10 +22,12 @@ const FLAGS_OFFSET: usize = 8;
 /// The first channel numbers on the wire. Control points take the numbers after these.
 const CHANNELS: [KeyframeChannel; 3] =
     [KeyframeChannel::Scale, KeyframeChannel::Shift, KeyframeChannel::Rise];
+/// In place of a channel number, it marks the id of a named look.
+const LOOK: u8 = u8::MAX;
 
 /// Adds, replaces or removes one shape of a [`Map`](crate::Map), by its id.
 ///
-/// It holds control points, order, level and keyframes, never an outline. The receiver rebuilds the sender's outline
+/// It holds control points, order, level, look and keyframes, never an outline. The receiver rebuilds the sender's outline
 /// bit for bit, on any platform. The encoding has no length prefix, so a stream must frame it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Message {
@@ -120,11 +122,12 @@ impl Shape {
         };
         let (plain, tracks): (Vec<_>, Vec<_>) = self.tracks().partition(is_plain);
         let has_lifetime = self.appears.or(self.ends).is_some();
+        let entries = tracks.len() + usize::from(self.look.is_some());
         let flags = self.kind as u8
             | flag(self.level.is_some(), HAS_LEVEL)
             | flag(self.reach.is_some(), HAS_REACH)
             | flag(!plain.is_empty(), HAS_PLAIN_SCALE)
-            | flag(!tracks.is_empty(), HAS_TRACKS)
+            | flag(entries > 0, HAS_TRACKS)
             | flag(has_lifetime, HAS_LIFETIME);
         let mut bytes = vec![flags, self.radii.len() as u8];
         bytes.extend(self.rotation.to_le_bytes());
@@ -138,8 +141,8 @@ impl Shape {
         for (channel, keys) in &plain {
             write_keyframes(*channel, keys, false, &mut bytes);
         }
-        if !tracks.is_empty() {
-            bytes.push(tracks.len() as u8);
+        if entries > 0 {
+            bytes.push(entries as u8);
         }
         for (channel, keys) in &tracks {
             bytes.push(match *channel {
@@ -147,6 +150,10 @@ impl Shape {
                 _ => CHANNELS.iter().take_while(|other| *other != channel).count() as u8,
             });
             write_keyframes(*channel, keys, true, &mut bytes);
+        }
+        if let Some(look) = self.look {
+            bytes.push(LOOK);
+            bytes.extend(look.0.to_le_bytes());
         }
         if has_lifetime {
             bytes.extend(
@@ -216,6 +223,10 @@ impl WireReader<'_> {
         let track_count = if has(HAS_TRACKS) { self.byte()? } else { 0 };
         for _ in 0..track_count {
             let number = self.byte()?;
+            if number == LOOK {
+                shape.look = Some(ShapeId(u32::from_le_bytes(self.take()?)));
+                continue;
+            }
             let channel = CHANNELS
                 .get(usize::from(number))
                 .copied()

@@ -36,14 +36,14 @@ impl Map {
     }
 
     /// The error for each of the map's lists and settings files that could not be read. Lava queries fail while
-    /// `lava.ron` is among them. [`shapes`](Self::shapes), [`snapshot`](Self::snapshot) and
+    /// `lava.ron` or `pours.ron` is among them. [`shapes`](Self::shapes), [`snapshot`](Self::snapshot) and
     /// [`spawn_points`](Self::spawn_points) cannot fail, and return the entries that could still be read.
     pub fn damaged_files(&self) -> impl Iterator<Item = &Error> {
         self.document.contents.damaged.values().map(|damage| &damage.cause)
     }
 
     fn lava_query(&self) -> Result<LavaQuery<'_>, Error> {
-        self.document.contents.require(&[MapPart::Lava])?;
+        self.document.contents.require(&MapPart::LAVA)?;
         Ok(self.document.lava_query())
     }
 
@@ -77,6 +77,19 @@ impl Map {
     /// Whether lava covers a position, `seconds` after the arena's start. There is none outside the map.
     pub fn is_lava(&self, x: f64, y: f64, seconds: f64) -> Result<bool, Error> {
         self.lava_query()?.is_lava(finite_position(x, y)?, seconds)
+    }
+
+    /// The depth of molten lava at a position, in metres. It is 0 where there is none and where a shape lies on the
+    /// ground, and infinite where a pool has no land under it.
+    pub fn lava_depth(&self, x: f64, y: f64, seconds: f64) -> Result<f64, Error> {
+        self.lava_query()?.lava_depth(finite_position(x, y)?, seconds)
+    }
+
+    /// The thickness of poured lava that has cooled to a crust, in metres. A character stands this far above
+    /// [`height`](Self::height).
+    pub fn crust_depth(&self, x: f64, y: f64, seconds: f64) -> Result<f64, Error> {
+        let poured = self.lava_query()?.poured(finite_position(x, y)?, seconds)?;
+        Ok(if poured.burns { 0.0 } else { poured.depth.into() })
     }
 
     /// The horizontal distance to the nearest lava in metres, accurate to half a metre: 0 in lava, and `None` if none
@@ -132,6 +145,16 @@ impl Map {
     /// The lava shapes, from the bottom up. The topmost that covers a position decides whether it is lava.
     pub fn shapes(&self) -> impl Iterator<Item = (ShapeId, &Shape)> {
         self.document.contents.lava.iter().map(|placed| (placed.id, &placed.shape))
+    }
+
+    /// The name of a shape's look, or `None` if it has the map's own.
+    pub fn look_of(&self, shape: &Shape) -> Option<&str> {
+        shape.look.and_then(|id| self.document.contents.looks.get(id)).map(|named| named.name.as_str())
+    }
+
+    /// Gives a shape one of the map's named looks, or for an empty name the map's own.
+    pub fn with_look(&self, shape: Shape, name: &str) -> Result<Shape, Error> {
+        Ok(Shape { look: self.document.contents.looks.id_of(name)?, ..shape })
     }
 
     /// Adds a shape on top. The returned message holds its new id, and repeats the change on another copy of the map.

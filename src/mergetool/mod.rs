@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::edit::finish_merge;
+use crate::edit::{Edit, finish_merge};
 use crate::error::{Error, ErrorKind, InFile, Result, ensure};
 use crate::progress::Progress;
 use crate::store::folder::{self, FOLDERS};
@@ -208,6 +208,7 @@ fn merge_across_files(names: &[PathBuf], root: &Path) -> Result<()> {
     }
     let Ok(transaction) = finish_merge(&files, &document) else { return Ok(()) };
     transaction.commit_without_undo(&mut document)?;
+    Edit::PourAgain.prepare(&document)?.commit_without_undo(&mut document)?;
     document.save_merged()
 }
 

@@ -9,14 +9,14 @@ use crate::store::{Document, MapLock, RonFiles, attachments};
 use crate::vcs::{VersionControl, handover};
 use crate::world::{Item, MapPart};
 
-/// Restores missing materials and models to their lists, and returns them. One side may remove an asset that the other
+/// Restores missing materials, models and looks to their lists, and returns them. One side may remove an asset that the other
 /// has just used, and a cherry-pick may use one without listing it. Those changes are in different files, so version
 /// control sees no conflict.
 pub(super) fn restore_missing_assets(system: &dyn VersionControl, root: &Path) -> Result<Vec<Item>> {
     let Ok(mut document) = Document::open(root) else { return Ok(Vec::new()) };
     let mut missing = MissingAssets::find(&document, document.tiles.all_with_content());
     let mut restored = Vec::new();
-    for part in [MapPart::Materials, MapPart::Models] {
+    for part in [MapPart::Materials, MapPart::Models, MapPart::Looks] {
         if missing.has_missing_in(part) {
             // If the search fails, `check` keeps reporting the missing asset.
             let _ = system.find_in_history(part.file_name().as_ref(), &mut |bytes| {

@@ -30,7 +30,7 @@ impl ScriptEntry {
                 Ok(*edit)
             }
             Self::RampFile(name) => look_file::read(&folder.join(name)).map(|edit| match edit {
-                Edit::Look(look) => Edit::Ramp(look.ramp),
+                Edit::Look(set) => Edit::Ramp(set.look.ramp),
                 ramp => ramp,
             }),
             Self::LookFile(name) => look_file::read(&folder.join(name)),

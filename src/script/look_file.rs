@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::raster_file;
-use crate::edit::Edit;
+use crate::edit::{Edit, SetLook};
 use crate::error::{Error, InFile, Result, ensure};
 use crate::formats::images::{self, ImageUsage};
 use crate::formats::raster::RasterFormat;
@@ -20,6 +20,10 @@ fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+fn parse_look(text: &str) -> Result<Edit> {
+    text::from_ron(text).map(|look| Edit::Look(SetLook::own(look)))
+}
+
 /// Parses a look or a ramp, detecting the format from the text. If none matches, `extension` selects whose error to
 /// give.
 fn parse_text(text: &str, extension: &str) -> Result<Edit> {
@@ -29,8 +33,8 @@ fn parse_text(text: &str, extension: &str) -> Result<Edit> {
         "ggr" => ggr::read(text).map(Edit::Ramp),
         "gpl" => palette::read_gpl(text).map(Edit::Ramp),
         "hex" => palette::read_hex(text).map(Edit::Ramp),
-        "ron" => text::from_ron(text).map(Edit::Look),
-        _ => text::from_ron(text).map(Edit::Look).map_err(|_| Error::new(UNKNOWN_FORMAT_MESSAGE)),
+        "ron" => parse_look(text),
+        _ => parse_look(text).map_err(|_| Error::new(UNKNOWN_FORMAT_MESSAGE)),
     }
 }
 

@@ -93,7 +93,7 @@ impl Document {
     }
 
     pub fn lava_query(&self) -> LavaQuery<'_> {
-        LavaQuery { ground: self.ground(), shapes: &self.contents.lava }
+        LavaQuery::new(self.ground(), &self.contents)
     }
 
     pub fn model_file(&self, file: &Attachment) -> Option<PathBuf> {

@@ -4,7 +4,7 @@ use super::{
     Bookmark, Budgets, Daylight, ImportedModel, Item, Material, MaterialParams, PlacedProp, Spline,
     SplineKind, SplinePoint,
 };
-use crate::lava::{Look, Shape, ShapeLabel, ShapeRecord};
+use crate::lava::{Look, NamedLook, Pour, Shape, ShapeLabel, ShapeRecord, Vent};
 
 /// Mean radii closer than this, in metres, differ only by rounding.
 const RADIUS_TOLERANCE: f64 = 1.0 / 32.0;
@@ -55,18 +55,18 @@ impl MergeStrategy {
         if let (None, [Some(base), Some(ours), Some(theirs)]) = (trivial_merge(versions), versions) {
             return self.merge_item_fields([base, ours, theirs]).map(Some);
         }
-        let is_alike =
-            |one: &ShapeRecord, other: &ShapeRecord| (&one.label, &one.shape) == (&other.label, &other.shape);
         // Both sides may have added the same shape, as a cherry-pick does, each on top of its own stack. So a
-        // difference in stacking order alone is not a conflict.
-        match versions {
-            [None, Some(Item::Shape(ours)), Some(Item::Shape(theirs))] if is_alike(ours, theirs) => {
-                return Some(versions[1].cloned());
+        // difference in stacking order alone is not a conflict, and nor is one in a pour's simulated flow.
+        let is_alike = |one: &Item, other: &Item| match (one, other) {
+            (Item::Shape(one), Item::Shape(other)) => {
+                (&one.label, &one.shape) == (&other.label, &other.shape)
             }
-            [Some(Item::Shape(old)), None, Some(Item::Shape(new))]
-            | [Some(Item::Shape(old)), Some(Item::Shape(new)), None]
-                if is_alike(old, new) =>
-            {
+            (Item::Pour(one), Item::Pour(other)) => one.is_alike(other),
+            _ => false,
+        };
+        match versions {
+            [None, Some(ours), Some(theirs)] if is_alike(ours, theirs) => return Some(Some(ours.clone())),
+            [Some(old), None, Some(new)] | [Some(old), Some(new), None] if is_alike(old, new) => {
                 return Some(None);
             }
             _ => {}
@@ -76,20 +76,12 @@ impl MergeStrategy {
 
     fn merge_item_fields(self, versions: [&Item; 3]) -> Option<Item> {
         Some(match versions {
-            [Item::Look(a), Item::Look(b), Item::Look(c)] => Item::Look(by_field!(
-                self,
-                Look,
-                [a, b, c],
-                scale,
-                speed,
-                direction,
-                octaves,
-                warp,
-                crust,
-                rim,
-                glow,
-                ramp
-            )),
+            [Item::Look(a), Item::Look(b), Item::Look(c)] => Item::Look(self.merge_look([a, b, c])?),
+            [Item::NamedLook(a), Item::NamedLook(b), Item::NamedLook(c)] => {
+                let look = self.merge_look([&a.look, &b.look, &c.look])?;
+                Item::NamedLook(by_field!(self, NamedLook, [a, b, c], id, name; look: look))
+            }
+            [Item::Pour(a), Item::Pour(b), Item::Pour(c)] => Item::Pour(self.merge_pour([a, b, c])?),
             [Item::Shape(a), Item::Shape(b), Item::Shape(c)] => {
                 let label =
                     by_field!(self, ShapeLabel, [&a.label, &b.label, &c.label], name, group, hidden, locked);
@@ -116,7 +108,7 @@ impl MergeStrategy {
                 Item::Model(by_field!(self, ImportedModel, [a, b, c], key, name, file, bounds, scale))
             }
             [Item::Daylight(a), Item::Daylight(b), Item::Daylight(c)] => {
-                Item::Daylight(by_field!(self, Daylight, [a, b, c], azimuth, elevation, haze))
+                Item::Daylight(by_field!(self, Daylight, [a, b, c], azimuth, elevation, haze, exposure))
             }
             [Item::Bookmark(a), Item::Bookmark(b), Item::Bookmark(c)] => {
                 let (eye, target) = self.pick([a, b, c].map(|bookmark| (bookmark.eye, bookmark.target)))?;
@@ -147,6 +139,23 @@ impl MergeStrategy {
         })
     }
 
+    fn merge_look(self, versions: [&Look; 3]) -> Option<Look> {
+        Some(by_field!(
+            self, Look, versions, scale, speed, direction, octaves, warp, crust, rim, lip, glow, embers,
+            smoke, heat_haze, ramp
+        ))
+    }
+
+    /// The flow never conflicts: one that no longer fits its vent or its ground is simulated again.
+    fn merge_pour(self, versions: [&Pour; 3]) -> Option<Pour> {
+        let vents = versions.map(|pour| &pour.vent);
+        let vent =
+            by_field!(self, Vent, vents, at, rate, seconds, viscosity, yield_strength, runs_on, roughness);
+        let flows = versions.map(|pour| &pour.flow);
+        let flow = trivial_merge(flows).unwrap_or(if *vents[1] == vent { flows[1] } else { flows[2] });
+        Some(by_field!(self, Pour, versions, id, name, start, cools, look; vent: vent, flow: flow.clone()))
+    }
+
     fn merge_shape(self, versions: [&Shape; 3]) -> Option<Shape> {
         let mut pulls = std::collections::BTreeMap::new();
         for point in versions.iter().flat_map(|shape| shape.pulls.keys()) {
@@ -155,7 +164,7 @@ impl MergeStrategy {
             }
         }
         let mut shape = by_field!(
-            self, Shape, versions, kind, centre, rotation, radii, level, reach, scale, shift, rise, appears, ends;
+            self, Shape, versions, kind, centre, rotation, radii, level, reach, scale, shift, rise, appears, ends, look;
             size: versions[1].size, pulls: pulls
         );
         // `size` is the largest radius, so randomising the radii changes it too. Merge the mean, which is what a

@@ -76,6 +76,8 @@ pub(crate) struct PlacementInfo {
     /// Whether this is a building, around which scattered props leave a clearing.
     pub is_building: bool,
     pub tunnel: Option<&'static Tunnel>,
+    /// Its height, if poured lava must go round it. Lava passes through trees, and under bridges.
+    pub obstacle_height: Option<f32>,
 }
 
 impl PlacementInfo {
@@ -87,13 +89,27 @@ impl PlacementInfo {
             is_natural: false,
             is_building: false,
             tunnel: None,
+            obstacle_height: None,
         };
         match (models.get(model), built_in(model)) {
-            (Some(imported), _) => plain(imported.bounds.map(glam::Vec3::truncate), imported.scale),
+            (Some(imported), _) => {
+                // Only its box is known. A tall one is more likely a tree or a mast than a rock or a building.
+                let size = imported.bounds[1] - imported.bounds[0];
+                let is_squat = size.z <= size.truncate().max_element();
+                Self {
+                    obstacle_height: is_squat.then_some(imported.bounds[1].z),
+                    ..plain(imported.bounds.map(glam::Vec3::truncate), imported.scale)
+                }
+            }
             (None, Some((PropRecipe { footprint, stance, form, .. }, _))) => {
                 let is_natural = matches!(form, PropGenerator::Tree(_) | PropGenerator::Rocks(_));
                 let tunnel = if let PropGenerator::Cave(tunnel) = form { Some(tunnel) } else { None };
+                let obstacle_height = match form {
+                    PropGenerator::Rocks(_) | PropGenerator::House(_) => Some(footprint[1].max_element()),
+                    PropGenerator::Tree(_) | PropGenerator::Bridge(_) | PropGenerator::Cave(_) => None,
+                };
                 Self {
+                    obstacle_height,
                     alignment: *stance,
                     is_natural,
                     is_building: !is_natural,

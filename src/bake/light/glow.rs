@@ -1,12 +1,11 @@
-//! The glow that lava casts on its shores at time 0. The falloff matches `shaders/terrain/ground.wgsl`.
+//! The glow that lava casts on its shores at time 0.
 
 use glam::{DVec2, IVec2};
 
 use super::min_max::fast_min;
 use crate::bake::lava_raster::{self, LavaRasteriser};
 use crate::bake::{SampleGrid, TerrainSamples};
-use crate::lava::LavaShapes;
-use crate::world::{SampleRect, Sheet, TileCoord};
+use crate::world::{Contents, SampleRect, Sheet, TileCoord};
 
 const GLOW_RADIUS: f32 = 16.0;
 /// A pool lights the underside above it like a shore this fraction of [`GLOW_RADIUS`] away.
@@ -17,9 +16,11 @@ pub(super) fn nearby_lava(
     tile: TileCoord,
     sheet: Sheet,
     terrain: &TerrainSamples,
-    shapes: &LavaShapes,
+    contents: &Contents,
 ) -> Option<SampleGrid<bool>> {
-    let shapes = lava_raster::shapes_overlapping(shapes, tile.area().expanded(GLOW_RADIUS.into()), 0.0);
+    let area = tile.area().expanded(GLOW_RADIUS.into());
+    let shapes = lava_raster::shapes_overlapping(&contents.lava, area, 0.0);
+    let pours = Vec::from_iter(contents.pours.overlapping(area));
     let step = terrain.grid.step.metres();
     let surface_height = |position: DVec2| match (terrain.grid.contains(position), sheet) {
         (false, _) => f32::INFINITY,
@@ -27,10 +28,10 @@ pub(super) fn nearby_lava(
         (true, Sheet::Underside) => f32::NEG_INFINITY,
     };
     let rect = terrain.tile_rect.expanded((f64::from(GLOW_RADIUS) / step) as i32);
-    if shapes.is_empty() {
+    if shapes.is_empty() && pours.is_empty() {
         return None;
     }
-    let lava = LavaRasteriser::new(rect, DVec2::ZERO, step, surface_height).rasterise(&shapes, 0.0);
+    let lava = LavaRasteriser::new(rect, DVec2::ZERO, step, surface_height).rasterise_start(&shapes, &pours);
     lava.values.contains(&true).then_some(lava)
 }
 

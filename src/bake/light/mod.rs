@@ -161,7 +161,7 @@ impl<'a> LightBaker<'a> {
                 sky_horizons: sky::sample_directions()
                     .map(|direction| FarHorizon::towards_sky(direction, &receivers[1], near, far))
                     .into(),
-                lava: glow::nearby_lava(tile, sheet, &terrain, &self.source.contents.lava),
+                lava: glow::nearby_lava(tile, sheet, &terrain, self.source.contents),
                 inverted: inverted.map(|[near, _]| near),
                 receivers,
             }

@@ -13,7 +13,7 @@ pub(crate) use lazy::{LazyNavBaker, NavDetail};
 use super::lava_raster::{self, LavaRasteriser};
 use super::{BakeKey, SampleGrid, TerrainSamples};
 use crate::error::Result;
-use crate::lava::PlacedShape;
+use crate::lava::{PlacedShape, Pour};
 use crate::nav::{BurnTimes, CELL_METRES, NavAgent, NavHeights, NavTile};
 use crate::store::MapSource;
 use crate::world::{SampleRect, TileCoord};
@@ -28,6 +28,7 @@ pub(crate) struct NavInputs<'a> {
     /// The cells that props occupy, each with the height of the deck there, or NaN if it is blocked.
     prop_cells: Vec<(IVec2, f32)>,
     shapes: Vec<&'a PlacedShape>,
+    pours: Vec<&'a Pour>,
 }
 
 /// Morphological erosion by a disc: each cell of `tile_rect` gets the minimum of itself and the cells less than
@@ -83,6 +84,7 @@ impl<'a> NavInputs<'a> {
             cells,
             prop_cells,
             shapes: lava_raster::shapes_overlapping(&source.contents.lava, area, f64::MAX),
+            pours: source.contents.pours.overlapping(area).collect(),
         })
     }
 
@@ -97,6 +99,10 @@ impl<'a> NavInputs<'a> {
         for placed in &self.shapes {
             key.add(serde_json::json!(placed.shape).to_string().as_bytes());
         }
+        for pour in &self.pours {
+            key.add(&pour.flow.as_ref().map_or([0; 3], |flow| flow.key()));
+            key.add(&[pour.start, pour.cools.unwrap_or(0.0)]);
+        }
         key
     }
 
@@ -106,7 +112,7 @@ impl<'a> NavInputs<'a> {
 
     /// Skips the times at which lava reaches each cell, which are the slowest part.
     pub fn bake_without_burn_times(&self) -> NavTile {
-        self.bake_with(|_, _| None)
+        self.bake_with(|_, _, _| None)
     }
 
     fn bake_with(&self, find_burn_times: burn_times::BurnTimesFn) -> NavTile {
@@ -120,15 +126,18 @@ impl<'a> NavInputs<'a> {
             }
         }
         let mut is_open = eroded(&is_free, tile_rect, radius);
-        if !self.shapes.is_empty() {
+        if !self.shapes.is_empty() || !self.pours.is_empty() {
             let rasteriser = self.lava_rasteriser();
             let clearance = radius + CELL_METRES;
             // Lava is tested at the cells' centres, and may reach almost to the next.
-            let is_safe =
-                eroded(&rasteriser.rasterise(&self.shapes, 0.0).map(|burns| !burns), tile_rect, clearance);
+            let is_safe = eroded(
+                &rasteriser.rasterise_start(&self.shapes, &self.pours).map(|burns| !burns),
+                tile_rect,
+                clearance,
+            );
             is_open.values.iter_mut().zip(is_safe.values).for_each(|(is_open, is_safe)| *is_open &= is_safe);
             if is_open.values.contains(&true)
-                && let Some((seconds, indices)) = find_burn_times(&rasteriser, &self.shapes)
+                && let Some((seconds, indices)) = find_burn_times(&rasteriser, &self.shapes, &self.pours)
             {
                 let indices = eroded(&indices, tile_rect, clearance).values.into_iter().zip(&is_open.values);
                 let cells = Vec::from_iter(
@@ -165,9 +174,13 @@ impl<'a> NavInputs<'a> {
             .prop_cells
             .iter()
             .filter(|&&(cell, _)| tile_rect.closest_sample(cell) == cell && is_open.at(cell));
+        let crust_depth = |sample: IVec2| {
+            let samples = self.pours.iter().map(|pour| pour.sample(self.terrain.grid.position(sample), 0.0));
+            samples.filter(|poured| !poured.burns).map(|poured| poured.depth).fold(0.0, f32::max)
+        };
         NavHeights {
             ground: SampleGrid::from_fn(self.terrain.tile_rect, |sample| {
-                quantise(self.terrain.tops.at(sample))
+                quantise(self.terrain.tops.at(sample) + crust_depth(sample))
             })
             .values,
             prop_heights: decks

@@ -1,5 +1,6 @@
-//! The edits of the list of lava shapes.
+//! The edits of the list of lava shapes, and of the looks.
 
+pub(super) mod looks;
 pub(super) mod new_lava;
 
 use serde::{Deserialize, Serialize};

@@ -7,7 +7,9 @@ use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, ensure, within};
-use crate::lava::{CONTROL_POINT_COUNT, DEFAULT_POINTS, KeyframeTrack, Kind, MAX_SIZE, Shape, rough_radii};
+use crate::lava::{
+    CONTROL_POINT_COUNT, DEFAULT_POINTS, KeyframeTrack, Kind, MAX_SIZE, NamedLooks, Shape, rough_radii,
+};
 
 /// The limit is half the largest size, because roughness can double a control radius.
 pub(crate) const RADIUS: RangeInclusive<f64> = 0.1..=MAX_SIZE / 2.0;
@@ -49,10 +51,13 @@ pub(crate) struct NewLava {
     pub appears: Option<f32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ends: Option<f32>,
+    /// The name of one of the map's looks, or empty for its own.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub look: String,
 }
 
 impl NewLava {
-    pub fn shape(&self) -> Result<Shape> {
+    pub fn shape(&self, looks: &NamedLooks) -> Result<Shape> {
         let Self { kind, centre, level, reach, scale, shift, rise, pulls, appears, ends, .. } = self.clone();
         within("radius", self.radius, RADIUS)?;
         within("points", self.points, CONTROL_POINT_COUNT)?;
@@ -73,6 +78,7 @@ impl NewLava {
             pulls,
             appears,
             ends,
+            look: looks.id_of(&self.look)?,
         })
     }
 }

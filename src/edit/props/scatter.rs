@@ -17,8 +17,8 @@ use crate::error::{Result, ensure, within};
 use crate::lava::Area;
 use crate::math::hash;
 use crate::world::{
-    Contents, Ground, ModelKey, PatchCoord, Patchy, PlacedProp, PropAlignment, SampleRect, ValueRange,
-    is_default,
+    Contents, Ground, LavaQuery, ModelKey, PatchCoord, Patchy, PlacedProp, PropAlignment, SampleRect,
+    ValueRange, is_default,
 };
 
 /// More candidates would fill the last gaps, and the result would look planted.
@@ -252,7 +252,7 @@ impl PlacementFilter<'_> {
         for direction in [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y] {
             let position = at + direction * (radius + MARGIN);
             let column = ground.column(position)?;
-            if !column.is_solid() || self.contents.lava.is_lava(position, column.top, 0.0) {
+            if !column.is_solid() || LavaQuery::new(ground, self.contents).burns(position, column.top, 0.0) {
                 return Ok(false);
             }
         }

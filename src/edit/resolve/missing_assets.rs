@@ -1,4 +1,4 @@
-//! Materials and models that one side of a merge removed while the other used them. They are restored: each use is
+//! Materials, models and looks that one side of a merge removed while the other used them. They are restored: each use is
 //! somebody's work, and removing one again takes a click.
 
 use std::collections::BTreeSet;
@@ -10,7 +10,7 @@ use crate::assets::props;
 use crate::store::Document;
 use crate::world::{Contents, Item, ItemId, MapPart, TileCoord};
 
-/// The materials and models that a map uses but does not list.
+/// The materials, models and looks that a map uses but does not list.
 pub(crate) struct MissingAssets {
     ids: Vec<ItemId>,
     /// Auto-paint rules refer to a material by name, not by key.
@@ -18,7 +18,7 @@ pub(crate) struct MissingAssets {
 }
 
 impl MissingAssets {
-    /// Searches the splines, the rules and these tiles. An asset that is in conflict is left to that conflict's
+    /// Searches the lava, the splines, the rules and these tiles. An asset that is in conflict is left to that conflict's
     /// resolution.
     pub fn find(document: &Document, tiles: impl IntoIterator<Item = TileCoord>) -> Self {
         let contents = &document.contents;
@@ -35,6 +35,10 @@ impl MissingAssets {
             if !is_listed && !ids.contains(&id) && !is_in_conflict(&id, contents) {
                 ids.push(id);
             }
+        }
+        if contents.require(&[MapPart::Looks]).is_ok() {
+            let looks = contents.missing_looks().into_iter().map(ItemId::NamedLook);
+            ids.extend(looks.filter(|id| !is_in_conflict(id, contents)));
         }
         let names = contents.rules.0.iter().map(|rule| rule.material.clone());
         let is_missing = |name: &String| contents.materials.named(name).is_err();

@@ -18,6 +18,7 @@ pub(in crate::edit) use manual_edits::SplineReapply;
 pub(super) use reapply::reapply_splines;
 pub(super) use river_lava::{puddles_of, remove_river_lava};
 
+use super::lava::looks;
 use crate::error::{Result, ensure, within};
 use crate::lava::{Area, ShapeId};
 use crate::world::{Contents, MaterialKey, Spline, SplineKind, SplinePoint, is_default};
@@ -56,14 +57,17 @@ pub(crate) struct River {
     pub depth: f32,
     #[serde(default)]
     pub lava: bool,
+    /// The name of its lava's look, or empty for the map's own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub look: String,
 }
 
 impl Road {
     pub(super) fn apply(&self, contents: &mut Contents) -> Result<()> {
-        self.add(SplineKind::Road, "gravel", contents)
+        self.add(SplineKind::Road, "gravel", contents).map(drop)
     }
 
-    fn add(&self, way: SplineKind, default_material: &str, contents: &mut Contents) -> Result<()> {
+    fn add(&self, way: SplineKind, default_material: &str, contents: &mut Contents) -> Result<ShapeId> {
         let default_key = contents
             .materials
             .get(MaterialKey::built_in(default_material))
@@ -93,24 +97,34 @@ impl Road {
             points,
             shapes: Vec::new(),
         };
+        let id = spline.id;
         put(spline, contents)?;
         ensure!(
             Area::from_points(self.path.iter().copied()).intersection(contents.grid().area()).is_some(),
             "the path lies off the map"
         );
-        Ok(())
+        Ok(id)
     }
 }
 
 impl River {
     pub(super) fn apply(&self, contents: &mut Contents) -> Result<()> {
-        let Self { name, path, width, banks, material, depth, lava } = self.clone();
-        Road { name, path, width, banks, material }.add(
+        let Self { name, path, width, banks, material, depth, lava, look } = self.clone();
+        let id = Road { name, path, width, banks, material }.add(
             SplineKind::River { depth, lava },
             if lava { "basalt" } else { "gravel" },
             contents,
-        )
+        )?;
+        if look.is_empty() { Ok(()) } else { set_look(id, &look, contents) }
     }
+}
+
+/// A river's look is that of its puddles, which new ones inherit.
+fn set_look(river: ShapeId, look: &str, contents: &mut Contents) -> Result<()> {
+    let mut puddles = contents.splines.get(river).map(|river| river.shapes.clone()).unwrap_or_default();
+    puddles.retain(|&id| contents.lava.get(id).is_some());
+    ensure!(!puddles.is_empty(), "only a river of `lava` has a `look`");
+    looks::assign(&puddles, look, contents)
 }
 
 /// Changes the fields that are set, on the point at `index`, or on every point if there is no `index`.
@@ -133,6 +147,8 @@ pub(crate) struct SetSpline {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lava: Option<bool>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub look: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub height: Option<f32>,
     /// Clears an explicit `height`.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -149,6 +165,7 @@ impl SetSpline {
             .as_ref()
             .map(|name| contents.materials.named(name).map(|named| named.key))
             .transpose()?;
+        let id = contents.splines.named(&self.spline)?.id;
         change(&self.spline, contents, |spline| {
             let chosen = match self.index {
                 Some(index) => {
@@ -176,7 +193,8 @@ impl SetSpline {
                 ensure!(self.depth.is_none() && self.lava.is_none(), "only a river has `depth` and `lava`");
             }
             Ok(())
-        })
+        })?;
+        self.look.as_ref().map_or(Ok(()), |look| set_look(id, look, contents))
     }
 }
 

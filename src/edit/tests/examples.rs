@@ -15,8 +15,8 @@ use crate::store::{Document, FORMAT, RonFiles, text};
 use crate::testing::{edited, edits, grid, map, merged, png16, props, tiles};
 use crate::world::{Attachment, Channel, Contents, DamagedFile, ItemChange, MapPart};
 
-/// Edits that apply in any order. `ID` stands for the topmost shape, and `SPAWN`, `SPLINE`, `MODEL` and `PROP` for the
-/// first of each.
+/// Edits that apply in any order. `ID` stands for the topmost shape, and `SPAWN`, `SPLINE`, `POUR`, `MODEL` and `PROP`
+/// for the first of each.
 pub(super) const EXAMPLES: &[&str] = &[
     "Lava(kind: Puddle, centre: (250.3, 250), radius: 9)",
     "Lava(kind: Arena, centre: (20, 25), radius: 90, level: 3, reach: 200, scale: [(0, 1), (5, 0.1)])",
@@ -35,6 +35,12 @@ pub(super) const EXAMPLES: &[&str] = &[
     "Together([Spawn(at: (2, 2)), RemoveSpawn(SPAWN)])",
     r##"Look(crust: 0.9, ramp: [(0.1, "#123456", 3, Smooth, Oklab)])"##,
     r##"Ramp([(0.1, "#123456")])"##,
+    r##"Together([Look(name: "кислота", smoke: 0.5, ramp: [(0, "#0f0")]), UseLook(ids: [ID], look: "кислота")])"##,
+    r##"Together([Look(name: "a", ramp: [(0, "#00f")]), RenameLook(look: "a", name: "b"), RemoveLook("b")])"##,
+    "Pour(at: (225, 222), rate: 5, seconds: 20, runs_on: 30, cools: 9)",
+    "SetPour(pour: POUR, seconds: 9, start: 3)",
+    "RemovePour(POUR)",
+    "Solidify(POUR)",
     r#"Protect(material: "dirt", protected: true)"#,
     "Mountain(outline: [(200, 200), (300, 190), (240, 230), (230, 290)], height: 30, style: Mesa, seed: 4)",
     "Island(outline: [(200, 200), (250, 200), (240, 250)], depth: 20, gap: 9)",
@@ -74,6 +80,7 @@ const ONE_OFF_EXAMPLES: &[&str] = &[
     r#"RemoveBookmark("start")"#,
     "LayAgain(SPLINE)",
     "Crop(east: 1)",
+    "PourAgain",
     r#"ListMaterial(key: "00000000000000aa", name: "lost")"#,
 ];
 
@@ -104,10 +111,11 @@ pub(super) fn brushes() -> Vec<Brush> {
 pub(super) fn parse_example(script: &str, document: &Document) -> Option<Edit> {
     let contents = &document.contents;
     let first_prop = || props(document).first().map(|(prop, _)| prop.id.to_string());
-    let placeholders: [(&str, &dyn Fn() -> Option<String>); 5] = [
+    let placeholders: [(&str, &dyn Fn() -> Option<String>); 6] = [
         ("ID", &|| contents.lava.iter().next_back().map(|shape| shape.id.to_string())),
         ("SPAWN", &|| contents.spawns.list().first().map(|spawn| spawn.id.to_string())),
         ("SPLINE", &|| contents.splines.list().first().map(|spline| spline.id.to_string())),
+        ("POUR", &|| contents.pours.list().first().map(|pour| pour.id.to_string())),
         ("MODEL", &|| contents.models.list().first().map(|model| model.name.clone())),
         ("PROP", &first_prop),
     ];
@@ -145,6 +153,7 @@ fn furnished_map() -> Document {
     edited(
         document,
         r#"Lava(kind: Puddle, centre: (9, 9), radius: 3), Lava(kind: Puddle, centre: (29, 9), radius: 3),
+        Pour(at: (60, 180), rate: 5, seconds: 20),
         Spawn(at: (50, 50)), Bookmark(name: "start", eye: (1, 2, 3), target: (4, 5, 6)),
         Road(path: [(150, 210), (200, 215), (250, 225)], width: 4),
         Stroke(brush: Raise, path: [(200, 215)], radius: 9), Stroke(brush: Raise, path: [(400, 100)], radius: 9),
@@ -205,8 +214,9 @@ fn every_edit_has_an_example_that_does_what_its_scope_says_and_undoes() {
         let name: &str = (&edit).into();
         let old_contents = document.contents.clone();
         let old_tiles = tiles(document);
-        // The map is within its material limit, so this one has nothing to do.
-        let changes_tiles = edit.may_change_tiles() && !matches!(edit, Edit::Evict { .. });
+        // The map is within its material limit, and a pour only reads tiles.
+        let is_idle = matches!(edit, Edit::Evict { .. } | Edit::Pour(_) | Edit::SetPour(_) | Edit::PourAgain);
+        let changes_tiles = edit.may_change_tiles() && !is_idle;
         let mut history = History::default();
         record(edit, &mut history, document);
         assert_eq!(tiles(document) != old_tiles, changes_tiles, "{name}");

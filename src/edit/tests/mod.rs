@@ -6,6 +6,7 @@ mod history;
 mod landforms;
 mod large;
 mod painting;
+mod pouring;
 mod props;
 mod resolving;
 mod scattering;

@@ -16,6 +16,7 @@ use rayon::prelude::*;
 use spline_deltas::GroundWithoutSplines;
 use undo_record::UndoRecord;
 
+use super::PourWatcher;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::store::{Document, TileCache};
@@ -35,6 +36,7 @@ pub(crate) type EvictedMaterial = (MaterialKey, Sheet, PatchCoord);
 pub(crate) struct Transaction {
     pub contents: Contents,
     pub progress: Progress,
+    pub pour_watcher: Option<Arc<dyn PourWatcher>>,
     /// The area that the edit is confined to.
     pub work_area: Option<WorkArea>,
     /// Set if the edit is skipped because it would reach outside the work area.
@@ -60,6 +62,7 @@ impl Transaction {
         Self {
             contents: contents.clone(),
             progress: Progress::default(),
+            pour_watcher: None,
             work_area: None,
             work_area_violation: None,
             sheet: Sheet::Ground,
@@ -90,7 +93,7 @@ impl Transaction {
         &self.changed
     }
 
-    pub(super) fn set_heights(&mut self, patch: PatchCoord, heights: HeightPatch) -> Result<()> {
+    pub fn set_heights(&mut self, patch: PatchCoord, heights: HeightPatch) -> Result<()> {
         let sheet = self.sheet;
         let floor = self.contents.grid().floor.height();
         let stored = match sheet {
@@ -182,15 +185,22 @@ impl Transaction {
         Ok(self)
     }
 
+    /// What a commit writes: the edit's result, with the pours on it brought up to date.
+    fn finished(self, document: &Document) -> Result<(Contents, ChangedTiles)> {
+        let mut accepted = self.accepted()?;
+        accepted.refresh_pours(&document.contents)?;
+        Ok((accepted.contents, accepted.changed))
+    }
+
     /// Changes the map and returns the undo record, or `None` if nothing changed.
     pub fn commit(self, document: &mut Document) -> Result<Option<UndoRecord>> {
-        let Self { contents, changed, .. } = self.accepted()?;
+        let (contents, changed) = self.finished(document)?;
         UndoRecord::commit(document, contents, changed, true)
     }
 
     /// Changes the map without keeping an undo record. Returns whether anything changed.
     pub fn commit_without_undo(self, document: &mut Document) -> Result<bool> {
-        let Self { contents, changed, .. } = self.accepted()?;
+        let (contents, changed) = self.finished(document)?;
         Ok(UndoRecord::commit(document, contents, changed, false)?.is_some())
     }
 }

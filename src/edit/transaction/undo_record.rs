@@ -98,6 +98,9 @@ impl UndoRecord {
         document.tiles.replace(tiles)?;
         if let Some(contents) = &mut self.contents {
             mem::swap(contents, &mut document.contents);
+            if contents.pours != document.contents.pours {
+                contents.pours = Arc::new(contents.pours.compressed_unless_in(&document.contents.pours));
+            }
         }
         Ok(())
     }

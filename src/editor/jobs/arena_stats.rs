@@ -36,16 +36,14 @@ pub(crate) struct ArenaStatsRequest {
 impl ArenaStatsRequest {
     fn is_same_arena(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.contents.lava, &other.contents.lava)
+            && self.contents.pours == other.contents.pours
             && Arc::ptr_eq(&self.contents.spawns, &other.contents.spawns)
             && (self.ground_revision, self.length) == (other.ground_revision, other.length)
     }
 
     /// `earlier` holds the same arena's stats at another time. With it, only the distances are measured again.
     fn measure(&self, earlier: Option<ArenaStats>) -> Result<ArenaStats> {
-        let lava = LavaQuery {
-            ground: Ground::new(self.contents.grid(), &*self.tiles),
-            shapes: &self.contents.lava,
-        };
+        let lava = LavaQuery::new(Ground::new(self.contents.grid(), &*self.tiles), &self.contents);
         let positions = || self.contents.spawns.list().iter().map(|spawn| spawn.at);
         let distances_at = |seconds| {
             positions().map(|at| lava.distance_to_lava(at, seconds, MAX_LAVA_DISTANCE)).collect::<Result<_>>()

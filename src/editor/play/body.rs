@@ -71,6 +71,16 @@ impl CharacterController {
         }
     }
 
+    /// Stands on a crust of lava at this height. A walker follows it downhill, instead of falling at every step.
+    pub fn stand_on(&mut self, height: f64, was_standing: bool) {
+        const STEP_DOWN: f64 = 0.3;
+        if was_standing && self.velocity.z <= 0.0 && self.floor.is_none() && self.feet.z < height + STEP_DOWN
+        {
+            self.feet.z = height - f64::EPSILON.sqrt();
+        }
+        self.float_at(height);
+    }
+
     fn steer(&mut self, input: MoveInput) {
         let horizontal = self.velocity.truncate();
         let towards =

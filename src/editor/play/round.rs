@@ -68,6 +68,12 @@ impl Round {
         {
             body.float_at(level - WADING_DEPTH);
         }
+        if let Some(crust) = self.poured_surface(body.feet, world)?
+            && matches!(body.side, TerrainSide::Above(_))
+            && !self.is_over_lava(body.feet, world)?
+        {
+            body.stand_on(crust, self.body.floor.is_some());
+        }
         let is_on_ground = body.floor.is_some_and(|floor| floor.is_ground);
         self.is_burning = body.side != TerrainSide::Inside && self.burns(body.feet, is_on_ground, world)?;
         self.body = body;
@@ -92,10 +98,17 @@ impl Round {
     }
 
     fn is_over_lava(&self, feet: DVec3, world: &CollisionWorld) -> Result<bool> {
-        LavaQuery { ground: world.ground, shapes: &self.contents.lava }.is_lava(feet.truncate(), self.seconds)
+        LavaQuery::new(world.ground, &self.contents).is_lava(feet.truncate(), self.seconds)
     }
 
-    /// The level of the highest pool whose surface the feet are under.
+    /// The height of poured lava under the feet, molten or set.
+    fn poured_surface(&self, feet: DVec3, world: &CollisionWorld) -> Result<Option<f64>> {
+        let poured = LavaQuery::new(world.ground, &self.contents).poured(feet.truncate(), self.seconds)?;
+        let surface = || Ok(world.ground.height(feet.truncate())? + f64::from(poured.depth));
+        poured.is_covered.then(surface).transpose()
+    }
+
+    /// The level of the highest pool or pour whose surface the feet are under.
     fn pool_over(&self, feet: DVec3, world: &CollisionWorld) -> Result<Option<f64>> {
         let shapes = &*self.contents.lava;
         let position = feet.truncate();
@@ -105,7 +118,8 @@ impl Round {
         let pools = shapes.iter().filter(|placed| {
             placed.shape.kind != Kind::Clearing && placed.covers(position, feet.z, self.seconds)
         });
-        Ok(pools.filter_map(|placed| placed.shape.pose(self.seconds).level).reduce(f64::max))
+        let poured = self.poured_surface(feet, world)?.filter(|&surface| feet.z < surface);
+        Ok(pools.filter_map(|placed| placed.shape.pose(self.seconds).level).chain(poured).reduce(f64::max))
     }
 
     /// If lava has reached the start by now, the round restarts; if it is there even at time 0, the character goes to a

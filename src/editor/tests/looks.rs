@@ -2,6 +2,7 @@ use std::fs;
 
 use super::*;
 use crate::edit::Edit;
+use crate::edit::SetLook;
 use crate::lava::Look;
 
 fn look_with_crust(crust: f32) -> String {
@@ -59,7 +60,7 @@ fn a_key_flips_between_two_looks_and_the_lava_stays_where_it_was() {
     };
     let before = pattern(&user);
     let look = Look { crust: 0.25, speed: 3.0, scale: 2.0, ..Look::clone(&user.context.map.contents().look) };
-    user.context.map.apply(Edit::Look(look));
+    user.context.map.apply(Edit::Look(SetLook::own(look)));
     user.wait(1);
     assert!(pattern(&user).distance(before) < 0.1);
     let crust_after = |command| {

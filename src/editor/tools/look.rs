@@ -1,13 +1,10 @@
 //! The Look tool, and the A/B comparison of two looks.
 
-use std::sync::Arc;
-
 use lucide_icons::Icon;
 
 use super::framework::{ToolInfo, ToolMode};
 use super::{Hint, Tool, hints};
-use crate::edit::Edit;
-use crate::editor::{OpenMap, ToolContext};
+use crate::editor::ToolContext;
 use crate::lava::Look;
 
 pub(super) const INFO: ToolInfo = ToolInfo {
@@ -21,16 +18,16 @@ pub(super) const INFO: ToolInfo = ToolInfo {
 #[derive(Default)]
 pub(crate) struct LookTool {
     /// The look that was stored, and the one that the last flip applied.
-    pair: Option<[Arc<Look>; 2]>,
+    pair: Option<[Look; 2]>,
 }
 
 impl LookTool {
     /// Keeps a look to compare later ones with.
-    pub fn store(&mut self, look: &Arc<Look>) {
+    pub fn store(&mut self, look: &Look) {
         self.pair = Some([look.clone(), look.clone()]);
     }
 
-    pub fn other<'a>(&'a self, current: &'a Arc<Look>) -> &'a Arc<Look> {
+    pub fn other<'a>(&'a self, current: &'a Look) -> &'a Look {
         match &self.pair {
             Some([stored, applied]) if stored == current => applied,
             Some([stored, _]) => stored,
@@ -38,10 +35,10 @@ impl LookTool {
         }
     }
 
-    pub fn flip(&mut self, map: &mut OpenMap) {
-        let current = map.contents().look.clone();
+    pub fn flip(&mut self, cx: &mut ToolContext) {
+        let current = cx.look().clone();
         let other = self.other(&current).clone();
-        map.apply(Edit::Look(Look::clone(&other)));
+        cx.map.apply(cx.look_edit(other.clone()));
         self.pair = Some([current, other]);
     }
 }
@@ -56,6 +53,6 @@ impl Tool for LookTool {
     }
 
     fn reset(&mut self, cx: &ToolContext) {
-        self.store(&cx.map.contents().look);
+        self.store(cx.look());
     }
 }

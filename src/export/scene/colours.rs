@@ -8,7 +8,7 @@ use glam::{DVec2, FloatExt, IVec2, Vec3, Vec4};
 use crate::assets::{self, MaterialTextures, Texture};
 use crate::bake::mesh::SheetTextures;
 use crate::export::textures::srgb;
-use crate::lava::{CLASSIC_TEXTURE_MOTIONS, CLASSIC_TEXTURES};
+use crate::lava::{CLASSIC_TEXTURE_MOTIONS, CLASSIC_TEXTURES, Look, ShapeId};
 use crate::world::{Contents, MaterialKey, MaterialParams, SampleStep};
 
 /// These four constants must match `shaders/terrain/material.wgsl`.
@@ -22,8 +22,8 @@ pub(super) struct SceneColours<'a> {
     materials: HashMap<MaterialKey, (MaterialParams, Vec3, Arc<MaterialTextures>)>,
     variation: &'static Texture,
     noise_textures: OnceLock<[Texture; CLASSIC_TEXTURES]>,
-    /// The lava's colour for each of 256 heats, from cold to hot.
-    heat_colours: Vec<[u8; 4]>,
+    /// Each look's colours for 256 heats, from cold to hot.
+    heat_colours: Vec<Vec<[u8; 4]>>,
 }
 
 /// Interpolates between the four grid values around `at`.
@@ -55,19 +55,17 @@ impl<'a> SceneColours<'a> {
         let materials = listed.map(|(material, textures)| {
             (material.key, (material.finish, material.finish.tint.to_linear(), textures))
         });
-        let heat = |index: u8| {
-            let heat = f32::from(index) / 255.0;
-            let stop = contents.look.ramp.evaluate(heat);
-            // Reinhard-style tone mapping, so that light too bright for the image fades towards white.
-            let light = stop.colour.to_linear() * stop.intensity * (1.0 + 4.0 * heat * heat);
-            srgb(light / (light + 0.6) * 1.1, u8::MAX)
+        let heat_colours = |look: &Look| {
+            Vec::from_iter(
+                look.ramp.texels(256).into_iter().map(|[red, green, blue, _]| [red, green, blue, u8::MAX]),
+            )
         };
         Self {
             contents,
             materials: materials.collect(),
             variation: assets::macro_variation_texture(),
             noise_textures: OnceLock::new(),
-            heat_colours: (0..=u8::MAX).map(heat).collect(),
+            heat_colours: contents.all_looks().map(heat_colours).collect(),
         }
     }
 
@@ -107,8 +105,9 @@ impl<'a> SceneColours<'a> {
     }
 
     /// Returns the classic mode's emission far from any shore. It approximates `shaders/lava/classic.wgsl`.
-    pub fn lava(&self, position: DVec2) -> [u8; 4] {
-        let look = &self.contents.look;
+    pub fn lava(&self, position: DVec2, look: Option<ShapeId>) -> [u8; 4] {
+        let heat_colours = &self.heat_colours[self.contents.look_index(look)];
+        let look = self.contents.look_of(look);
         let noise_textures = self.noise_textures.get_or_init(assets::classic_noise_textures);
         let noise_layer = |number: usize, bend: DVec2, by: f32| {
             let at = (position / f64::from(look.scale) + bend * f64::from(by * look.warp))
@@ -126,6 +125,6 @@ impl<'a> SceneColours<'a> {
         let through_crust =
             (0.05 + 0.24 * melt * melt) * (0.6 + 1.0 / (1.0 + 8.0 * margin)) * (1.0 + 0.8 * grain);
         let molten = 0.5 + 0.24 * melt + 0.1 * stream + 0.16 * grain + 0.1 * eddies;
-        self.heat_colours[usize::from((255.0 * through_crust.lerp(molten, open)) as u8)]
+        heat_colours[usize::from((255.0 * through_crust.lerp(molten, open)) as u8)]
     }
 }

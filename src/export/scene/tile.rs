@@ -67,7 +67,7 @@ impl LavaPoolQuad {
         let lava_mask = rasteriser.rasterise(&Vec::from_iter([placed].into_iter().chain(clearings)), 0.0);
         (lava_mask.values.contains(&true) && rect.size().min_element() > 1).then(|| {
             let texel = |at: IVec2| {
-                let [red, green, blue, _] = colours.lava(at.as_dvec2() * LAVA_TEXEL);
+                let [red, green, blue, _] = colours.lava(at.as_dvec2() * LAVA_TEXEL, placed.shape.look);
                 [red, green, blue, u8::MAX * u8::from(lava_mask.at(at))]
             };
             let image = png(&SampleGrid::from_fn(rect, texel).to_image_order(), rect.size().x as u32, Rgba8)?;
@@ -102,11 +102,25 @@ impl SceneTile {
         let ground = source.ground();
         let shapes = lava_raster::shapes_overlapping(&source.contents.lava, tile.area(), 0.0);
         let lava_rect = texels_over(tile.area(), LAVA_TEXEL);
-        let lava_mask = (!shapes.is_empty()).then(|| {
+        let pours = Vec::from_iter(source.contents.pours.overlapping(tile.area()));
+        let pour_at = |position| pours.iter().find(|pour| pour.sample(position, 0.0).is_covered);
+        let has_named_looks = source.contents.look_uses().next().is_some();
+        let look_at = |position| {
+            let shape = || {
+                source.contents.lava.lava_shape_at(
+                    position,
+                    land.terrain.surface_height(position).into(),
+                    0.0,
+                )
+            };
+            has_named_looks
+                .then(|| pour_at(position).map_or_else(|| shape()?.shape.look, |pour| pour.look))?
+        };
+        let lava_mask = (!shapes.is_empty() || !pours.is_empty()).then(|| {
             LavaRasteriser::new(lava_rect, DVec2::ZERO, LAVA_TEXEL, |position| {
                 land.terrain.surface_height(position)
             })
-            .rasterise(&shapes, 0.0)
+            .rasterise_start(&shapes, &pours)
         });
         let mut surfaces = Vec::new();
         for textures in land.sheet_textures() {
@@ -125,7 +139,7 @@ impl SceneTile {
                 SampleGrid::from_fn(texels_over(tile.area(), spacing), |at| texel(at.as_dvec2() * spacing))
             };
             let colour = image(&|position| {
-                if is_lava(position) {
+                if is_lava(position) || textures.sheet == Sheet::Ground && pour_at(position).is_some() {
                     SceneColours::CRUST
                 } else {
                     colours.terrain(&textures, position, ground.grid.step)
@@ -134,7 +148,7 @@ impl SceneTile {
             let emission = lava_mask
                 .map(|_| {
                     encoded(image(&|position| {
-                        if is_lava(position) { colours.lava(position) } else { [0; 4] }
+                        if is_lava(position) { colours.lava(position, look_at(position)) } else { [0; 4] }
                     }))
                 })
                 .transpose()?;

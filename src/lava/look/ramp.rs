@@ -33,7 +33,7 @@ impl RampInterpolation {
 pub(crate) struct Stop {
     pub heat: f32,
     pub colour: Colour,
-    /// An HDR multiplier on the colour: above 1 it is brighter than white, and glows.
+    /// At 1 the colour is drawn as it is. Above that it is brighter, and glows.
     pub intensity: f32,
     pub blend: RampInterpolation,
     /// The colour space in which it mixes with the next stop.
@@ -74,6 +74,17 @@ impl Stop {
     pub fn plain(heat: f32, colour: Colour) -> Self {
         Self { heat, colour, intensity: 1.0, blend: RampInterpolation::Linear, space: ColourSpace::Srgb }
     }
+
+    /// The stop at a heat between this one and the next.
+    pub fn towards(self, next: Self, heat: f32) -> Self {
+        let t = if next.heat > self.heat {
+            self.blend.apply((heat - self.heat) / (next.heat - self.heat))
+        } else {
+            0.0
+        };
+        let colour = self.space.mix(self.colour, next.colour, t);
+        Self { heat, colour, intensity: self.intensity.lerp(next.intensity, t), ..self }
+    }
 }
 
 /// Stops sorted by heat, from 0 to 1; never empty. Two stops at the same heat make a sharp step.
@@ -94,13 +105,7 @@ impl Ramp {
     pub fn evaluate(&self, heat: f32) -> Stop {
         let next = self.0.partition_point(|stop| stop.heat <= heat);
         let (low, high) = (self.0[next.saturating_sub(1)], self.0[next.min(self.0.len() - 1)]);
-        let t = if high.heat > low.heat {
-            low.blend.apply((heat - low.heat) / (high.heat - low.heat))
-        } else {
-            0.0
-        };
-        let colour = low.space.mix(low.colour, high.colour, t);
-        Stop { heat, colour, intensity: low.intensity.lerp(high.intensity, t), ..low }
+        low.towards(high, heat)
     }
 
     /// Bakes `count` texels for heats from 0 to 1. RGB is the sRGB colour; the intensity is 16 to the power of alpha.

@@ -21,6 +21,8 @@ pub(super) fn of(part: MapPart) -> &'static dyn PartFile {
         MapPart::Lava => &List { field: |map| &mut map.lava, depth: 1 },
         MapPart::Spawns => &List { field: |map| &mut map.spawns, depth: 1 },
         MapPart::Look => &Struct { field: |map| &mut map.look, depth: 2 },
+        MapPart::Looks => &List { field: |map| &mut map.looks, depth: 4 },
+        MapPart::Pours => &List { field: |map| &mut map.pours, depth: 2 },
         MapPart::Splines => &List { field: |map| &mut map.splines, depth: 3 },
         MapPart::Rules => &Struct { field: |map| &mut map.rules, depth: 1 },
         MapPart::Environment => &Struct { field: |map| &mut map.environment, depth: 2 },

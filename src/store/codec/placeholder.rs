@@ -14,7 +14,7 @@ pub(super) fn placeholder_contents() -> Contents {
         floor: MapFloor::default(),
     };
     let grass = vec![Material { name: String::new(), ..Material::built_in("grass") }];
-    let look = text::from_ron(r##"(ramp: [(0, "#0c0202"), (0.5, "#c42203"), (1, "#ffb838")])"##)
+    let look = text::from_ron(r##"(format: 6, ramp: [(0, "#0c0202"), (0.5, "#c42203"), (1, "#ffb838")])"##)
         .expect("a plain look");
     Contents::new(grid, grass.try_into().expect("grass alone"), look)
 }

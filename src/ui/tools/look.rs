@@ -5,7 +5,6 @@ use egui::{Align2, Rect, Response, Sense, Stroke, StrokeKind, TextStyle, Ui, Wid
 use lucide_icons::Icon;
 
 use crate::assets;
-use crate::edit::Edit;
 use crate::editor::tools::look::LookTool;
 use crate::editor::{Command, ToolContext};
 use crate::lava::{LavaRenderMode, Look};
@@ -18,7 +17,7 @@ use crate::ui::widgets::{self, elide};
 const PRESETS_PER_ROW: usize = 4;
 
 pub(crate) fn show(ui: &mut Ui, tool: &mut LookTool, cx: &mut ToolContext, commands: &mut Commands) {
-    let mut look = Look::clone(&cx.map.contents().look);
+    let mut look = cx.look().clone();
     widgets::section(ui, "Presets");
     for row in assets::built_in_looks().chunks(PRESETS_PER_ROW) {
         widgets::side_by_side(ui, row, |ui, (name, preset), width| {
@@ -31,8 +30,8 @@ pub(crate) fn show(ui: &mut Ui, tool: &mut LookTool, cx: &mut ToolContext, comma
         });
     }
     controls(ui, &mut look);
-    if look != *cx.map.contents().look {
-        cx.map.preview(Some(Edit::Look(look)));
+    if look != *cx.look() {
+        cx.map.preview(Some(cx.look_edit(look)));
     }
     let modes = [
         (
@@ -109,14 +108,14 @@ fn compare(ui: &mut Ui, tool: &mut LookTool, cx: &mut ToolContext, commands: &mu
     widgets::section(ui, "A/B comparison");
     widgets::tight_row(ui, |ui| {
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width() - 166.0, ROW), Sense::hover());
-        let other = tool.other(&cx.map.contents().look);
+        let other = tool.other(cx.look());
         widgets::gradient(ui, rect.shrink(1.0), |heat| to_color32(other.ramp.evaluate(heat).colour));
         if ui
             .add_sized([80.0, ROW], egui::Button::new("Store"))
             .on_hover_text("Store the current look, to compare against")
             .clicked()
         {
-            tool.store(&cx.map.contents().look);
+            tool.store(cx.look());
         }
         commands.text_button(
             ui,

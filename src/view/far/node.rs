@@ -32,7 +32,7 @@ impl FarMaterials {
             grid: contents.grid(),
             materials: materials.collect(),
             lava: contents.lava.clone(),
-            seconds: seconds.min(contents.lava.end_time()),
+            seconds: seconds.min(contents.lava_end_time()),
         }
     }
 

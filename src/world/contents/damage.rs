@@ -28,12 +28,15 @@ impl Contents {
         }
     }
 
-    /// Requires the parts needed to render lava: the shapes, and the look if there are any shapes.
+    /// Requires the parts needed to render lava: the shapes and pours, and the looks that they use.
     pub fn require_visible_lava(&self) -> Result<()> {
-        self.require(if self.lava.iter().len() > 0 {
-            &[MapPart::Lava, MapPart::Look]
-        } else {
-            &[MapPart::Lava]
-        })
+        self.require(&MapPart::LAVA)?;
+        if self.has_lava() {
+            self.require(&[MapPart::Look])?;
+        }
+        if self.look_uses().next().is_some() {
+            self.require(&[MapPart::Looks])?;
+        }
+        Ok(())
     }
 }

@@ -9,28 +9,51 @@ use super::item::{Item, ItemId};
 use super::part::{MapObject, Part, Settings};
 use crate::error::{Result, ensure, within};
 use crate::lava::ShapeLabel;
+use crate::world::is_default;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Daylight {
     /// The sun's bearing, in degrees clockwise from north.
     pub azimuth: f32,
-    /// The sun's angle above the horizon, in degrees.
+    /// The sun's angle above the horizon, in degrees. Below it are dusk and night.
     pub elevation: f32,
     /// 0 is clear air, and 1 hides two thirds of what lies 7 km away.
     pub haze: f32,
+    /// Brightens or darkens all that is lit, in stops. Lava keeps the colours of its ramp.
+    #[serde(skip_serializing_if = "is_default")]
+    pub exposure: f32,
 }
 
 impl Default for Daylight {
     /// A low sun in the west-south-west, which rakes across terrain seen from the south.
     fn default() -> Self {
-        Self { azimuth: 252.0, elevation: 21.35, haze: 1.0 }
+        Self { azimuth: 252.0, elevation: 21.35, haze: 1.0, exposure: 0.0 }
     }
 }
 
 impl Daylight {
-    pub const ELEVATION: RangeInclusive<f32> = 2.0..=89.0;
+    pub const ELEVATION: RangeInclusive<f32> = -90.0..=89.0;
     pub const HAZE: RangeInclusive<f32> = 0.0..=20.0;
+    pub const EXPOSURE: RangeInclusive<f32> = -4.0..=4.0;
+    /// A lower sun is reddened and dimmed, but casts its shadows from here.
+    pub const LOWEST_SUNLIGHT: f32 = 2.0;
+    /// At this elevation the sun's light has gone, and the moon's begins.
+    pub const MOONRISE: f32 = -5.0;
+    const MOON_ELEVATION: f32 = 32.0;
+
+    /// The sun or, at night, the moon opposite it: whichever casts the shadows.
+    pub fn key_light(self) -> Self {
+        if self.elevation > Self::MOONRISE {
+            Self { elevation: self.elevation.max(Self::LOWEST_SUNLIGHT), ..self }
+        } else {
+            self.moon()
+        }
+    }
+
+    pub fn moon(self) -> Self {
+        Self { azimuth: (self.azimuth + 180.0).rem_euclid(360.0), elevation: Self::MOON_ELEVATION, ..self }
+    }
 
     pub fn direction_to_sun(self) -> Vec3 {
         let (up, horizontal) = libm::sincosf(self.elevation.to_radians());
@@ -77,6 +100,7 @@ impl Environment {
         within("azimuth", self.daylight.azimuth, -360.0..=360.0)?;
         within("elevation", self.daylight.elevation, Daylight::ELEVATION)?;
         within("haze", self.daylight.haze, Daylight::HAZE)?;
+        within("exposure", self.daylight.exposure, Daylight::EXPOSURE)?;
         within("number of bookmarks", self.bookmarks.len(), 0..=Self::MAX_BOOKMARKS)?;
         for Bookmark { name, eye, target } in &self.bookmarks {
             ShapeLabel::check_name(name.trim(), 1)?;

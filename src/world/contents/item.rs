@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::part::MapObject;
 use crate::error::Error;
-use crate::lava::{Area, Look, ShapeId, ShapeRecord, Spawn};
+use crate::lava::{Area, Look, NamedLook, Pour, ShapeId, ShapeRecord, Spawn};
 use crate::world::{
     AutoPaintRules, Bookmark, Budgets, Contents, Daylight, ImportedModel, MapFloor, Material, MaterialKey,
     ModelKey, SampleStep, Spline,
@@ -24,6 +24,8 @@ pub(crate) enum ItemId {
     Spawn(ShapeId),
     Spline(ShapeId),
     Look,
+    NamedLook(ShapeId),
+    Pour(ShapeId),
     Rules,
     Daylight,
     Bookmark(String),
@@ -50,6 +52,8 @@ pub(crate) enum Item {
     Spawn(Spawn),
     Spline(Spline),
     Look(Look),
+    NamedLook(NamedLook),
+    Pour(Pour),
     Rules(AutoPaintRules),
     Daylight(Daylight),
     Bookmark(Bookmark),
@@ -87,6 +91,8 @@ impl Item {
             Self::Shape(record) => Object(record),
             Self::Spawn(spawn) => Object(spawn),
             Self::Spline(spline) => Object(spline),
+            Self::NamedLook(look) => Object(look),
+            Self::Pour(pour) => Object(pour),
             Self::Bookmark(bookmark) => Object(bookmark),
         }
     }

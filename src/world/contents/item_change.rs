@@ -62,7 +62,8 @@ impl ItemChange {
 
     pub fn is_within(&self, area: Area, grid: Grid) -> bool {
         match (&self.old, &self.id) {
-            (None, ItemId::Material(_) | ItemId::Model(_)) | (_, ItemId::Bookmark(_)) => true,
+            (None, ItemId::Material(_) | ItemId::Model(_) | ItemId::NamedLook(_))
+            | (_, ItemId::Bookmark(_)) => true,
             _ => self.versions().all(|item| {
                 item.area().is_some_and(|bounds| {
                     area.contains_area(bounds.intersection(grid.area()).unwrap_or(bounds))

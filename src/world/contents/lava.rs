@@ -1,11 +1,11 @@
-//! The lava's shapes, spawn points and look as parts of a map. The `lava` module knows nothing of maps.
+//! The lava's shapes and spawn points as parts of a map. The `lava` module knows nothing of maps.
 
 use glam::DVec2;
 
 use super::item::describe_named;
 use crate::error::Result;
-use crate::lava::{Area, LavaShapes, Look, PlacedShape, ShapeRecord, Spawn, Spawns};
-use crate::world::{Collection, Item, ItemId, MapObject, Part, Settings};
+use crate::lava::{Area, LavaShapes, PlacedShape, ShapeRecord, Spawn, Spawns};
+use crate::world::{Collection, Item, ItemId, MapObject};
 
 impl MapObject for ShapeRecord {
     fn item_id(&self) -> ItemId {
@@ -88,17 +88,3 @@ impl Collection for Spawns {
         self.list().to_vec()
     }
 }
-
-impl Part for Look {
-    fn items(&self) -> Vec<Item> {
-        vec![Item::Look(self.clone())]
-    }
-
-    fn set(&mut self, id: &ItemId, item: Option<Item>) -> Result<()> {
-        let Some(Item::Look(new)) = item else { return Err(id.cannot_be_removed()) };
-        *self = new;
-        Ok(())
-    }
-}
-
-impl Settings for Look {}

@@ -8,7 +8,9 @@ pub(super) mod header;
 pub(super) mod item;
 pub(super) mod item_change;
 mod lava;
+mod looks;
 pub(super) mod part;
+mod pours;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -20,7 +22,7 @@ use super::{
     Materials, Models, Part, Splines,
 };
 use crate::error::Result;
-use crate::lava::{LavaShapes, Look, Spawns};
+use crate::lava::{LavaShapes, Look, NamedLooks, Pours, Spawns};
 
 /// The header comes first, since it determines which other files must exist.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, VariantArray)]
@@ -31,6 +33,8 @@ pub(crate) enum MapPart {
     Lava,
     Spawns,
     Look,
+    Looks,
+    Pours,
     Splines,
     Rules,
     Environment,
@@ -38,6 +42,9 @@ pub(crate) enum MapPart {
 }
 
 impl MapPart {
+    /// The parts that decide what burns.
+    pub const LAVA: [Self; 2] = [Self::Lava, Self::Pours];
+
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         Self::VARIANTS.iter().copied()
     }
@@ -50,6 +57,8 @@ impl MapPart {
             Self::Lava => "lava.ron",
             Self::Spawns => "spawns.ron",
             Self::Look => "look.ron",
+            Self::Looks => "looks.ron",
+            Self::Pours => "pours.ron",
             Self::Splines => "splines.ron",
             Self::Rules => "rules.ron",
             Self::Environment => "outlook.ron",
@@ -73,6 +82,8 @@ impl MapPart {
             ItemId::Spawn(_) => Self::Spawns,
             ItemId::Spline(_) => Self::Splines,
             ItemId::Look => Self::Look,
+            ItemId::NamedLook(_) => Self::Looks,
+            ItemId::Pour(_) => Self::Pours,
             ItemId::Rules => Self::Rules,
             ItemId::Daylight | ItemId::Bookmark(_) => Self::Environment,
             ItemId::Budgets => Self::Budgets,
@@ -88,7 +99,10 @@ pub(crate) struct Contents {
     pub models: Arc<Models>,
     pub lava: Arc<LavaShapes>,
     pub spawns: Arc<Spawns>,
+    /// The map's own look, which lava has unless it chooses one of `looks`.
     pub look: Arc<Look>,
+    pub looks: Arc<NamedLooks>,
+    pub pours: Arc<Pours>,
     pub splines: Arc<Splines>,
     pub rules: Arc<AutoPaintRules>,
     pub environment: Arc<Environment>,
@@ -107,6 +121,8 @@ impl Contents {
             models: Arc::default(),
             lava: Arc::default(),
             spawns: Arc::default(),
+            looks: Arc::default(),
+            pours: Arc::default(),
             splines: Arc::default(),
             rules: Arc::default(),
             environment: Arc::default(),
@@ -129,6 +145,8 @@ impl Contents {
             lava,
             spawns,
             look,
+            looks,
+            pours,
             splines,
             rules,
             environment,
@@ -143,6 +161,8 @@ impl Contents {
             MapPart::Lava => &**lava,
             MapPart::Spawns => &**spawns,
             MapPart::Look => &**look,
+            MapPart::Looks => &**looks,
+            MapPart::Pours => &**pours,
             MapPart::Splines => &**splines,
             MapPart::Rules => &**rules,
             MapPart::Environment => &**environment,
@@ -158,6 +178,8 @@ impl Contents {
             MapPart::Lava => Arc::<LavaShapes>::make_mut(&mut self.lava),
             MapPart::Spawns => Arc::<Spawns>::make_mut(&mut self.spawns),
             MapPart::Look => Arc::<Look>::make_mut(&mut self.look),
+            MapPart::Looks => Arc::<NamedLooks>::make_mut(&mut self.looks),
+            MapPart::Pours => Arc::<Pours>::make_mut(&mut self.pours),
             MapPart::Splines => Arc::<Splines>::make_mut(&mut self.splines),
             MapPart::Rules => Arc::<AutoPaintRules>::make_mut(&mut self.rules),
             MapPart::Environment => Arc::<Environment>::make_mut(&mut self.environment),
@@ -174,6 +196,8 @@ impl Contents {
             MapPart::Lava => self.lava = other.lava.clone(),
             MapPart::Spawns => self.spawns = other.spawns.clone(),
             MapPart::Look => self.look = other.look.clone(),
+            MapPart::Looks => self.looks = other.looks.clone(),
+            MapPart::Pours => self.pours = other.pours.clone(),
             MapPart::Splines => self.splines = other.splines.clone(),
             MapPart::Rules => self.rules = other.rules.clone(),
             MapPart::Environment => self.environment = other.environment.clone(),

@@ -1,12 +1,12 @@
-//! The distance to the nearest lava. A shoreline consists of outlines, arenas' outer circles and pools' contours, so
-//! the search walks those, nearest first, and tests whether each candidate point really has lava.
+//! The distance to the nearest lava. A shoreline consists of outlines, arenas' outer circles, pools' contours and the
+//! fronts of pours, so the search walks those, nearest first, and tests whether each candidate point really has lava.
 
 use std::f64::consts::TAU;
 
 use glam::DVec2;
 
 use crate::error::Result;
-use crate::lava::{Area, Kind, PlacedShape, nearest_on_segment};
+use crate::lava::{Area, BLOCK_SIDE, Kind, PlacedShape, Pour, cells_of_block, nearest_on_segment};
 use crate::world::{LavaQuery, PATCH_METRES, PatchCoord};
 
 /// Where another shape hides part of an edge, the rest is sampled at this spacing, in metres.
@@ -46,6 +46,9 @@ impl LavaQuery<'_> {
                     step(&mut search, placed)?;
                 }
             }
+        }
+        for pour in self.pours.list() {
+            search.in_pour(pour)?;
         }
         Ok((search.best < limit).then_some(search.best))
     }
@@ -132,20 +135,52 @@ impl LavaDistanceSearch<'_> {
         for position in
             samples.filter(|&(_, &height)| may_be_lava(height)).map(|(sample, _)| grid.position(sample))
         {
-            if position.distance(self.from) < self.best + grid.step.metres() && self.is_lava(position)? {
-                let mut dry = position.move_towards(self.from, 2.0 * grid.step.metres());
-                let mut wet = position;
-                for _ in 0..BISECTIONS {
-                    let between = dry.midpoint(wet);
-                    if self.is_lava(between)? {
-                        wet = between;
-                    } else {
-                        dry = between;
-                    }
+            self.approach(position, grid.step.metres())?;
+        }
+        Ok(())
+    }
+
+    /// Tests a pour's cells, in its nearest blocks first.
+    fn in_pour(&mut self, pour: &Pour) -> Result<()> {
+        let Some(flow) = pour.flow.as_ref().filter(|_| pour.area().distance(self.from) < self.best) else {
+            return Ok(());
+        };
+        let field = flow.field();
+        let tick = pour.tick(field, self.seconds);
+        let mut blocks = Vec::from_iter(field.blocks.iter().map(|(&at, block)| {
+            let min = DVec2::from(at.map(|blocks| f64::from(blocks * BLOCK_SIDE))) - 1.0;
+            (Area { min, max: min + f64::from(BLOCK_SIDE + 1) }.distance(self.from), at, block)
+        }));
+        blocks.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (lower_bound, at, block) in blocks {
+            if lower_bound >= self.best {
+                break;
+            }
+            for (position, cell) in cells_of_block(at.into()).zip(block.cells.iter()) {
+                if cell.cover_at(tick) > 0.0 {
+                    self.approach(position.as_dvec2(), 1.0)?;
                 }
-                self.best = self.best.min(wet.distance(self.from));
             }
         }
+        Ok(())
+    }
+
+    /// If a sample of a grid with this spacing is lava, finds the shore just short of it by bisection.
+    fn approach(&mut self, sample: DVec2, spacing: f64) -> Result<()> {
+        if sample.distance(self.from) >= self.best + spacing || !self.is_lava(sample)? {
+            return Ok(());
+        }
+        let mut dry = sample.move_towards(self.from, 2.0 * spacing);
+        let mut wet = sample;
+        for _ in 0..BISECTIONS {
+            let between = dry.midpoint(wet);
+            if self.is_lava(between)? {
+                wet = between;
+            } else {
+                dry = between;
+            }
+        }
+        self.best = self.best.min(wet.distance(self.from));
         Ok(())
     }
 }

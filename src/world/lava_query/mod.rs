@@ -1,12 +1,12 @@
-//! Queries that combine lava shapes with the terrain: where lava is, when it arrives, and how much ground is safe.
+//! Queries that combine lava shapes and pours with the terrain: where lava is, when it arrives, and how much ground is safe.
 
 mod distance;
 
 use glam::DVec2;
 
-use super::Ground;
+use super::{Contents, Ground};
 use crate::error::Result;
-use crate::lava::{Area, Kind, LavaShapes, PlacedShape};
+use crate::lava::{Area, Kind, LavaShapes, PlacedShape, Pour, PourSample, Pours};
 
 /// The search for the first burn samples time at this interval, and at every keyframe.
 const SCAN_SECONDS: f64 = 0.1;
@@ -19,17 +19,61 @@ const AREA_SAMPLES: u32 = 160;
 pub(crate) struct LavaQuery<'a> {
     pub ground: Ground<'a>,
     pub shapes: &'a LavaShapes,
+    pub pours: &'a Pours,
 }
 
-impl LavaQuery<'_> {
+impl<'a> LavaQuery<'a> {
+    pub fn new(ground: Ground<'a>, contents: &'a Contents) -> Self {
+        Self { ground, shapes: &contents.lava, pours: &contents.pours }
+    }
+
+    /// `height` is the ground's, or −∞ where there is none.
+    pub fn burns(self, position: DVec2, height: f64, seconds: f64) -> bool {
+        self.ground.grid.contains(position)
+            && (self.shapes.is_lava(position, height, seconds)
+                || height.is_finite() && self.pours.sample(position, seconds).burns)
+    }
+
     /// There is no lava outside the map.
     pub fn is_lava(self, position: DVec2, seconds: f64) -> Result<bool> {
         let height = self.ground.column(position)?.support_height();
-        Ok(self.ground.grid.contains(position) && self.shapes.is_lava(position, height, seconds))
+        Ok(self.burns(position, height, seconds))
+    }
+
+    pub fn is_on_land(self, position: DVec2) -> Result<bool> {
+        Ok(self.ground.grid.contains(position) && self.ground.column(position)?.is_solid())
+    }
+
+    /// The poured lava on the ground at a position.
+    pub fn poured(self, position: DVec2, seconds: f64) -> Result<PourSample> {
+        let sample = self.pours.sample(position, seconds);
+        Ok(if sample.is_covered && self.is_on_land(position)? { sample } else { PourSample::default() })
+    }
+
+    /// The depth of molten lava in metres. It is 0 for a shape that lies on the ground, and infinite for a pool with
+    /// no land under it.
+    pub fn lava_depth(self, position: DVec2, seconds: f64) -> Result<f64> {
+        let height = self.ground.column(position)?.support_height();
+        let shape = self
+            .shapes
+            .lava_shape_at(position, height, seconds)
+            .filter(|_| self.ground.grid.contains(position));
+        let pool =
+            shape.and_then(|placed| placed.shape.pose(seconds).level).map_or(0.0, |level| level - height);
+        let poured = self.poured(position, seconds)?;
+        Ok(pool.max(if poured.burns { poured.depth.into() } else { 0.0 }))
     }
 
     /// The earliest time, from 0 onwards, at which lava covers a position.
     pub fn first_burn(self, position: DVec2) -> Result<Option<f64>> {
+        let is_on_land = self.is_on_land(position)?;
+        let spans =
+            self.pours.list().iter().filter(|_| is_on_land).filter_map(|pour| pour.burn_span(position));
+        let poured = spans.filter(|&[_, until]| until > 0.0).map(|[from, _]| from.max(0.0));
+        Ok(poured.chain(self.first_burn_by_shapes(position)?).reduce(f64::min))
+    }
+
+    fn first_burn_by_shapes(self, position: DVec2) -> Result<Option<f64>> {
         let end = self.shapes.end_time();
         let height = self.ground.column(position)?.support_height();
         let is_lava_at =
@@ -67,6 +111,7 @@ impl LavaQuery<'_> {
         let matters = |placed: &&PlacedShape| arenas.is_empty() || placed.shape.kind != Kind::Puddle;
         let bounds = self.shapes.iter().filter(matters).map(|placed| placed.outline_bounds(0.0, end));
         let area = bounds
+            .chain(self.pours.list().iter().filter(|_| arenas.is_empty()).map(Pour::area))
             .reduce(Area::union)
             .and_then(|area| area.intersection(map))
             .unwrap_or(Area::from_points([map.min]));
@@ -84,15 +129,16 @@ impl LavaQuery<'_> {
         let positions = cells
             .map(|cell| area.min + (area.max - area.min) * (cell + 0.5) / f64::from(AREA_SAMPLES))
             .filter(is_reached);
-        let has_pools = self.shapes.iter().any(|placed| placed.shape.level.is_some());
+        let needs_heights =
+            !self.pours.list().is_empty() || self.shapes.iter().any(|placed| placed.shape.level.is_some());
         let with_height = |position| {
-            Ok((position, if has_pools { self.ground.column(position)?.support_height() } else { 0.0 }))
+            Ok((position, if needs_heights { self.ground.column(position)?.support_height() } else { 0.0 }))
         };
         let positions: Vec<(DVec2, f64)> = positions.map(with_height).collect::<Result<_>>()?;
         let safe_area = |&seconds: &f64| {
             let safe = positions
                 .iter()
-                .filter(|&&(position, height)| !self.shapes.is_lava(position, height, seconds))
+                .filter(|&&(position, height)| !self.burns(position, height, seconds))
                 .count();
             beyond + square_metres(area) * safe as f64 / f64::from(AREA_SAMPLES.pow(2))
         };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Baseline, Recovery, Worker};
 use crate::check::{MapDiff, diff_image, pluralise};
-use crate::edit::{Edit, History, MissingAssets, finish_reload};
+use crate::edit::{Edit, History, MissingAssets, SetLook, finish_reload};
 use crate::editor::Notice;
 use crate::editor::camera_controller::CameraController;
 use crate::error::{Error, Result};
@@ -13,7 +13,7 @@ use crate::mergetool::{self, FileMergeStatus};
 use crate::progress::Progress;
 use crate::store::folder::{self, PRIVATE};
 use crate::store::{AutosaveJournal, Document, ReloadReport, accept_half_saved, text, write_atomic};
-use crate::world::{Contents, Item, WorkArea};
+use crate::world::{Contents, Item, MapPart, WorkArea};
 use crate::{assets, vcs};
 
 /// The work area belongs to the working copy. Stored in the map, it would restrict everybody.
@@ -36,7 +36,8 @@ fn reload_and_rebase(document: &mut Document, history: &mut History) -> (Vec<Not
     let before = &reloaded.before;
     let after = &document.contents;
     let mut restored = Vec::new();
-    if history.has_unsaved_work() && (before.materials != after.materials || before.models != after.models) {
+    let lists = [MapPart::Materials, MapPart::Models, MapPart::Looks];
+    if history.has_unsaved_work() && lists.iter().any(|&part| before.differs_in(part, after)) {
         let mut missing = MissingAssets::find(document, document.tiles.unsaved().into_keys());
         restored = missing.restore_from(before, &mut document.contents);
     }
@@ -81,7 +82,7 @@ impl Worker {
         // An artist who tunes the look in a text editor expects to undo that like any other change of it.
         if let Some(look) = self.document.reload_look_only() {
             let was_saved = !self.history.has_unsaved_work();
-            let edit = Edit::Look(Arc::unwrap_or_clone(look));
+            let edit = Edit::Look(SetLook::own(Arc::unwrap_or_clone(look)));
             self.history.commit(edit.clone(), edit.prepare(&self.document)?, &mut self.document)?;
             if was_saved {
                 self.history.mark_saved();

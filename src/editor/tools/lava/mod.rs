@@ -90,6 +90,7 @@ impl LavaTool {
             pulls: Default::default(),
             appears: None,
             ends: None,
+            look: cx.look_name(),
         }
     }
 }
@@ -148,7 +149,8 @@ struct RadiusDrag {
 impl RadiusDrag {
     /// The edits that add the shape and its symmetry copies.
     fn edits(&self, cx: &ToolContext) -> Vec<Edit> {
-        let (Some(symmetry), Ok(mut shape)) = (cx.symmetry.get(), self.shape.shape()) else {
+        let (Some(symmetry), Ok(mut shape)) = (cx.symmetry.get(), self.shape.shape(&cx.map.contents().looks))
+        else {
             return vec![Edit::Lava(self.shape.clone())];
         };
         if symmetry.copy_positions(shape.centre).len() == 1 {
