@@ -20,10 +20,30 @@ struct FrameUniform {
     skirt: vec4f,
     // xyz: the position of the character's feet, or zero if there is none. w: 1 if the shadow map omits the character.
     character: vec4f,
+    // The corners of the whole map.
+    map_area: vec4f,
+    // The light of the sun or, at night, of the moon.
+    sunlight: vec3f,
+    // From 0 by day to 1 at night.
+    night: f32,
+    // A factor on the light from the sky and the ground, which is 1 by day.
+    ambient: vec3f,
+    // A factor on the light that lava casts. The eye adapts to the dark, so it is greater at night.
+    glow_gain: f32,
+    // The colours of the sky: on the horizon, on the horizon under the sun, overhead, and of a sunlit cloud.
+    horizon: vec3f,
+    // The height that the lava's light map counts from, which keeps its 16-bit floats precise.
+    light_datum: f32,
+    sunlit_horizon: vec3f,
+    zenith: vec3f,
+    sunlit_cloud: vec3f,
+    // The directions to the sun, which may have set, and to the moon.
+    true_sun: vec3f,
+    moon: vec3f,
     // The eye's world position modulo 512 m, the period of the texture coordinates.
     eye_in_textures: vec3f,
     eye_height: f32,
-    // The direction to the sun.
+    // The direction to the light that casts shadows: the sun or, at night, the moon.
     sun: vec3f,
     // The distance from the eye to the nearest terrain.
     terrain_distance: f32,
@@ -85,6 +105,13 @@ fn sample_thickness(sample: vec2u) -> vec3f {
 fn sample_uv(position: vec2f) -> vec2f {
     return (vec2f(frame.first_sample) + (position - frame.active_region.xy) / frame.step + 0.5)
         / vec2f(textureDimensions(holes));
+}
+
+// The ground's rise per metre east and north, from its smooth normal.
+fn ground_gradient(position: vec2f) -> vec2f {
+    let on_land = clamp(position, frame.active_region.xy, frame.active_region.zw - frame.step);
+    let normal = textureSampleLevel(normals, repeat_sampler, sample_uv(on_land), GROUND, 0.0).xyz - 128.0 / 255.0;
+    return -normal.xy / max(normal.z, 0.03);
 }
 
 fn is_hole(position: vec2f) -> bool {

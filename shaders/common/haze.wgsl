@@ -2,13 +2,9 @@
 
 #import common::frame::frame
 
-const SUNLIGHT = vec3f(4.1, 3.15, 2.3);
-const HAZE = vec3f(0.50, 0.60, 0.80);
-const SUNLIT_HAZE = vec3f(1.15, 0.78, 0.48);
-
 fn haze_colour(direction: vec3f) -> vec3f {
-    let sunward = 0.5 + 0.5 * dot(direction, frame.sun);
-    return mix(HAZE, SUNLIT_HAZE, sunward * sunward * sunward);
+    let sunward = 0.5 + 0.5 * dot(direction, frame.true_sun);
+    return mix(frame.horizon, frame.sunlit_horizon, sunward * sunward * sunward);
 }
 
 // The fraction of the light from a position that reaches the eye (Beer-Lambert). The fog starts three quarters of the

@@ -1,11 +1,11 @@
 // Surface lighting: a directional sun with cascaded shadow maps, and hemispheric ambient light.
 
 #import common::frame::frame
-#import common::haze::SUNLIGHT
 
 const SKYLIGHT = vec3f(0.52, 0.66, 0.95);
 const BOUNCED_LIGHT = vec3f(0.26, 0.21, 0.16);
 const OVERHANG_LIGHT = vec3f(0.75, 0.68, 0.66);
+const CRUST_ALBEDO = vec3f(0.017, 0.016, 0.016);
 
 @group(1) @binding(1) var shadow_map: texture_depth_2d_array;
 @group(1) @binding(2) var shadow_sampler: sampler_comparison;
@@ -66,17 +66,17 @@ fn reflected_light(surface: Surface, position: vec3f, sunlit: f32) -> vec3f {
     let shininess = exp2(10.0 - 9.0 * surface.roughness);
     let fresnel = 0.025 + 0.25 * pow(1.0 - saturate(dot(half_vector, frame.sun)), 5.0);
     let specular = fresnel * (shininess + 2.0) / 8.0 * pow(max(dot(surface.normal, half_vector), 1e-4), shininess);
-    let sun = SUNLIGHT * sunlit * saturate(dot(surface.normal, frame.sun));
+    let sun = frame.sunlight * sunlit * saturate(dot(surface.normal, frame.sun));
     // Overhangs get brighter light from below: they face open air instead of dark ground, and a shaded wall gets bounce
     // light from the sunlit wall opposite.
     let overhang = smoothstep(0.0, 0.1, -surface.normal.z);
-    let wall_bounce = 0.2 * SUNLIGHT * saturate(-dot(surface.normal.xy, frame.sun.xy));
-    let below = mix(BOUNCED_LIGHT, OVERHANG_LIGHT + wall_bounce, overhang);
-    let ambient = mix(below, SKYLIGHT, 0.5 + 0.5 * surface.normal.z) * surface.sky_visibility;
+    let wall_bounce = 0.2 * frame.sunlight * saturate(-dot(surface.normal.xy, frame.sun.xy));
+    let below = mix(BOUNCED_LIGHT, OVERHANG_LIGHT, overhang) * frame.ambient + wall_bounce * overhang;
+    let ambient = mix(below, SKYLIGHT * frame.ambient, 0.5 + 0.5 * surface.normal.z) * surface.sky_visibility;
     return surface.albedo * (sun + ambient) + specular * (1.0 - surface.roughness) * 2.0 * sun;
 }
 
 // The surface of cold lava. The lava pass adds the relief of its plates and its emission.
 fn crust(normal: vec3f) -> Surface {
-    return Surface(vec3f(0.017, 0.016, 0.016), normal, 0.9, 0.5, 1.0);
+    return Surface(CRUST_ALBEDO, normal, 0.9, 0.5, 1.0);
 }

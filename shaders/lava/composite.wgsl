@@ -1,59 +1,137 @@
-// The lava pass: a deferred, full-screen pass that adds the lava's emission and glow to the rendered scene. The terrain
-// need not be redrawn while only the lava's animation or look changes. `terrain/lighting.wgsl` says what the scene's
-// alpha holds.
+// The lava pass: a deferred pass that adds the lava's emission and glow to the rendered scene. The terrain need not be
+// redrawn while only the lava's animation or look changes.
+//
+// `fs_glow` lights the land, and writes each lava pixel's look as a depth. `fs_lava` then runs once for each look, and
+// the depth test confines it to that look's pixels. The alpha that both write is for the bloom in `post/post.wgsl`.
 
-#import common::depth::scene_depth
-#import common::frame::{MAX_SHORE_DISTANCE, frame, is_outside_active_region, unproject}
+#import common::frame::{
+    GROUND, MAX_SHORE_DISTANCE, frame, ground_gradient, is_outside_active_region, sheet_height,
+}
 #import common::fullscreen::FullscreenVaryings
 #import common::haze::{haze_colour, transmittance}
+#import common::light::{CRUST_ALBEDO, SKYLIGHT}
+#import common::tone_map::{light_for, peak, tone_mapped}
 #import lava::classic::classic_at
-#import lava::heat::{Lava, crust_relief, flow, lava_at, lava_emission}
+#import lava::crust::{CrustLight, crust_reflection}
+#import lava::heat::lava_at
+#import lava::layers::{steepness_of, velocity_on}
+#import lava::light_map::{nearby_colour, nearby_lava}
+#import lava::look::{Lava, LavaSite, emission_of, flow, motion, ramp_at, still_site}
+#import lava::maps::{Owner, current_at, owner_at}
+#import lava::screen::{pixel_width_at, position_at, scene_colour, texel_at, to_eye_from}
 #import lava::shore::{seamless_shore, shore_at}
+#import lava::slot::slot
 
-override CLASSIC: bool;
+override CLASSIC: bool = false;
 
-@group(1) @binding(1) var scene_colour: texture_2d<f32>;
-
-struct LavaPixel {
-    // The scene's colour, in which lava is unheated crust.
-    scene: vec4f,
-    position: vec3f,
-    lava: Lava,
+fn depth_of(look: u32) -> f32 {
+    return f32(look + 1u) / 32.0;
 }
 
-fn lava_pixel(ndc: vec2f) -> LavaPixel {
-    let size = vec2f(textureDimensions(scene_colour));
-    let texel = vec2i((ndc * vec2f(0.5, -0.5) + 0.5) * size);
-    let scene = textureLoad(scene_colour, texel, 0);
-    let depth = max(textureLoad(scene_depth, texel, 0), 1e-6);
-    let position = unproject(ndc, depth);
+struct GlowOutput {
+    @location(0) colour: vec4f,
+    @builtin(frag_depth) depth: f32,
+}
 
-    // The pixel's footprint is computed analytically. Screen-space derivatives would be wrong at depth discontinuities.
-    let pixel_width = distance(position, unproject(ndc + vec2f(2.0 / size.x, 0.0), depth));
-    let pixel_metres = pixel_width * mix(1.0, pow(max(abs(normalize(position).z), 0.04), -0.85), frame.perspective);
-    var shore = seamless_shore(position.xy, flow.rim, scene.a > 0.0);
-    shore = select(shore, max(shore, shore_at(position.xy).open_pools), scene.a > 1.01);
-    shore = select(shore, MAX_SHORE_DISTANCE, is_outside_active_region(position.xy));
+@fragment
+fn fs_glow(in: FullscreenVaryings) -> GlowOutput {
+    let scene = textureLoad(scene_colour, texel_at(in.ndc), 0);
+    let position = position_at(in.ndc);
+    let glow = nearby_colour(position.xy) * max(-scene.a, 0.0) * frame.glow_gain;
+    // However pale the ground and strong the glow, it stays dimmer than the lava.
+    let excess = peak(glow) / max(nearby_lava(position.xy).limit, 1e-4);
+    let colour = scene.rgb + glow * inverseSqrt(1.0 + excess * excess) * transmittance(position);
+    return GlowOutput(vec4f(colour, 0.0), select(0.0, depth_of(owner_at(position.xy).look), scene.a > 0.0));
+}
+
+@vertex
+fn vs_lava(@builtin(vertex_index) corner: u32) -> FullscreenVaryings {
+    let ndc = vec2f(f32(corner & 1u), f32(corner >> 1u)) * 4.0 - 1.0;
+    return FullscreenVaryings(vec4f(ndc, depth_of(slot.look), 1.0), ndc);
+}
+
+// Lava follows the lie of the land, and not every bump, except on a cliff.
+fn smoothed_gradient(position: vec2f, local: vec2f) -> vec2f {
+    let around = ground_gradient(position + vec2f(3.2, 0.0)) + ground_gradient(position + vec2f(-1.6, 2.8))
+        + ground_gradient(position + vec2f(-1.6, -2.8));
+    let mean = 0.25 * (local + around);
+    return mix(mean * min(1.0, (length(local) + 0.25) / (length(mean) + 1e-4)), local, steepness_of(local));
+}
+
+struct LavaPixel {
+    site: LavaSite,
+    // The gradient of its surface.
+    slope: vec2f,
+    look: u32,
+}
+
+fn lava_pixel(position: vec3f, is_pool: bool) -> LavaPixel {
+    let owner = owner_at(position.xy);
+    let height = position.z + frame.eye_height;
+    let shores = shore_at(position.xy);
+    let is_near = !is_outside_active_region(position.xy);
+    let current = current_at(position.xy) * f32(is_near);
+
+    // A pool is level, but for the bank where it stands above the ground.
+    let inwards = vec2f(shore_at(position.xy + vec2f(0.3, 0.0)).pools, shore_at(position.xy + vec2f(0.0, 0.3)).pools) - shores.pools;
+    let bank = 2.2 * sqrt(saturate(owner.level - height - 0.03)) * f32(shores.pools < 3.0) * inwards / 0.3;
+    let slope = select(ground_gradient(position.xy), bank, is_pool) * f32(is_near);
+    let smoothed = select(smoothed_gradient(position.xy, slope), slope, is_pool || !is_near);
+
+    let to_eye = to_eye_from(position);
+    let facing = abs(dot(to_eye, normalize(vec3f(-slope, 1.0))));
+    var shore = seamless_shore(position.xy, shores.any_lava, flow.rim);
+    shore = select(shore, max(shore, shores.open_pools) + max(height - sheet_height(position.xy, GROUND), 0.0) * saturate(length(bank)), is_pool);
+    shore = select(MAX_SHORE_DISTANCE, shore, is_near);
+    var site = still_site(position.xy - owner.shift, shore, pixel_width_at(position) * pow(max(facing, 0.04), -0.7));
+    site.height = height;
+    site.to_eye = to_eye;
+    site.breadth = max(shore, 20.0 * sqrt(nearby_lava(position.xy).coverage));
+    site.channelled = select(min(current.w, 0.98), 1.0, owner.is_pour);
+    site.cooled = min(current.z * f32(owner.is_pour), select(1.0, 0.8, shore > 0.1));
+    let is_moving = 1.0 - smoothstep(0.0, 0.35, site.cooled);
+    site.velocity = velocity_on(smoothed, current.xy, current.w) * max(is_moving, 0.01);
+    site.steepness = steepness_of(slope) * is_moving;
+    site.advance = owner.advance;
+    site.seam = owner.seam * is_moving;
+    return LavaPixel(site, slope, owner.look);
+}
+
+fn lava_in_mode(site: LavaSite) -> Lava {
     if CLASSIC {
-        return LavaPixel(scene, position, classic_at(position.xy, shore, pixel_metres));
+        return classic_at(site, motion);
     }
-    return LavaPixel(scene, position, lava_at(position.xy, shore, pixel_metres, scene.a > 0.0));
+    return lava_at(site, motion);
+}
+
+// The scene has smooth crust here, whose brightness tells how much of the sun reaches it.
+fn light_on_crust(diffuse: vec3f, slope: vec2f) -> CrustLight {
+    let sunlight = frame.sunlight.r * max(dot(normalize(vec3f(-slope, 1.0)), frame.sun), 0.1);
+    let sunlit = saturate((diffuse.r / CRUST_ALBEDO.r - SKYLIGHT.r * frame.ambient.r) / (sunlight + 1e-3));
+    return CrustLight(diffuse, frame.sun, frame.sunlight * sunlit, frame.horizon, frame.zenith);
 }
 
 @fragment
 fn fs_lava(in: FullscreenVaryings) -> @location(0) vec4f {
-    let pixel = lava_pixel(in.ndc);
-    let coverage = saturate(pixel.scene.a);
-    let transmitted = transmittance(pixel.position);
-    let haze = haze_colour(normalize(pixel.position)) * (1.0 - transmitted);
-    let crust = haze + max(pixel.scene.rgb - haze, vec3f(0.0)) * crust_relief(pixel.lava, frame.sun.xy);
-    let emitted = lava_emission(pixel.lava.heat) * coverage + flow.glow * max(-pixel.scene.a, 0.0);
-    return vec4f(mix(pixel.scene.rgb, crust, coverage) + emitted * transmitted, 1.0);
+    let scene = textureLoad(scene_colour, texel_at(in.ndc), 0);
+    let position = position_at(in.ndc);
+    let pixel = lava_pixel(position, scene.a > 1.01);
+    let lava = lava_in_mode(pixel.site);
+    let stop = ramp_at(lava.heat) * vec4f(vec3f(1.0 - smoothstep(0.85, 1.0, pixel.site.cooled) * (1.0 - saturate(4.0 * lava.heat))), 1.0);
+    let transmitted = transmittance(position);
+    let haze = haze_colour(normalize(position)) * (1.0 - transmitted);
+    let light = light_on_crust(max(scene.rgb - haze, vec3f(0.0)) / max(transmitted, 0.01), pixel.slope);
+    let colour = haze + (emission_of(stop) + crust_reflection(lava, stop, pixel.site, pixel.slope, light)) * transmitted;
+    // An edge is blended after tone mapping, or any share of bright lava would fill its pixel.
+    let coverage = saturate(scene.a);
+    let blended = light_for(mix(tone_mapped(scene.rgb), tone_mapped(colour), coverage));
+    return vec4f(select(blended, colour, coverage > 0.99), coverage * stop.a);
 }
 
-// Writes the heat to red and the lava's coverage to green.
+// Writes the heat to red, and to green the coverage of this look's lava.
 @fragment
 fn fs_heat(in: FullscreenVaryings) -> @location(0) vec4f {
-    let pixel = lava_pixel(in.ndc);
-    return vec4f(pixel.lava.heat, pixel.scene.a, 0.0, 1.0);
+    let coverage = textureLoad(scene_colour, texel_at(in.ndc), 0).a;
+    let pixel = lava_pixel(position_at(in.ndc), coverage > 1.01);
+    return vec4f(lava_in_mode(pixel.site).heat, coverage * f32(pixel.look == slot.look), 0.0, 1.0);
 }

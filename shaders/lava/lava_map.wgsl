@@ -1,13 +1,11 @@
 // Renders the lava map: a cascaded, top-down signed distance field of the shore. Shapes are drawn in order, lava with
 // max blending (union) and clearings with min blending (subtraction), so overlapping shapes merge. `Shore` in
-// `lava/shore.wgsl` names the channels.
+// `lava/shore.wgsl` names the channels. A second pass over the same wedges draws the owners for `lava/maps.wgsl`.
 
 #import common::cascade::cascade
-#import common::frame::{GROUND, MAX_SHORE_DISTANCE, UNDERSIDE, frame, is_hole, sheet_height}
+#import common::frame::{GROUND, MAX_SHORE_DISTANCE, UNDERSIDE, frame, ground_gradient, is_hole, sheet_height}
+#import lava::maps::{NO_LEVEL, OwnerOutput, owner_output, owner_texel}
 #import lava::wedge::{CLEARING, WedgeInstance, WedgeVaryings, metres_inside, wedge_corner, wedge_varyings}
-
-// Converts a pool's depth to a shore distance: at this depth it is as hot as ground lava a metre from its edge.
-const DEPTH_PER_METRE_OF_SHORE = 0.4;
 
 override HAS_LEVEL: bool;
 
@@ -19,13 +17,13 @@ fn vs_lava_map(wedge: WedgeInstance, @builtin(vertex_index) corner: u32) -> Wedg
 }
 
 @fragment
-fn fs_lava_map(wedge: WedgeInstance, @location(4) position: vec3f) -> @location(0) vec4f {
+fn fs_lava_map(wedge: WedgeInstance, @location(5) position: vec3f) -> @location(0) vec4f {
     let outline = metres_inside(wedge, position.xy);
     var distances = vec4f(outline, outline, -MAX_SHORE_DISTANCE, -MAX_SHORE_DISTANCE);
     if HAS_LEVEL {
         let level = wedge.depths_and_level.w;
         let ground = sheet_height(position.xy, GROUND);
-        let submerged = (level - ground) / DEPTH_PER_METRE_OF_SHORE;
+        let submerged = metres_to_contour(position.xy, level - ground);
         distances = vec4f(
             min(outline, submerged),
             -MAX_SHORE_DISTANCE,
@@ -33,8 +31,29 @@ fn fs_lava_map(wedge: WedgeInstance, @location(4) position: vec3f) -> @location(
             min(outline, max(submerged, open_air_distance(position.xy, ground, level))),
         );
     }
-    distances = select(distances, vec4f(-distances.x), wedge.kind == CLEARING);
+    distances = select(distances, vec4f(-distances.x), wedge.kind_and_look.x == CLEARING);
     return clamp(distances, vec4f(-MAX_SHORE_DISTANCE), vec4f(MAX_SHORE_DISTANCE));
+}
+
+@fragment
+fn fs_owner(wedge: WedgeInstance, @location(5) position: vec3f) -> OwnerOutput {
+    var inside = metres_inside(wedge, position.xy);
+    let offset = position.xy - frame.active_region.xy - wedge.centre_and_lengths.xy;
+    let edge = wedge.rim.zw - wedge.rim.xy;
+    let along = saturate(dot(offset * length(wedge.rim.xy) / (length(offset) + 1e-6) - wedge.rim.xy, edge) / (dot(edge, edge) + 1e-12));
+    let advance = mix(wedge.shift_and_advance.z, wedge.shift_and_advance.w, along);
+    var level = NO_LEVEL;
+    if HAS_LEVEL {
+        level = wedge.depths_and_level.w;
+        let ground = sheet_height(position.xy, GROUND);
+        inside = min(inside, max(metres_to_contour(position.xy, level - ground), open_air_distance(position.xy, ground, level)));
+    }
+    return owner_output(owner_texel(wedge.shift_and_advance.xy, wedge.kind_and_look.y, false, advance, level), inside);
+}
+
+// Estimates how far a pool's shore is from its depth and the slope. So a shallow pool on level ground is open lava.
+fn metres_to_contour(position: vec2f, depth: f32) -> f32 {
+    return depth / clamp(length(ground_gradient(position)), select(0.15, 0.01, depth > 0.0), 1.5);
 }
 
 // Positive where the terrain is not solid at `level` even if the ground is higher: under an overhang, or in a gap or a

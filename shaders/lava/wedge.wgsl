@@ -17,7 +17,9 @@ struct WedgeInstance {
     // xy: the distance from the centre to the outline's tangent at each of the two points. z: the mean of that distance
     // over the whole outline. w: a pool's level.
     @location(2) @interpolate(flat) depths_and_level: vec4f,
-    @location(3) @interpolate(flat) kind: u32,
+    @location(3) @interpolate(flat) kind_and_look: vec2u,
+    // xy: how far the shape's keyframes have moved it. zw: the metres a second that its lava gains at the two points.
+    @location(4) @interpolate(flat) shift_and_advance: vec4f,
 }
 
 // Repeats the fields of `WedgeInstance`, because inter-stage structs cannot nest. Fragment shaders read the same
@@ -27,9 +29,10 @@ struct WedgeVaryings {
     @location(0) @interpolate(flat) centre_and_lengths: vec4f,
     @location(1) @interpolate(flat) rim: vec4f,
     @location(2) @interpolate(flat) depths_and_level: vec4f,
-    @location(3) @interpolate(flat) kind: u32,
-    @location(4) position: vec3f,
-    @location(5) @interpolate(flat) is_wall: u32,
+    @location(3) @interpolate(flat) kind_and_look: vec2u,
+    @location(4) @interpolate(flat) shift_and_advance: vec4f,
+    @location(5) position: vec3f,
+    @location(6) normal: vec3f,
 }
 
 fn wedge_varyings(wedge: WedgeInstance, position: vec3f, clip_position: vec4f) -> WedgeVaryings {
@@ -38,15 +41,16 @@ fn wedge_varyings(wedge: WedgeInstance, position: vec3f, clip_position: vec4f) -
         wedge.centre_and_lengths,
         wedge.rim,
         wedge.depths_and_level,
-        wedge.kind,
+        wedge.kind_and_look,
+        wedge.shift_and_advance,
         position,
-        0u,
+        vec3f(0.0, 0.0, 1.0),
     );
 }
 
 fn wedge_corner(wedge: WedgeInstance, corner: u32) -> vec2f {
     let rim = select(wedge.rim.xy, wedge.rim.zw, corner == 2u);
-    let far = select(rim, vec2f(0.0), wedge.kind == ARENA) + normalize(rim) * wedge.centre_and_lengths.z;
+    let far = select(rim, vec2f(0.0), wedge.kind_and_look.x == ARENA) + normalize(rim) * wedge.centre_and_lengths.z;
     return frame.active_region.xy + wedge.centre_and_lengths.xy + select(far, vec2f(0.0), corner == 0u);
 }
 
@@ -67,5 +71,5 @@ fn metres_inside(wedge: WedgeInstance, position: vec2f) -> f32 {
     let radius = length(offset) / max(radial_fraction, 1e-6);
     let outer_depth = mix(depth, radius, saturate((radial_fraction - 1.0) * radius / MAX_SHORE_DISTANCE));
     let inside = (1.0 - radial_fraction) * mix(depths.z, outer_depth, saturate(radial_fraction));
-    return select(inside, min(-inside, wedge.centre_and_lengths.w - length(offset)), wedge.kind == ARENA);
+    return select(inside, min(-inside, wedge.centre_and_lengths.w - length(offset)), wedge.kind_and_look.x == ARENA);
 }

@@ -1,9 +1,11 @@
 // Post-processing: bloom, FXAA-style antialiasing, tone mapping and dithering, from HDR colour to the display.
 
 #import common::fullscreen::FullscreenVaryings
+#import common::tone_map::{peak, tone_mapped}
 
-const EXPOSURE = 0.6;
 const BLOOM_STRENGTH = 0.055;
+// How much white lava blooms for each unit of intensity above 1.
+const BLOOM_PER_INTENSITY = 2.0;
 // The luma contrasts at which antialiasing starts and reaches full strength. Lower ones would blur ground textures.
 const EDGE_CONTRAST = vec2f(0.2, 0.42);
 
@@ -18,29 +20,32 @@ fn screen_uv(in: FullscreenVaryings) -> vec2f {
 }
 
 // A 4 by 4 box filter, from four bilinear taps.
-fn box_blur(in: FullscreenVaryings) -> vec3f {
+fn box_blur(in: FullscreenVaryings) -> vec4f {
     let texel = 1.0 / vec2f(textureDimensions(source));
     let uv = screen_uv(in);
-    return 0.25 * (textureSampleLevel(source, clamp_sampler, uv + texel, 0.0).rgb
-        + textureSampleLevel(source, clamp_sampler, uv - texel, 0.0).rgb
-        + textureSampleLevel(source, clamp_sampler, uv + vec2f(texel.x, -texel.y), 0.0).rgb
-        + textureSampleLevel(source, clamp_sampler, uv - vec2f(texel.x, -texel.y), 0.0).rgb);
+    return 0.25 * (textureSampleLevel(source, clamp_sampler, uv + texel, 0.0)
+        + textureSampleLevel(source, clamp_sampler, uv - texel, 0.0)
+        + textureSampleLevel(source, clamp_sampler, uv + vec2f(texel.x, -texel.y), 0.0)
+        + textureSampleLevel(source, clamp_sampler, uv - vec2f(texel.x, -texel.y), 0.0));
 }
 
+// All that is bright enough blooms, except lava, which blooms by its intensity. The alpha is that times its coverage.
 @fragment
 fn fs_bloom_prefilter(in: FullscreenVaryings) -> @location(0) vec4f {
-    let colour = min(box_blur(in), vec3f(8.0));
-    return vec4f(colour * smoothstep(0.2, 1.6, max(colour.r, max(colour.g, colour.b))), 1.0);
+    let blurred = box_blur(in);
+    let brightest = peak(blurred.rgb);
+    let shown = peak(tone_mapped(blurred.rgb));
+    let of_lava = BLOOM_PER_INTENSITY * shown * shown * max(blurred.a - 1.0, 0.0);
+    let strength = mix(min(brightest, 8.0) * smoothstep(0.2, 1.6, brightest), of_lava, saturate(blurred.a));
+    return vec4f(blurred.rgb / max(brightest, 1e-4) * strength, 1.0);
 }
 
 @fragment
 fn fs_blur(in: FullscreenVaryings) -> @location(0) vec4f {
-    return vec4f(box_blur(in), 1.0);
+    return box_blur(in);
 }
 
-// Narkowicz's fit of the ACES filmic curve, then the sRGB transfer function.
-fn tone_map(colour: vec3f) -> vec3f {
-    let mapped = saturate(colour * (2.51 * colour + 0.03) / (colour * (2.43 * colour + 0.59) + 0.14));
+fn srgb_of(mapped: vec3f) -> vec3f {
     return select(1.055 * pow(mapped, vec3f(1.0 / 2.4)) - 0.055, 12.92 * mapped, mapped < vec3f(0.0031308));
 }
 
@@ -75,7 +80,7 @@ fn fs_tone_map(in: FullscreenVaryings) -> @location(0) vec4f {
     }
     // Dithering by half an 8-bit step, from the R2 low-discrepancy sequence, prevents banding in the sky.
     let dither = (fract(dot(in.clip_position.xy, vec2f(0.7548777, 0.5698403))) - 0.5) / 255.0;
-    return vec4f(tone_map(colour * EXPOSURE) + dither, 1.0);
+    return vec4f(srgb_of(tone_mapped(colour)) + dither, 1.0);
 }
 
 @fragment

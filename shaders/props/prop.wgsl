@@ -2,10 +2,10 @@
 // the pixel reflects.
 
 #import common::debug_view::{MASK, SHADED}
-#import common::frame::{MAX_SHORE_DISTANCE, frame}
-#import common::haze::{SUNLIGHT, apply_haze, haze_colour, transmittance}
+#import common::frame::frame
+#import common::haze::{apply_haze, haze_colour, transmittance}
 #import common::light::{BOUNCED_LIGHT, SKYLIGHT, sun_visibility}
-#import lava::shore::shore_at
+#import lava::glow::glow_on
 #import props::instance::{
     GpuPropInstance, PropVertex, VIEWS, base_colour, base_colour_sampler, impostor, impostor_corner, impostor_normals,
     instances, rotated, to_world, unrotated,
@@ -25,13 +25,7 @@ struct PropVaryings {
     @location(1) normal: vec3f,
     @location(2) uv: vec2f,
     @location(3) colour_and_opacity: vec4f,
-    @location(4) sky_emission_and_lava: vec3f,
-}
-
-// The strength of the lava's glow at a position that is `height` metres above the ground.
-fn lava_glow(position: vec3f, height: f32) -> f32 {
-    let falloff = saturate(1.0 + (min(shore_at(position.xy).any_lava, 0.0) - abs(height)) / MAX_SHORE_DISTANCE);
-    return falloff * falloff * (0.5 + falloff * falloff);
+    @location(4) sky_and_emission: vec2f,
 }
 
 // Wrap lighting, for the sunlight that scatters around and through a tree's canopy.
@@ -41,7 +35,7 @@ fn foliage_diffuse(n_dot_l: f32) -> f32 {
 
 // Hemispheric ambient light.
 fn ambient_light(normal_z: f32) -> vec3f {
-    return mix(1.5 * BOUNCED_LIGHT, SKYLIGHT, 0.55 + 0.45 * normal_z);
+    return mix(1.5 * BOUNCED_LIGHT, SKYLIGHT, 0.55 + 0.45 * normal_z) * frame.ambient;
 }
 
 // In a debug view, replaces the lit colour with green for the mask and grey otherwise.
@@ -54,8 +48,7 @@ fn apply_debug_view(light: vec4f, n_dot_l: f32) -> vec4f {
 fn vs_prop(vertex: PropVertex, instance: GpuPropInstance) -> PropVaryings {
     let position = to_world(instance, vertex.position);
     let colour = vertex.colour_and_opacity * vec4f(select(vec3f(1.0), instance.tint, FOLIAGE), 1.0);
-    let lava = lava_glow(position, position.z - instance.position.z);
-    let light = vec3f(vertex.occlusion_and_emission * vec2f(instance.sky_visibility, 1.0), lava);
+    let light = vertex.occlusion_and_emission * vec2f(instance.sky_visibility, 1.0);
     return PropVaryings(
         frame.clip_from_relative * vec4f(position, 1.0),
         position,
@@ -70,7 +63,7 @@ fn lit_prop(in: PropVaryings, texel: vec3f, is_front: bool) -> vec4f {
     let albedo = texel * texel * in.colour_and_opacity.rgb;
     let normal = normalize(in.normal) * select(-1.0, 1.0, is_front || FOLIAGE);
     let n_dot_l = dot(normal, frame.sun);
-    let sky_visibility = in.sky_emission_and_lava.x;
+    let sky_visibility = in.sky_and_emission.x;
     // Foliage is biased towards the sun, because its shadow is cast by fewer and larger leaf cards than are drawn.
     let sunlit = sun_visibility(in.position + frame.sun * select(0.0, 0.9, FOLIAGE), normal);
     let sun = select(
@@ -78,8 +71,8 @@ fn lit_prop(in: PropVaryings, texel: vec3f, is_front: bool) -> vec4f {
         foliage_diffuse(n_dot_l) * mix(0.14, 1.0, sunlit) * mix(0.45, 1.0, sky_visibility),
         FOLIAGE,
     );
-    let light = albedo * (SUNLIGHT * sun + ambient_light(normal.z) * sky_visibility + in.sky_emission_and_lava.y);
-    let glow = 0.3 * dot(albedo, vec3f(0.5, 0.3, 0.2)) * in.sky_emission_and_lava.z * (1.1 - normal.z);
+    let light = albedo * (frame.sunlight * sun + ambient_light(normal.z) * sky_visibility + in.sky_and_emission.y);
+    let glow = dot(albedo, vec3f(0.5, 0.3, 0.2)) * glow_on(in.position + 0.4 * normal, normal) * select(0.8, 0.5, FOLIAGE);
     return apply_debug_view(vec4f(apply_haze(light, in.position), -glow), n_dot_l);
 }
 
@@ -139,7 +132,7 @@ fn vs_impostor(@builtin(vertex_index) index: u32) -> ImpostorVaryings {
     let transmitted = transmittance(centre);
     return ImpostorVaryings(
         frame.clip_from_relative * vec4f(position, 1.0),
-        vec4f(corner.uv, sunlit, lava_glow(centre, on_axis.z - instance.position.z)),
+        vec4f(corner.uv, sunlit, glow_on(on_axis, normalize(vec3f(-centre.xy, -1e-3)))),
         vec4f(unrotated(instance.rotation, frame.sun), impostor.is_foliage),
         mix(vec3f(1.0), instance.tint, impostor.is_foliage) * transmitted,
         haze_colour(normalize(centre)) * (1.0 - transmitted),
@@ -163,10 +156,10 @@ fn fs_impostor(in: ImpostorVaryings) -> @location(0) vec4f {
         * mix(0.45, 1.0, sky_visibility);
     let sun = mix(saturate(n_dot_l) * sunlit, foliage_sun, in.sun.w);
     let albedo = texel.rgb * texel.rgb * in.tint;
-    let glow = 0.3 * dot(albedo, vec3f(0.5, 0.3, 0.2)) * in.uv_sunlit_and_lava.w;
+    let glow = 0.5 * dot(albedo, vec3f(0.5, 0.3, 0.2)) * in.uv_sunlit_and_lava.w;
     return apply_debug_view(
         vec4f(
-            albedo * (SUNLIGHT * sun + ambient_light(scaled_normal.z / sky_visibility) * sky_visibility) + in.haze,
+            albedo * (frame.sunlight * sun + ambient_light(scaled_normal.z / sky_visibility) * sky_visibility) + in.haze,
             -glow,
         ),
         n_dot_l,

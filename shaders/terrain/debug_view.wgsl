@@ -15,7 +15,8 @@ struct DebugValues {
 }
 
 fn debug_colour(position: vec3f, normal: vec3f, sheet: u32, values: DebugValues) -> vec4f {
-    let is_lava = sheet == GROUND && shore_at(position.xy).lava_on_ground > 0.0;
+    let shore = shore_at(position.xy);
+    let is_lava = sheet == GROUND && min(shore.lava_on_ground, shore.any_lava) > 0.0;
     var colour: vec3f;
     switch frame.shading {
         case LOD: { colour = band_colour(values.level) * values.borders; }

@@ -69,7 +69,7 @@ fn fs_hole_interior(in: GroundVaryings) -> HoleInterior {
     }
     let interior_clip = frame.clip_from_relative
         * vec4f(in.position + direction * interior_depth(in.position, direction), 1.0);
-    let colour = apply_haze(0.002 + wall * vec3f(1.0, 0.85, 0.7), in.position);
+    let colour = apply_haze((0.002 + wall * vec3f(1.0, 0.85, 0.7)) * frame.ambient, in.position);
     return HoleInterior(vec4f(colour, 0.0), max(interior_clip.z / interior_clip.w, 1e-9));
 }
 

@@ -1,7 +1,7 @@
 // Draws the live (unbaked) terrain: the ground or the underside.
 
 #import common::debug_view::grid_lines
-#import common::frame::{MAX_SHORE_DISTANCE, frame}
+#import common::frame::frame
 #import common::light::sun_visibility
 #import terrain::debug_view::{DebugValues, debug_colour}
 #import terrain::ground_vertex::{GroundVaryings, ground_normal_cavity, ground_varyings, splat_uv}
@@ -39,11 +39,9 @@ fn shade_ground(in: GroundVaryings) -> vec4f {
     let normal_cavity = ground_normal_cavity(in);
     let sheet = in.level_materials_sheet.z;
     let shore = shore_of_sheet(in.position.xy, sheet);
-    let falloff = saturate(1.0 + shore.any_lava / MAX_SHORE_DISTANCE);
-    let glow = falloff * falloff * (0.5 + falloff * falloff) / 1.5;
     // Cavity stands in for ambient occlusion.
     let visibility =
-        Visibility(sun_visibility(in.position, normal_cavity.xyz), saturate(1.0 - 0.8 * normal_cavity.w), glow);
+        Visibility(sun_visibility(in.position, normal_cavity.xyz), saturate(1.0 - 0.8 * normal_cavity.w), -1.0);
     let splat = Splat(splat_uv(in), sheet, in.level_materials_sheet.y, in.palette, vec4u());
     return lit_terrain(splat, in.position, normal_cavity, shore, visibility);
 }

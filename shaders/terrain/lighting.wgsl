@@ -4,6 +4,7 @@
 #import common::frame::{MAX_SHORE_DISTANCE, UNDERSIDE, frame}
 #import common::haze::apply_haze
 #import common::light::{character_shadow, crust, reflected_light}
+#import lava::glow::glow_on
 #import lava::shore::{Shore, shore_at}
 #import terrain::material::painted_surface
 #import terrain::splat::Splat
@@ -16,11 +17,11 @@ fn sheet_normal_cavity(texel: vec4f, sheet: u32) -> vec4f {
     return select(vec4f(normalize(texel.xyz), texel.w), underside, sheet == UNDERSIDE);
 }
 
-// The shore distances for a sheet. No lava lies on the underside, but a pool below it lights it.
+// The shore distances for a sheet. No lava lies on the underside.
 fn shore_of_sheet(position: vec2f, sheet: u32) -> Shore {
     var shore = shore_at(position);
     shore.lava_on_ground = select(shore.lava_on_ground, -MAX_SHORE_DISTANCE, sheet == UNDERSIDE);
-    shore.any_lava = select(shore.any_lava, min(shore.open_pools, 0.0) - 0.45 * MAX_SHORE_DISTANCE, sheet == UNDERSIDE);
+    shore.any_lava = select(shore.any_lava, -MAX_SHORE_DISTANCE, sheet == UNDERSIDE);
     return shore;
 }
 
@@ -28,7 +29,8 @@ fn shore_of_sheet(position: vec2f, sheet: u32) -> Shore {
 struct Visibility {
     sun: f32,
     sky: f32,
-    glow: f32,
+    // Negative where the terrain is not baked.
+    baked_glow: f32,
 }
 
 fn lit_terrain(splat: Splat, position: vec3f, normal_cavity: vec4f, shore: Shore, visibility: Visibility) -> vec4f {
@@ -38,18 +40,19 @@ fn lit_terrain(splat: Splat, position: vec3f, normal_cavity: vec4f, shore: Shore
     surface.sky_visibility = visibility.sky;
 
     let pixel_metres = length(fwidth(position.xy));
-    // The material's height offsets the shore, so that lava creeps between stones and tufts and its edge is irregular.
+    // The material's height offsets the shore, so that stones and tufts are scorched last and the edge is irregular.
     let shore_offset = 0.5 - surface.height;
-    let lava = saturate(0.5 + (shore.lava_on_ground + 0.6 * shore_offset) / clamp(pixel_metres, 0.05, 4.0));
-    let scorched = 0.93 * smoothstep(-3.2, -0.3, shore.any_lava + 3.0 * shore_offset);
+    let lava = saturate(0.5 + (shore.lava_on_ground + 0.08 * shore_offset) / clamp(pixel_metres, 0.01, 4.0));
+    let scorched = 0.93 * smoothstep(-3.2, -0.3, max(shore.any_lava, shore.lava_on_ground) + 3.0 * shore_offset);
     surface.albedo = mix(surface.albedo, crust(normal_cavity.xyz).albedo, max(lava, scorched));
-    let reflectance = 0.008 + 0.8 * dot(surface.albedo, vec3f(0.5, 0.3, 0.2));
-    let glow = reflectance * 1.5 * visibility.glow * (1.3 - surface.normal.z);
+    let reflectance = 0.03 + 0.8 * dot(surface.albedo, vec3f(0.5, 0.3, 0.2));
+    let baked_glow = visibility.baked_glow * (1.4 - surface.normal.z) * 1.3;
+    let glow = reflectance * select(glow_on(position, surface.normal), baked_glow, visibility.baked_glow >= 0.0);
     surface.normal = normalize(mix(surface.normal, normal_cavity.xyz, lava));
     surface.roughness = mix(surface.roughness, crust(normal_cavity.xyz).roughness, lava);
 
     // The last factor stops bump mapping from lighting a slope that faces away from the sun.
     let sunlit = visibility.sun * character_shadow(position)
         * smoothstep(-0.05, 0.12, dot(normal_cavity.xyz, frame.sun));
-    return vec4f(apply_haze(reflected_light(surface, position, sunlit), position), mix(-glow, 1.0, lava));
+    return vec4f(apply_haze(reflected_light(surface, position, sunlit), position), select(-glow, lava, lava > 0.02));
 }

@@ -16,13 +16,36 @@ pub(crate) const FILES: &[(&str, &str)] = &embed![
     "common/haze",
     "common/light",
     "common/sky",
+    "common/tone_map",
     "lava/classic",
     "lava/composite",
+    "lava/crust",
+    "lava/edge",
+    "lava/fall",
+    "lava/glow",
+    "lava/glow_map",
     "lava/heat",
+    "lava/heat_haze",
     "lava/kit",
     "lava/lava_map",
+    "lava/layers",
+    "lava/light_map",
+    "lava/light_pyramid",
+    "lava/look",
+    "lava/maps",
+    "lava/noise",
+    "lava/particles",
     "lava/pool",
+    "lava/pour",
+    "lava/pour_grid",
+    "lava/pour_maps",
+    "lava/relief",
+    "lava/river",
+    "lava/screen",
     "lava/shore",
+    "lava/slot",
+    "lava/sprite",
+    "lava/strand",
     "lava/wedge",
     "post/overlay",
     "post/post",
@@ -47,12 +70,14 @@ pub(crate) fn source(path: &str) -> &'static str {
     file.unwrap_or_else(|| panic!("shaders/{path}.wgsl is not embedded")).1
 }
 
-/// The lava kit's shader: its three files joined into plain WGSL, with the names that games rely on.
+/// The lava kit's shader: its files joined into plain WGSL, with the names that games rely on.
 pub(crate) fn lava_kit() -> String {
     let mut joined = String::new();
-    for path in ["lava/heat", "lava/classic", "lava/kit"] {
-        let paragraphs = source(path).split("\n\n").filter(|paragraph| !paragraph.starts_with("#import"));
+    let of_lava = ["noise", "look", "layers", "edge", "relief", "heat", "classic", "crust", "kit"];
+    for path in ["common/tone_map".into()].into_iter().chain(of_lava.map(|name| format!("lava/{name}"))) {
+        let paragraphs = source(&path).split("\n\n").filter(|paragraph| !paragraph.starts_with("#import"));
         joined += &Vec::from_iter(paragraphs).join("\n\n");
+        joined.push('\n');
     }
     joined
 }

@@ -86,7 +86,7 @@ impl Editor {
         let mut tools = Toolbox::default();
         tools.reset(&context);
         Self {
-            display: DisplaySettings::new(&context.map.contents().look),
+            display: DisplaySettings::new(),
             context,
             tools,
             play: None,
@@ -114,7 +114,7 @@ impl Editor {
             self.update_editing(elapsed);
         }
         let cx = &self.context;
-        self.display.flow.advance(elapsed, &cx.map.contents().look, cx.view.controller.focus());
+        self.display.flow.advance(elapsed, cx.map.contents(), cx.view.controller.focus());
     }
 
     fn update_editing(&mut self, elapsed: f64) {

@@ -72,10 +72,14 @@ impl Outline {
         neighbours(&self.points).map(|[_, from, to]| from.perp_dot(to)).sum::<f64>() / 2.0
     }
 
-    /// Every nth point, with the largest stride that stays within `tolerance` of the full outline.
-    pub fn simplified(&self, tolerance: f64) -> impl ExactSizeIterator<Item = DVec2> + Clone {
+    /// The largest stride through the points that stays within `tolerance` of the full outline.
+    pub fn stride(&self, tolerance: f64) -> usize {
         let stride = (8.0 * tolerance / self.max_second_difference).sqrt() as usize;
-        self.points.iter().copied().step_by(stride.clamp(1, self.points.len() / MIN_COARSE_POINTS))
+        stride.clamp(1, self.points.len() / MIN_COARSE_POINTS)
+    }
+
+    pub fn simplified(&self, tolerance: f64) -> impl ExactSizeIterator<Item = DVec2> + Clone {
+        self.points.iter().copied().step_by(self.stride(tolerance))
     }
 
     /// Finds the edge in the direction of `point` by binary search. The outline is star-shaped, so its points are

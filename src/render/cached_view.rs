@@ -23,6 +23,7 @@ pub(super) struct ViewSource<'a> {
     pub drawables: &'a Drawables,
     pub fans: &'a LavaFans,
     pub scene: &'a Scene<'a>,
+    pub has_lava_light: bool,
 }
 
 pub(super) struct CachedView {
@@ -82,9 +83,13 @@ impl CachedView {
         }
     }
 
-    fn begin(&mut self, ViewSource { context, drawables, scene, .. }: ViewSource, bands: u32) {
+    fn begin(
+        &mut self,
+        ViewSource { context, drawables, scene, has_lava_light, .. }: ViewSource,
+        bands: u32,
+    ) {
         let targets = &self.targets;
-        let plan = ViewPlan::new(scene, drawables, targets);
+        let plan = ViewPlan::new(scene, drawables, targets, has_lava_light);
         let materials = MaterialUniform::for_materials(&scene.contents.materials, scene.camera.eye);
         context.gpu.queue.write_buffer(&targets.frame_uniform, 0, bytemuck::bytes_of(&plan.frame));
         context.gpu.queue.write_buffer(&targets.material_uniforms, 0, bytemuck::cast_slice(&materials));

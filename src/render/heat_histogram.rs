@@ -18,10 +18,15 @@ pub(crate) struct HeatHistogram(pub [u32; BINS]);
 
 impl HeatHistogram {
     /// Blocks until the GPU has finished.
-    pub(super) fn measure(targets: &ViewTargets, mode: LavaRenderMode, context: &GpuContext) -> Result<Self> {
+    pub(super) fn measure(
+        targets: &ViewTargets,
+        mode: LavaRenderMode,
+        look: usize,
+        context: &GpuContext,
+    ) -> Result<Self> {
         let offscreen = OffscreenTarget::new(&context.gpu, SAMPLES);
         let mut encoder = context.gpu.device.create_command_encoder(&Default::default());
-        lava::draw_heat(mode, offscreen.target().view, targets, context, &mut encoder);
+        lava::draw_heat(mode, look, offscreen.target().view, targets, context, &mut encoder);
         context.gpu.queue.submit([encoder.finish()]);
         let mut counts = [0; BINS];
         for &image::Rgb([heat, coverage, _]) in offscreen.read_pixels()?.pixels() {

@@ -20,6 +20,9 @@ use crate::world::{Daylight, MaterialParams};
 const REFINEMENT_BANDS: u32 = 12;
 /// An upload of more bytes than this is submitted at once, so that it is copied while the frame is recorded.
 const LARGE_UPLOAD: usize = 4 << 20;
+/// How far from lava its smoke and embers drift, and its light shows, in metres.
+const EFFECT_REACH: f64 = 24.0;
+const GLOW_REACH: f64 = 200.0;
 
 /// All that the cached passes depend on.
 #[derive(PartialEq)]
@@ -37,6 +40,7 @@ struct SceneCacheKey {
     ghost: Option<PropInstance>,
     character: Option<Character>,
     fans: LavaFans,
+    lava_revisions: [u64; 3],
 }
 
 impl SceneCacheKey {
@@ -55,6 +59,7 @@ impl SceneCacheKey {
             ghost: scene.ghost.cloned(),
             character: scene.character.cloned(),
             fans: LavaFans::of(scene),
+            lava_revisions: drawables.lava.revisions(),
         }
     }
 }
@@ -94,7 +99,11 @@ impl Renderer {
         }
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
 
-        let source = ViewSource { context, drawables, fans: &key.fans, scene };
+        let aspect = output.size.x as f32 / output.size.y as f32;
+        let frustum = Frustum::new(scene.camera.eye, scene.camera.clip_from_relative(aspect));
+        let [moving_looks, looks] = [EFFECT_REACH, GLOW_REACH]
+            .map(|reach| looks_in_view(scene, drawables, &key.fans, &frustum, reach));
+        let source = ViewSource { context, drawables, fans: &key.fans, scene, has_lava_light: looks != 0 };
         let profile = |base| profile_for(base, scene, self.brute_force);
         let finest = if self.quality == Quality::Fast { RenderProfile::FAST } else { RenderProfile::FULL };
         let mut view = CachedView::reuse_or_create(&mut self.full, source, profile(finest), output.size);
@@ -114,20 +123,12 @@ impl Renderer {
         }
         view.complete(source, &mut encoder);
 
-        let aspect = output.size.x as f32 / output.size.y as f32;
-        let frustum = Frustum::new(scene.camera.eye, scene.camera.clip_from_relative(aspect));
-        let bounds = drawables.bounds(scene.resident.region);
-        let has_visible_lava = scene.shading == Shading::Shaded
-            && (key.fans.any_visible(&frustum, bounds) || drawables.far.has_visible_lava(&frustum));
         let targets = &view.targets;
-        passes::present(
-            FrameInputs { context, drawables, targets, scene, has_visible_lava, output },
-            &mut encoder,
-        );
+        passes::present(FrameInputs { context, drawables, targets, scene, looks, output }, &mut encoder);
         gpu.queue.submit([encoder.finish()]);
 
         let stats = FrameStats {
-            has_visible_lava,
+            has_visible_lava: moving_looks != 0,
             is_full_quality: targets.profile.high_quality,
             triangles: view.stats.triangles,
             props: view.stats.props,
@@ -166,11 +167,30 @@ impl Renderer {
         self.drawables.props.instances.model_errors()
     }
 
-    /// Measures the lava in the frame last drawn. Blocks until the GPU has finished.
-    pub fn heat_histogram(&self, mode: LavaRenderMode) -> Result<Option<HeatHistogram>> {
+    /// Measures the lava with the look of this index in the frame last drawn. Blocks until the GPU has finished.
+    pub fn heat_histogram(&self, mode: LavaRenderMode, look: usize) -> Result<Option<HeatHistogram>> {
         let shown = [&self.full, &self.draft].into_iter().flatten().find(|view| view.is_complete());
-        shown.map(|view| HeatHistogram::measure(&view.targets, mode, &self.context)).transpose()
+        shown.map(|view| HeatHistogram::measure(&view.targets, mode, look, &self.context)).transpose()
     }
+}
+
+/// A bit for the index of each look whose lava is in view, or within `reach` metres of it.
+fn looks_in_view(
+    scene: &Scene,
+    drawables: &Drawables,
+    fans: &LavaFans,
+    frustum: &Frustum,
+    reach: f64,
+) -> u32 {
+    if scene.shading != Shading::Shaded {
+        return 0;
+    }
+    let near = drawables.lava.looks_near(fans, frustum, drawables.bounds(scene.resident.region), reach);
+    drawables
+        .far
+        .nodes()
+        .filter(|node| frustum.intersects(node.bounds))
+        .fold(near, |looks, node| looks | node.lava_looks)
 }
 
 fn profile_for(base: RenderProfile, scene: &Scene, brute_force: bool) -> RenderProfile {

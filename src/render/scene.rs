@@ -32,8 +32,8 @@ pub(crate) struct Scene<'a> {
     pub arena_seconds: f64,
     /// The time of the lava's flow animation.
     pub flow_seconds: f64,
-    /// An offset, in cells, for each noise lattice of the look.
-    pub flow_offsets: &'a [DVec3],
+    /// An offset, in cells, for each noise lattice of each look.
+    pub flow_offsets: &'a [[DVec3; LATTICES]],
     pub lava_mode: LavaRenderMode,
     pub skip_hidden_shapes: bool,
     /// Whether a gesture is under way, so that refining a draft would be wasted.
@@ -59,7 +59,7 @@ impl<'a> Scene<'a> {
             shading: Shading::Shaded,
             arena_seconds: 0.0,
             flow_seconds: 0.0,
-            flow_offsets: &[DVec3::ZERO; LATTICES],
+            flow_offsets: &[],
             lava_mode: LavaRenderMode::Simplex,
             skip_hidden_shapes: false,
             is_interacting: false,

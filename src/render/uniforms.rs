@@ -7,6 +7,8 @@ use super::Scene;
 use super::cascades::{CASCADES, CascadeSphere};
 use super::drawables::terrain::atlas::block_of;
 use super::profile::{RenderProfile, ShadowMode};
+use super::sky_light::SkyLight;
+use crate::lava::Area;
 use crate::view::{Bounds, CameraProjection};
 use crate::world::{MapFloor, Material, MaterialParams, Materials};
 
@@ -28,6 +30,18 @@ pub(super) struct FrameUniform {
     pub active_region: Vec4,
     pub skirt: Vec4,
     pub character: Vec4,
+    pub map_area: Vec4,
+    pub sunlight: Vec3,
+    pub night: f32,
+    pub ambient: Vec3,
+    pub glow_gain: f32,
+    pub horizon: Vec3,
+    pub light_datum: f32,
+    pub sunlit_horizon: Vec4,
+    pub zenith: Vec4,
+    pub sunlit_cloud: Vec4,
+    pub true_sun: Vec4,
+    pub moon: Vec4,
     pub eye_in_textures: Vec3,
     pub eye_height: f32,
     pub sun: Vec3,
@@ -63,7 +77,9 @@ impl FrameUniform {
             camera.clip_from_relative(aspect) * Mat4::from_translation((eye - camera.eye).as_vec3());
         let daylight = scene.contents.environment.daylight;
         let floor = scene.resident.grid.floor;
-        let sun = daylight.direction_to_sun();
+        let sun = daylight.key_light().direction_to_sun();
+        let sky = SkyLight::of(daylight);
+        let map = scene.resident.grid.area();
         let fitted = CascadeSphere::fit_cascades(camera, terrain_distance, terrain);
         let (shadows, shadow_cascades) = match profile.shadows {
             ShadowMode::Cascaded => (fitted, CASCADES as u32),
@@ -71,8 +87,9 @@ impl FrameUniform {
         };
         let bias =
             shadows.map(|sphere| (SHADOW_BIAS_TEXELS * sphere.texel_metres(profile.shadow_map_size)) as f32);
-        let [south_west, north_east] =
-            [region.south_west(), region.north_east()].map(|corner| (corner - eye.truncate()).as_vec2());
+        let from_eye = |area: Area| {
+            Vec4::from(((area.min - eye.truncate()).as_vec2(), (area.max - eye.truncate()).as_vec2()))
+        };
         Self {
             clip_from_relative,
             relative_from_clip: clip_from_relative.as_dmat4().inverse().as_mat4(),
@@ -80,11 +97,23 @@ impl FrameUniform {
                 .map(|sphere| sphere.shadow_from_relative(sun, eye, terrain, profile.shadow_map_size)),
             shadow_bias: Vec3::from(bias).extend(0.0),
             lava_squares: fitted.map(|sphere| sphere.lava_map_square(eye, terrain, profile.lava_map_size)),
-            active_region: Vec4::from((south_west, north_east)),
+            active_region: from_eye(region.area()),
             skirt,
             character: scene.character.map_or(Vec4::ZERO, |character| {
                 (character.feet - eye).as_vec3().extend((profile.shadows == ShadowMode::Fixed).into())
             }),
+            map_area: from_eye(map),
+            sunlight: sky.sunlight,
+            night: sky.night,
+            ambient: sky.ambient,
+            glow_gain: sky.glow_gain,
+            horizon: sky.horizon,
+            light_datum: terrain.min.z as f32,
+            sunlit_horizon: sky.sunlit_horizon.extend(0.0),
+            zenith: sky.zenith.extend(0.0),
+            sunlit_cloud: sky.sunlit_cloud.extend(0.0),
+            true_sun: daylight.direction_to_sun().extend(0.0),
+            moon: daylight.moon().direction_to_sun().extend(0.0),
             eye_in_textures: eye.rem_euclid(DVec3::splat(TEXTURE_PERIOD)).as_vec3(),
             eye_height: eye.z as f32,
             sun,

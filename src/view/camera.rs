@@ -112,6 +112,14 @@ impl Camera {
         f64::from(viewport_height) / 2.0 / (FIELD_OF_VIEW_DEGREES / 2.0).to_radians().tan()
     }
 
+    /// The metres that a pixel spans at a position, in a viewport so many pixels high.
+    pub fn pixel_metres(&self, position: DVec3, rows: u32) -> f64 {
+        match self.projection {
+            CameraProjection::TopDown(size) => size.y / f64::from(rows),
+            CameraProjection::Perspective => position.distance(self.eye) / Self::focal_length(rows as f32),
+        }
+    }
+
     /// The view-projection matrix for camera-relative positions. It uses reverse Z: depth runs from 1, near, to 0,
     /// where `f32` is most precise.
     pub fn clip_from_relative(&self, aspect: f32) -> Mat4 {

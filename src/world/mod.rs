@@ -32,7 +32,7 @@ pub(crate) use material::{
 pub(crate) use objects::model::{ImportedModel, ModelKey, Models};
 pub(crate) use objects::prop::{PlacedProp, PropAlignment, PropConflict, PropId, PropTransform, is_default};
 pub(crate) use objects::spline::{
-    SPLINE_SAMPLE_SPACING, Spline, SplineKind, SplinePoint, SplineSample, Splines, sample_spline,
+    RiverPoint, SPLINE_SAMPLE_SPACING, Spline, SplineKind, SplinePoint, SplineSample, Splines, sample_spline,
 };
 pub(crate) use objects::tile_props::{MovedProp, TileProps};
 pub(crate) use terrain::channel::{Channel, ChannelKind};

@@ -2,16 +2,14 @@
 
 mod terrain_overlays;
 
-use std::sync::Arc;
-
 use glam::{DVec2, DVec3};
 pub(crate) use terrain_overlays::OverlayKind;
 use terrain_overlays::TerrainOverlays;
 
 use super::ToolContext;
-use crate::lava::{LATTICES, LavaRenderMode, Look};
+use crate::lava::{FlowLattice, LATTICES, LavaRenderMode, ShapeId};
 use crate::view::{PropInstance, Shading};
-use crate::world::MapFloor;
+use crate::world::{Contents, MapFloor};
 
 pub(crate) struct DisplaySettings {
     pub shading: Shading,
@@ -25,16 +23,11 @@ pub(crate) struct DisplaySettings {
 }
 
 impl DisplaySettings {
-    pub(super) fn new(look: &Arc<Look>) -> Self {
+    pub(super) fn new() -> Self {
         Self {
             shading: Shading::Shaded,
             lava_mode: LavaRenderMode::default(),
-            flow: FlowClock {
-                is_on: true,
-                seconds: 0.0,
-                offsets: [DVec3::ZERO; LATTICES],
-                look: look.clone(),
-            },
+            flow: FlowClock { is_on: true, seconds: 0.0, offsets: Vec::new(), looks: Vec::new() },
             overlays: TerrainOverlays::default(),
             shows_baked: None,
             ghost: None,
@@ -56,19 +49,26 @@ pub(crate) struct FlowClock {
     pub is_on: bool,
     pub seconds: f64,
     /// Without these, dragging the look's speed, scale or direction would fling the lava across the map.
-    pub offsets: [DVec3; LATTICES],
-    look: Arc<Look>,
+    pub offsets: Vec<[DVec3; LATTICES]>,
+    /// The looks that the offsets belong to.
+    looks: Vec<(Option<ShapeId>, [FlowLattice; LATTICES])>,
 }
 
 impl FlowClock {
     /// A change of look leaves the pattern where it was at `focus`.
-    pub(super) fn advance(&mut self, elapsed: f64, look: &Arc<Look>, focus: DVec2) {
-        if !Arc::ptr_eq(look, &self.look) {
-            for ((offset, old), new) in self.offsets.iter_mut().zip(self.look.lattices()).zip(look.lattices())
-            {
-                *offset += old.evaluate(focus, self.seconds) - new.evaluate(focus, self.seconds);
-            }
-            self.look = look.clone();
+    pub(super) fn advance(&mut self, elapsed: f64, contents: &Contents, focus: DVec2) {
+        let ids = [None].into_iter().chain(contents.looks.list().iter().map(|named| Some(named.id)));
+        let looks = Vec::from_iter(ids.map(|id| (id, contents.look_of(id).lattices())));
+        if looks != self.looks {
+            let carried_over = |(id, new): &(_, [FlowLattice; LATTICES])| {
+                let Some(index) = self.looks.iter().position(|(old, _)| old == id) else {
+                    return [DVec3::ZERO; LATTICES];
+                };
+                let at = |lattice: FlowLattice| lattice.evaluate(focus, self.seconds);
+                std::array::from_fn(|i| self.offsets[index][i] + (at(self.looks[index].1[i]) - at(new[i])))
+            };
+            self.offsets = looks.iter().map(carried_over).collect();
+            self.looks = looks;
         }
         if self.is_on {
             self.seconds += elapsed;

@@ -10,8 +10,11 @@ use crate::lava::outline::direction_from_turns;
 pub(crate) const CRUSTS: usize = 2;
 /// The number of scrolling textures in the classic mode.
 pub(crate) const CLASSIC_TEXTURES: usize = 4;
-/// Lattices are ordered as octaves, then crusts, then classic textures.
-pub(crate) const LATTICES: usize = OCTAVES + CRUSTS + CLASSIC_TEXTURES;
+/// Lattices are ordered as octaves, then crusts, then classic textures, and last the carrier.
+pub(crate) const LATTICES: usize = OCTAVES + CRUSTS + CLASSIC_TEXTURES + 1;
+/// The carrier does not drift, and its z counts the time. A cell is this many metres and seconds: 16 of the blocks in
+/// `shaders/lava/layers.wgsl`.
+const CARRIER_CELL: f64 = 1024.0;
 
 /// Drift velocities are in metres per second, along the flow and to its left.
 const CRUST_DRIFT: DVec2 = DVec2::new(0.4, 0.0);
@@ -90,7 +93,8 @@ impl Look {
             pulse: pulse.extend(0.0) * speed,
             ..lattice(metres, drift, 0.0)
         });
-        let all = [&octaves[..], &crusts, &textures].concat();
+        let carrier = lattice(CARRIER_CELL, DVec2::ZERO, 1.0 / CARRIER_CELL);
+        let all = [&octaves[..], &crusts, &textures, &[carrier]].concat();
         std::array::from_fn(|index| all[index])
     }
 }

@@ -131,15 +131,19 @@ impl From<Look> for LookFields {
 }
 
 impl Look {
-    /// The mean colour of open lava, in linear RGB as it is drawn. The light that the lava casts has this colour.
-    pub fn glow_colour(&self) -> Vec3 {
-        let stops = [0.5, 0.6, 0.7, 0.8].map(|heat| self.ramp.evaluate(heat));
-        let mean = stops.iter().map(|stop| stop.colour.to_linear() * stop.intensity).sum::<Vec3>() / 4.0;
-        mean / mean.max_element().max(1.0)
+    /// The mean colour of open lava, in linear RGB as it is drawn.
+    fn molten_colour(&self) -> Vec3 {
+        [0.45, 0.55, 0.65, 0.75].map(|heat| self.ramp.evaluate(heat).colour.to_linear()).iter().sum::<Vec3>()
+            / 4.0
     }
 
-    /// How much light the lava casts. Crust shuts it in.
-    pub fn glow_strength(&self) -> f32 {
-        self.glow * (1.3 - 0.6 * self.crust)
+    /// The light that the lava casts. Crust shuts some of it in.
+    pub fn glow_colour(&self) -> Vec3 {
+        self.molten_colour() * self.glow * (2.7 - 1.8 * self.crust)
+    }
+
+    /// The most of that light that a surface may reflect, and still be dimmer than the lava.
+    pub fn glow_limit(&self) -> f32 {
+        self.molten_colour().max_element() * (0.45 - 0.3 * self.crust)
     }
 }

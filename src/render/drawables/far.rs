@@ -198,8 +198,8 @@ impl FarRenderer {
         self.nodes.is_empty()
     }
 
-    pub fn has_visible_lava(&self, frustum: &Frustum) -> bool {
-        self.nodes.iter().any(|UploadedFarNode { node, .. }| node.has_lava && frustum.intersects(node.bounds))
+    pub fn nodes(&self) -> impl Iterator<Item = &FarNode> {
+        self.nodes.iter().map(|uploaded| &*uploaded.node)
     }
 
     /// Returns the number of triangles.

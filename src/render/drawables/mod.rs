@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use baked::BakedRenderer;
 use far::FarRenderer;
-use lava::flow::FlowResources;
+use lava::GpuLava;
 use overlay::GpuOverlays;
 use props::PropRenderer;
 use terrain::GpuTerrain;
@@ -32,7 +32,7 @@ pub(super) struct Drawables {
     pub far: FarRenderer,
     pub baked: BakedRenderer,
     pub props: PropRenderer,
-    pub flow: FlowResources,
+    pub lava: GpuLava,
     pub overlays: GpuOverlays,
 }
 
@@ -53,7 +53,7 @@ impl Drawables {
             far: FarRenderer::default(),
             baked: BakedRenderer::default(),
             props: PropRenderer::default(),
-            flow: FlowResources::new(gpu),
+            lava: GpuLava::new(context),
             overlays: GpuOverlays::new(None, context),
         }
     }
@@ -83,7 +83,7 @@ impl Drawables {
             pipelines,
         );
         self.baked.update(scene.baked, resident.region, keys, gpu, pipelines);
-        self.flow.update(gpu, scene);
+        self.lava.update(scene, self.terrain.geometry_revision, &self.far, context);
         self.props.instances.update(resident, &contents.models);
         self.props.evict_unused();
         if let Some(overlays) = scene.overlays.filter(|overlays| overlays.any_enabled()) {

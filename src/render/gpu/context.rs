@@ -29,17 +29,22 @@ impl GpuContext {
         pass.set_vertex_buffer(0, self.buffers.upload(&self.gpu, instances).buffer.slice(..));
     }
 
-    /// Draws one triangle over the whole viewport, with `groups` bound from 0 up.
+    /// Sets a pipeline, with `groups` bound from 0 up.
+    pub fn bind(&self, pipeline: PipelineKey, groups: &[&wgpu::BindGroup], pass: &mut wgpu::RenderPass) {
+        pass.set_pipeline(&self.pipelines.get(pipeline));
+        for (index, &group) in (0..).zip(groups) {
+            pass.set_bind_group(index, group, &[]);
+        }
+    }
+
+    /// Draws one triangle over the whole viewport.
     pub fn draw_fullscreen(
         &self,
         pipeline: PipelineKey,
         groups: &[&wgpu::BindGroup],
         pass: &mut wgpu::RenderPass,
     ) {
-        pass.set_pipeline(&self.pipelines.get(pipeline));
-        for (index, &group) in (0..).zip(groups) {
-            pass.set_bind_group(index, group, &[]);
-        }
+        self.bind(pipeline, groups, pass);
         pass.draw(0..3, 0..1);
     }
 }

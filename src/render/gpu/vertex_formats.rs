@@ -25,12 +25,66 @@ pub(crate) struct WedgeInstance {
     pub centre_and_lengths: [f32; 4],
     pub rim: [f32; 4],
     pub depths_and_level: [f32; 4],
-    pub kind: u32,
+    pub kind_and_look: [u32; 2],
+    pub shift_and_advance: [f32; 4],
 }
 
 impl WedgeInstance {
-    pub const ATTRIBUTES: [wgpu::VertexAttribute; 4] =
-        wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Uint32];
+    pub const ATTRIBUTES: [wgpu::VertexAttribute; 5] = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Uint32x2, 4 => Float32x4];
+}
+
+/// `RiverInstance` in `shaders/lava/river.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(crate) struct RiverInstance {
+    pub positions: [Vec2; 2],
+    pub velocities: [Vec2; 2],
+    pub half_widths_and_weights: [f32; 4],
+}
+
+impl RiverInstance {
+    pub const ATTRIBUTES: [wgpu::VertexAttribute; 3] =
+        wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4];
+}
+
+/// `PourBlockInstance` in `shaders/lava/pour_grid.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(crate) struct PourBlockInstance {
+    pub corners: [Vec2; 2],
+    pub look_and_quads: [u32; 2],
+}
+
+impl PourBlockInstance {
+    pub const ATTRIBUTES: [wgpu::VertexAttribute; 2] =
+        wgpu::vertex_attr_array![0 => Float32x4, 1 => Uint32x2];
+}
+
+/// `StrandInstance` in `shaders/lava/strand.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(crate) struct StrandInstance {
+    pub rim_and_width: [f32; 4],
+    pub velocity_and_span: [f32; 4],
+    pub has_landed: f32,
+}
+
+impl StrandInstance {
+    pub const ATTRIBUTES: [wgpu::VertexAttribute; 3] =
+        wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32];
+}
+
+/// `OccluderInstance` in `shaders/lava/glow_map.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(crate) struct OccluderInstance {
+    pub centre_and_axis: [Vec2; 2],
+    pub sizes_and_cascade: [f32; 4],
+}
+
+impl OccluderInstance {
+    pub const ATTRIBUTES: [wgpu::VertexAttribute; 2] =
+        wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4];
 }
 
 /// `FarNodeInstance` in `shaders/terrain/far.wgsl`.

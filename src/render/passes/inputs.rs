@@ -1,17 +1,23 @@
 //! What the passes read.
 
+use std::array;
+
 use glam::DVec3;
 
+use crate::lava::Look;
+use crate::render::cascades::CASCADES;
 use crate::render::drawables::Drawables;
 use crate::render::drawables::baked::BakedView;
 use crate::render::drawables::lava::fans::LavaFans;
+use crate::render::drawables::lava::occluders;
 use crate::render::drawables::props::PropBatches;
 use crate::render::drawables::terrain::lod::TerrainLod;
 use crate::render::gpu::context::GpuContext;
+use crate::render::gpu::vertex_formats::OccluderInstance;
 use crate::render::scene::{Character, RenderTarget, Scene};
 use crate::render::uniforms::FrameUniform;
 use crate::render::view_targets::ViewTargets;
-use crate::view::{Camera, PropInstance, Shading};
+use crate::view::{Bounds, Camera, PropInstance, Shading};
 
 /// A snapshot of the scene for the cached passes, which may run over several frames.
 pub(in crate::render) struct ViewPlan {
@@ -22,14 +28,16 @@ pub(in crate::render) struct ViewPlan {
     pub show_guide: bool,
     /// Set if baked terrain is drawn.
     pub baked: Option<BakedView>,
-    /// The lowest terrain, below which no shadow falls.
-    pub min_height: f64,
     pub ghost: Option<PropInstance>,
     pub character: Option<Character>,
+    pub bounds: Bounds,
+    /// Whether the lava pass will run, and so needs its maps.
+    pub has_lava_light: bool,
+    pub occluders: [Vec<OccluderInstance>; CASCADES],
 }
 
 impl ViewPlan {
-    pub fn new(scene: &Scene, drawables: &Drawables, targets: &ViewTargets) -> Self {
+    pub fn new(scene: &Scene, drawables: &Drawables, targets: &ViewTargets, has_lava_light: bool) -> Self {
         let ViewTargets { size, target_size, profile, .. } = targets;
         let Scene { camera, shading, show_guide, .. } = *scene;
         let terrain = &drawables.terrain;
@@ -38,21 +46,34 @@ impl ViewPlan {
         let lod = TerrainLod::new(&camera, size.y, terrain.patches_or_gaps(), region, terrain.step, profile);
         let aspect = target_size.x as f32 / target_size.y as f32;
         let draws_baked = scene.baked.is_some() && !scene.baked_stats_only;
+        let frame = FrameUniform::new(
+            scene,
+            aspect,
+            lod.terrain_distance,
+            bounds,
+            drawables.far.region_skirt,
+            profile,
+        );
+        let occluders_in = |cascade: usize| {
+            let (props, texels) = (&drawables.props.instances, targets.lava.glow_map.texture().width());
+            occluders::in_cascade(
+                props,
+                &scene.contents.models,
+                (cascade, frame.lava_squares[cascade]),
+                texels,
+                camera.eye,
+            )
+        };
         Self {
-            frame: FrameUniform::new(
-                scene,
-                aspect,
-                lod.terrain_distance,
-                bounds,
-                drawables.far.region_skirt,
-                profile,
-            ),
+            occluders: if has_lava_light { array::from_fn(occluders_in) } else { Default::default() },
+            has_lava_light,
+            bounds,
+            frame,
             lod,
             camera,
             shading,
             show_guide,
             baked: draws_baked.then_some(BakedView { camera, height: size.y, region }),
-            min_height: bounds.min.z,
             ghost: scene.ghost.cloned(),
             character: scene.character.cloned(),
         }
@@ -89,8 +110,15 @@ pub(in crate::render) struct FrameInputs<'a> {
     pub drawables: &'a Drawables,
     pub targets: &'a ViewTargets,
     pub scene: &'a Scene<'a>,
-    pub has_visible_lava: bool,
+    /// A bit for the index of each look whose lava or light may be in view.
+    pub looks: u32,
     pub output: &'a RenderTarget<'a>,
+}
+
+impl<'a> FrameInputs<'a> {
+    pub fn looks_in_view(self) -> impl Iterator<Item = (usize, &'a Look)> {
+        self.scene.contents.all_looks().enumerate().filter(move |(index, _)| self.looks >> index & 1 == 1)
+    }
 }
 
 /// What the scene pass has drawn, summed over its bands.

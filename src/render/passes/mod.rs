@@ -3,8 +3,10 @@
 //! The first group draws all that stands still, and its result is kept until the camera or the map changes. In draft
 //! quality it is spread over several frames. The second group runs every frame.
 
+mod effects;
 pub(super) mod inputs;
 pub(super) mod lava;
+mod lava_maps;
 mod overlay;
 mod post;
 mod scene;
@@ -21,7 +23,7 @@ pub(super) enum CachedPass {
     Shadow {
         cascade: usize,
     },
-    LavaMap,
+    LavaMaps,
     /// One of `count` horizontal strips of the scene.
     Scene {
         band: u32,
@@ -32,14 +34,14 @@ pub(super) enum CachedPass {
 pub(super) fn cached_passes(shadow_cascades: usize, bands: u32) -> impl Iterator<Item = CachedPass> {
     let shadows = (0..shadow_cascades).map(|cascade| CachedPass::Shadow { cascade });
     let scene = (0..bands).map(move |band| CachedPass::Scene { band, count: bands });
-    shadows.chain([CachedPass::LavaMap]).chain(scene)
+    shadows.chain([CachedPass::LavaMaps]).chain(scene)
 }
 
 impl CachedPass {
     pub fn run(self, inputs: CachedInputs, stats: &mut SceneStats, encoder: &mut CommandEncoder) {
         match self {
             Self::Shadow { cascade } => shadow::draw_cascade(cascade, inputs, encoder),
-            Self::LavaMap => lava::draw_lava_map(inputs, encoder),
+            Self::LavaMaps => lava_maps::draw(inputs, encoder),
             Self::Scene { band, count } => scene::draw_band(band, count, inputs, stats, encoder),
         }
     }
@@ -47,10 +49,13 @@ impl CachedPass {
 
 /// Runs the passes of every frame. Each takes the HDR colour so far, and the scene's depth is there to read.
 pub(super) fn present(inputs: FrameInputs, encoder: &mut CommandEncoder) {
-    let colour = &inputs.targets.scene_colour;
+    let mut colour = &inputs.targets.scene_colour;
     if inputs.scene.shading == Shading::Shaded {
-        let colour = lava::composite(colour, inputs, encoder);
-        // Transparent surfaces belong here: over the hot lava, and before the bloom.
+        if inputs.looks != 0 {
+            lava::composite(inputs, encoder);
+            effects::draw_transparent(inputs, encoder);
+            colour = effects::heat_haze(inputs, encoder);
+        }
         post::bloom(colour, inputs, encoder);
         post::tone_map(colour, inputs, encoder);
     } else {

@@ -14,6 +14,6 @@ pub(super) fn draw(inputs: FrameInputs, encoder: &mut CommandEncoder) {
         samples: targets.profile.msaa_samples,
         format: output.view.texture().format(),
     };
-    let groups = [&targets.frame_group, &targets.lava_group, &drawables.overlays.bind_group];
+    let groups = [&targets.frame_group, &targets.lava.look_groups[0], &drawables.overlays.bind_group];
     context.draw_fullscreen(pipeline, &groups, &mut output.begin_pass("overlay", LoadOp::Load, encoder));
 }

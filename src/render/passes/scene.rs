@@ -3,11 +3,13 @@
 use wgpu::{CommandEncoder, LoadOp, RenderPass};
 
 use super::inputs::{CachedInputs, SceneStats};
+use crate::render::drawables::lava::falls::STRAND_QUADS;
 use crate::render::drawables::lava::fan_passes;
+use crate::render::drawables::lava::pours::GpuPours;
 use crate::render::drawables::props::{PropBatches, PropLodSelector};
 use crate::render::drawables::terrain::DrawablePatch;
 use crate::render::gpu::device::{CLEAR, PassAttachments};
-use crate::render::gpu::pipelines::{PipelineKey, PropPass};
+use crate::render::gpu::pipelines::{LavaPass, PipelineKey, PropPass};
 use crate::view::{Frustum, Shading};
 
 pub(super) fn draw_band(
@@ -41,10 +43,13 @@ pub(super) fn draw_band(
     scene.baked_terrain();
     scene.far_terrain();
     scene.lava_pools();
+    scene.pours();
     if plan.shading == Shading::Shaded {
         scene.sky();
         scene.hole_interiors();
         scene.guide_grid();
+    } else {
+        scene.debug_falls();
     }
     scene.ghost_prop();
 }
@@ -118,6 +123,29 @@ impl ScenePass<'_> {
     fn lava_pools(&mut self) {
         let CachedInputs { context, fans, targets, plan, .. } = self.inputs;
         fan_passes::draw_pools(fans, &plan.camera, targets.size.y, self.samples, context, &mut self.pass);
+    }
+
+    fn pours(&mut self) {
+        let CachedInputs { context, drawables, fans, targets, plan } = self.inputs;
+        let level_of = GpuPours::surface_level(plan.camera, targets.size.y, &self.frustum, plan.bounds);
+        drawables.lava.pours.draw(
+            LavaPass::Pour.key(self.samples),
+            level_of,
+            fans.region,
+            context,
+            &mut self.pass,
+        );
+    }
+
+    /// In the shaded view, falls are drawn with the effects.
+    fn debug_falls(&mut self) {
+        let CachedInputs { context, drawables, fans, .. } = self.inputs;
+        let strands = drawables.lava.falls.instances(None, fans.region);
+        if !strands.is_empty() {
+            self.pass.set_pipeline(&context.pipelines.get(LavaPass::DebugStrand.key(self.samples)));
+            context.set_instances(&strands, &mut self.pass);
+            self.pass.draw(0..6 * STRAND_QUADS, 0..strands.len() as u32);
+        }
     }
 
     fn sky(&mut self) {

@@ -32,7 +32,7 @@ impl ShadowReceivers {
                 .checked_sub(1)
                 .map(|finer| Frustum::new(eye, narrowed * plan.frame.shadow_from_relative[finer])),
             sun: plan.frame.sun.as_dvec3(),
-            min_height: plan.min_height,
+            min_height: plan.bounds.min.z,
         }
     }
 

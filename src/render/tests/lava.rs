@@ -163,7 +163,7 @@ fn the_histogram_counts_the_lava_in_view_by_its_heat() {
     let mut mean_heat = |crust: f32| {
         let document = flat(1, &format!(r##"{LAKE}, Look(crust: {crust}, ramp: [(0, "#f00")])"##));
         studio.render(&document, above(128.0, 128.0, 1.3), Shading::Shaded, 0.0);
-        let counts = studio.renderer.heat_histogram(LavaRenderMode::Simplex).unwrap().unwrap().0;
+        let counts = studio.renderer.heat_histogram(LavaRenderMode::Simplex, 0).unwrap().unwrap().0;
         let total: u32 = counts.iter().sum();
         assert!((4500..6500).contains(&total), "a third of the view is lava, not {total} of 16,000");
         (0..).zip(counts).map(|(bin, count)| bin * count).sum::<u32>() / total

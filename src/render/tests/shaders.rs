@@ -6,7 +6,9 @@ use std::mem::offset_of;
 use std::path::Path;
 
 use crate::assets::shaders;
-use crate::render::drawables::lava::flow::{FlowUniform, NoiseAnchor};
+use crate::render::drawables::lava::looks::{
+    FlowUniform, LookLight, MotionUniform, NoiseAnchor, SlotUniform,
+};
 use crate::render::drawables::props::ImpostorUniform;
 use crate::render::gpu::shader_composer::{Shader, ShaderComposer, composed_name};
 use crate::render::gpu::vertex_formats::GpuPropInstance;
@@ -76,6 +78,19 @@ fn the_lava_kit_is_plain_wgsl_that_agrees_with_rust() {
         layout(&kit, "Flow"),
         rust_layout!(FlowUniform: octaves, crusts, sheets, glow, octave_count, scale, warp, crust, rim)
     );
+    assert_eq!(layout(&kit, "Motion"), rust_layout!(MotionUniform: carrier, lip));
+}
+
+#[test]
+fn the_editors_lava_uniforms_agree_with_rust() {
+    assert_eq!(
+        layout(&composed("lava/slot"), "SlotUniform"),
+        rust_layout!(SlotUniform: eye_squares, eye_within, rounds, seconds, look, embers, smoke)
+    );
+    assert_eq!(
+        layout(&composed("lava/light_pyramid"), "LookLight"),
+        rust_layout!(LookLight: colour, limit, heat_haze)
+    );
 }
 
 #[test]
@@ -83,7 +98,8 @@ fn the_frame_and_material_uniforms_agree_with_rust() {
     let module = composed("terrain/ground");
     let frame = rust_layout!(
         FrameUniform: clip_from_relative, relative_from_clip, shadow_from_relative, shadow_bias, lava_squares,
-        active_region, skirt, character, eye_in_textures, eye_height, sun, terrain_distance, first_sample,
+        active_region, skirt, character, map_area, sunlight, night, ambient, glow_gain, horizon, light_datum,
+        sunlit_horizon, zenith, sunlit_cloud, true_sun, moon, eye_in_textures, eye_height, sun, terrain_distance, first_sample,
         samples_per_patch, step, perspective, shading, shadow_cascades, high_quality, floor, floor_is_absent, haze, padding
     );
     assert_eq!(layout(&module, "common::frame::FrameUniform"), frame);

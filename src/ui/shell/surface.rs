@@ -25,7 +25,7 @@ pub(super) struct WindowSurface {
     renderer: Renderer,
     egui_renderer: egui_wgpu::Renderer,
     /// The view and the map that the heat histogram was last computed for.
-    histogram_inputs: Option<(Camera, LavaRenderMode, Contents, f64)>,
+    histogram_inputs: Option<(Camera, (LavaRenderMode, usize), Contents, f64)>,
 }
 
 impl WindowSurface {
@@ -173,11 +173,12 @@ impl WindowSurface {
             return app.dock.histogram.take().is_some();
         }
         let scene = app.editor.scene();
-        let inputs = (scene.camera, scene.lava_mode, scene.contents.clone(), scene.arena_seconds);
+        let look = scene.contents.look_index(app.editor.context.look);
+        let inputs = (scene.camera, (scene.lava_mode, look), scene.contents.clone(), scene.arena_seconds);
         if scene.is_interacting || !app.dock.shows_ramp() || self.histogram_inputs.as_ref() == Some(&inputs) {
             return false;
         }
-        app.dock.histogram = self.renderer.heat_histogram(scene.lava_mode).ok().flatten();
+        app.dock.histogram = self.renderer.heat_histogram(scene.lava_mode, look).ok().flatten();
         self.histogram_inputs = Some(inputs);
         true
     }

@@ -6,10 +6,13 @@ use std::sync::Arc;
 use glam::{DVec2, FloatExt, Vec3};
 
 use crate::assets;
-use crate::lava::{Area, Kind, LavaShapes};
+use crate::lava::{Area, Kind, LavaShapes, Pours, ShapeId};
 use crate::store::pyramid::{CELLS, PyramidNode, PyramidNodeId, PyramidSheet, TEXELS};
 use crate::view::Bounds;
 use crate::world::{Contents, Grid, MaterialKey};
+
+/// As a texel of [`FarNode::texels`].
+const COLD_CRUST: [u8; 4] = [33, 32, 32, 0];
 
 /// Everything that far terrain depends on, apart from the tiles.
 #[derive(Clone, PartialEq)]
@@ -18,6 +21,9 @@ pub(crate) struct FarMaterials {
     /// Each material's index in the list, and its linear colour.
     materials: HashMap<MaterialKey, (u8, Vec3)>,
     lava: Arc<LavaShapes>,
+    pours: Arc<Pours>,
+    /// The named looks, in order.
+    looks: Vec<ShapeId>,
     seconds: f64,
 }
 
@@ -32,6 +38,8 @@ impl FarMaterials {
             grid: contents.grid(),
             materials: materials.collect(),
             lava: contents.lava.clone(),
+            pours: contents.pours.clone(),
+            looks: contents.looks.list().iter().map(|named| named.id).collect(),
             seconds: seconds.min(contents.lava_end_time()),
         }
     }
@@ -39,11 +47,18 @@ impl FarMaterials {
     fn may_have_lava(&self, area: Area) -> bool {
         let mut shapes = self.lava.iter().filter(|placed| placed.shape.kind != Kind::Clearing);
         shapes.any(|placed| placed.bounds(self.seconds, self.seconds).intersection(area).is_some())
+            || self.pours.overlapping(area).next().is_some()
+    }
+
+    /// As [`Contents::look_index`].
+    fn look_index(&self, look: Option<ShapeId>) -> u8 {
+        self.looks.iter().position(|&id| Some(id) == look).map_or(0, |index| index as u8 + 1)
     }
 
     /// Whether a node looks the same with `self` as with `other`.
     pub fn is_same_for_node(&self, other: &Self, id: PyramidNodeId) -> bool {
-        let is_same_lava = Arc::ptr_eq(&self.lava, &other.lava) && self.seconds == other.seconds;
+        let is_same_lava = Arc::ptr_eq(&self.lava, &other.lava)
+            && (&self.pours, &self.looks, self.seconds) == (&other.pours, &other.looks, other.seconds);
         self.grid == other.grid
             && self.materials == other.materials
             && (is_same_lava || !self.may_have_lava(id.area()) && !other.may_have_lava(id.area()))
@@ -59,12 +74,13 @@ pub(crate) struct FarNode {
     /// thickness, and 1 if it has an underside.
     pub corners: Vec<[f32; 4]>,
     /// Two layers for each sheet. The first holds the square root of the colour, and the lava coverage. The second
-    /// holds the normal's x and y, and the dominant material.
+    /// holds the normal's x and y, the dominant material, and the index of the lava's look.
     pub texels: [Vec<[u8; 4]>; 4],
     pub has_land: bool,
     pub has_gaps: bool,
     pub has_underside: bool,
-    pub has_lava: bool,
+    /// A bit for the index of each look that its lava has.
+    pub lava_looks: u32,
 }
 
 fn sheet_texels(sheet: &PyramidSheet, far_materials: &FarMaterials) -> [Vec<[u8; 4]>; 2] {
@@ -107,7 +123,7 @@ impl FarNode {
             [top, floor.height() + offset, floor.thickness(top, offset), floor.has_underside(offset).into()]
         };
         let mut corners: Vec<[f32; 4]> = ground.heights.iter().zip(&underside.heights).map(corner).collect();
-        let [mut colours, normals] = sheet_texels(ground, far_materials);
+        let [mut colours, mut normals] = sheet_texels(ground, far_materials);
         let [colours_below, normals_below] = sheet_texels(underside, far_materials);
         let position_of = |index: usize, row: usize, parts: usize, shift: f64| {
             id.area().min
@@ -122,10 +138,20 @@ impl FarNode {
                     far_materials.seconds,
                 )
             };
-            for (index, colour) in colours.iter_mut().enumerate() {
-                colour[3] =
-                    lava_at(position_of(index, TEXELS, TEXELS, 0.5), interpolate_corners(&corners, index))
-                        .map_or(0, |_| u8::MAX);
+            let pours = Vec::from_iter(far_materials.pours.overlapping(area));
+            for (index, (colour, normal)) in colours.iter_mut().zip(&mut normals).enumerate() {
+                let (position, corner) =
+                    (position_of(index, TEXELS, TEXELS, 0.5), interpolate_corners(&corners, index));
+                let samples =
+                    pours.iter().map(|pour| (pour.look, pour.sample(position, far_materials.seconds)));
+                let poured =
+                    samples.filter(|(_, sample)| sample.is_covered).max_by_key(|(_, sample)| sample.burns);
+                let of_pour = poured.filter(|(_, sample)| sample.burns).map(|(look, _)| look);
+                if let Some(look) = of_pour.or_else(|| Some(lava_at(position, corner)?.shape.look)) {
+                    (colour[3], normal[3]) = (u8::MAX, far_materials.look_index(look));
+                } else if poured.is_some() {
+                    *colour = COLD_CRUST;
+                }
             }
             for (index, corner) in corners.iter_mut().enumerate() {
                 if let Some(level) = lava_at(position_of(index, CELLS + 1, CELLS, 0.0), *corner)
@@ -157,7 +183,8 @@ impl FarNode {
             has_land: on_map().any(|corner| corner[2] > 0.0),
             has_gaps: on_map().any(|corner| corner[2] <= 0.0),
             has_underside: on_map().any(|corner| corner[3] > 0.0),
-            has_lava: colours.iter().any(|colour| colour[3] > 0),
+            lava_looks: (colours.iter().zip(&normals))
+                .fold(0, |looks, (colour, normal)| looks | u32::from(colour[3] > 0) << normal[3]),
             texels: [colours, normals, colours_below, normals_below],
             corners,
         }

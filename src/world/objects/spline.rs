@@ -101,7 +101,40 @@ pub(crate) fn sample_spline(points: &[SplinePoint]) -> Vec<SplineSample> {
     (0..points.len() - 1).flat_map(segment).chain([sample(points.len() - 2, 1.0)]).collect()
 }
 
+/// A point on the middle line of a river of lava.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) struct RiverPoint {
+    pub at: DVec2,
+    pub half_width: f64,
+    /// On level ground, in m/s.
+    pub velocity: DVec2,
+}
+
 impl Spline {
+    /// The middle line from the source down, if this is a river of lava. It reaches to the ends of the lava, which lie
+    /// past the first and last points.
+    pub fn lava_course(&self) -> Option<Vec<RiverPoint>> {
+        if !matches!(self.way, SplineKind::River { lava: true, .. }) {
+            return None;
+        }
+        let samples = sample_spline(&self.points);
+        let point = |(index, sample): (usize, &SplineSample)| {
+            let [before, after] = [index.saturating_sub(1), (index + 1).min(samples.len() - 1)];
+            let half_width = f64::from(sample.half_width);
+            let speed = (4.0 / half_width).clamp(0.8, 1.6);
+            let heading = (samples[after].position - samples[before].position).normalize_or(DVec2::X);
+            RiverPoint { at: sample.position, half_width, velocity: heading * speed }
+        };
+        let course = Vec::from_iter(samples.iter().enumerate().map(point));
+        let beyond = |end: RiverPoint, sign: f64| {
+            let steps = (1.1 * end.half_width / SPLINE_SAMPLE_SPACING).ceil() as u32 + 1;
+            let step = end.velocity.normalize() * sign * SPLINE_SAMPLE_SPACING;
+            (1..=steps).map(move |count| RiverPoint { at: end.at + step * f64::from(count), ..end })
+        };
+        let [first, last] = [course[0], course[course.len() - 1]];
+        Some(beyond(first, -1.0).rev().chain(course).chain(beyond(last, 1.0)).collect())
+    }
+
     pub fn kind_name(&self) -> &'static str {
         if self.way == SplineKind::Road { "Road" } else { "River" }
     }

@@ -7,12 +7,16 @@ use glam::{DVec2, Vec4};
 use crate::lava::{Area, Kind, Outline, PlacedShape, ShapePose};
 use crate::render::Scene;
 use crate::render::gpu::vertex_formats::WedgeInstance;
-use crate::view::{ActiveRegion, Bounds, Frustum};
+use crate::view::{ActiveRegion, Bounds};
 
 /// Must match `MAX_SHORE_DISTANCE` in `shaders/common/frame.wgsl`.
 pub(crate) const MAX_SHORE_DISTANCE: f64 = 16.0;
 /// An arena that has shrunk to nothing still needs directions for its wedges.
 const MIN_EXTENT: f64 = 1e-3;
+/// The speed of a front is measured over this many seconds.
+const MOMENT: f64 = 0.05;
+/// A rising pool counts as advancing over ground of this gradient.
+const SHORE_GRADIENT: f64 = 0.15;
 
 pub(crate) struct LavaFan {
     pub kind: Kind,
@@ -21,12 +25,20 @@ pub(crate) struct LavaFan {
     pub radius: f64,
     reach: Option<f64>,
     outline: Arc<Outline>,
+    /// The index of its look.
+    look: usize,
+    shift: DVec2,
+    /// Its pose and outline a moment later.
+    next: (ShapePose, Arc<Outline>),
 }
 
 impl PartialEq for LavaFan {
     fn eq(&self, other: &Self) -> bool {
         (self.kind, self.pose, self.radius, self.reach) == (other.kind, other.pose, other.radius, other.reach)
-            && (Arc::ptr_eq(&self.outline, &other.outline) || self.outline == other.outline)
+            && (self.look, self.shift, self.next.0) == (other.look, other.shift, other.next.0)
+            && [(&self.outline, &other.outline), (&self.next.1, &other.next.1)]
+                .iter()
+                .all(|(one, other)| Arc::ptr_eq(one, other) || one == other)
     }
 }
 
@@ -59,6 +71,9 @@ impl LavaFans {
                 pose,
                 reach,
                 outline,
+                look: scene.contents.look_index(placed.shape.look),
+                shift: pose.centre - placed.shape.centre,
+                next: (placed.shape.pose(seconds + MOMENT), placed.outline(seconds + MOMENT)),
                 radius: extent.min(from_region + region_radius),
             })
         };
@@ -68,13 +83,15 @@ impl LavaFans {
         Self { list: scene.contents.lava.iter().filter(is_shown).filter_map(fan).collect(), region }
     }
 
-    /// Whether any lava may be visible.
-    pub fn any_visible(&self, frustum: &Frustum, terrain_bounds: Bounds) -> bool {
-        self.list.iter().filter(|fan| fan.kind != Kind::Clearing).any(|fan| {
-            let (low, high) =
-                fan.pose.level.map_or((terrain_bounds.min.z, terrain_bounds.max.z), |level| (level, level));
-            let Area { min, max } = fan.area().expanded(MAX_SHORE_DISTANCE);
-            frustum.intersects(Bounds { min: min.extend(low), max: max.extend(high) })
+    /// The look and the bounds of each fan that has lava.
+    pub fn bounds(&self, terrain: Bounds) -> impl Iterator<Item = (usize, Bounds)> {
+        self.list.iter().filter(|fan| fan.kind != Kind::Clearing).map(move |fan| {
+            let (low, high) = fan
+                .pose
+                .level
+                .map_or((terrain.min.z, terrain.max.z), |level| (level.min(terrain.min.z), level));
+            let Area { min, max } = fan.area();
+            (fan.look, Bounds { min: min.extend(low), max: max.extend(high) })
         })
     }
 }
@@ -115,6 +132,16 @@ impl LavaFan {
         let centre = self.pose.centre - region.south_west();
         let centre_and_lengths =
             [centre.x, centre.y, beyond, self.reach.unwrap_or(f32::MAX.into())].map(|metres| metres as f32);
+        let (next_pose, next_outline) = &self.next;
+        let rise = next_pose.level.zip(self.pose.level).map_or(0.0, |(next, now)| next - now).max(0.0);
+        let stride = self.outline.stride(tolerance / scale);
+        let advance = |index: usize| {
+            let moved = next_pose.centre - self.pose.centre
+                + next_outline.points[index * stride] * next_pose.scale
+                - points[index];
+            let outwards = moved.perp_dot(tangent(index)) * if self.kind == Kind::Arena { -1.0 } else { 1.0 };
+            ((outwards + rise / SHORE_GRADIENT) / MOMENT) as f32
+        };
         wedges.extend((0..count).map(|index| {
             WedgeInstance {
                 centre_and_lengths,
@@ -126,7 +153,13 @@ impl LavaFan {
                     self.pose.level.unwrap_or(0.0),
                 ]
                 .map(|metres| metres as f32),
-                kind: self.kind as u32,
+                kind_and_look: [self.kind as u32, self.look as u32],
+                shift_and_advance: [
+                    self.shift.x as f32,
+                    self.shift.y as f32,
+                    advance(index),
+                    advance(after(index)),
+                ],
             }
         }));
     }

@@ -2,7 +2,7 @@
 
 use wgpu::TextureFormat;
 
-use crate::lava::LavaRenderMode;
+use super::LavaPass;
 
 /// The override that lets a terrain shader discard pixels.
 pub(super) const CUT: &str = "terrain::patch::CUT";
@@ -10,21 +10,18 @@ pub(super) const CUT: &str = "terrain::patch::CUT";
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum PipelineKey {
     Shadow { cut: bool },
-    LavaMap { clears: bool, has_level: bool },
     Terrain { variant: ShaderVariant, is_debug_view: bool, samples: u32 },
     Baked { variant: ShaderVariant, is_debug_view: bool, samples: u32 },
     BakedWireframe { samples: u32 },
     Prop { purpose: PropPass, is_cut: bool, is_two_sided: bool, is_foliage: bool },
     Impostor(PropPass),
-    Pool { samples: u32 },
     Far { cut: bool, samples: u32 },
     Skirt { samples: u32 },
     HoleInterior { samples: u32 },
     Guide { samples: u32 },
     Overlay { samples: u32, format: TextureFormat },
     Sky { samples: u32 },
-    Lava { samples: u32, mode: LavaRenderMode },
-    Heat { samples: u32, mode: LavaRenderMode, format: TextureFormat },
+    Lava { pass: LavaPass, samples: u32 },
     BloomPrefilter,
     BloomDownsample,
     BloomUpsample,

@@ -10,6 +10,8 @@ pub(in crate::render) struct BindGroupLayouts {
     pub cascade: BindGroupLayout,
     pub lighting: BindGroupLayout,
     lava: [BindGroupLayout; 2],
+    pub lava_maps: BindGroupLayout,
+    pub pour: BindGroupLayout,
     pub post_source: BindGroupLayout,
     pub overlay: BindGroupLayout,
     pub far: BindGroupLayout,
@@ -54,14 +56,27 @@ impl BindGroupLayouts {
             cascade: layout("cascade", &[uniform]),
             lighting: layout(
                 "lighting",
-                &[images, texture(TextureSampleType::Depth, layered, false), comparer],
+                &[images, texture(TextureSampleType::Depth, layered, false), comparer, images],
             ),
             lava: [false, true].map(|multisampled| {
                 layout(
                     "lava",
-                    &[images, image, depth(multisampled), uniform, image, sampler, images, sampler],
+                    &[
+                        images,
+                        image,
+                        depth(multisampled),
+                        uniform,
+                        image,
+                        sampler,
+                        images,
+                        sampler,
+                        uniform,
+                        uniform,
+                    ],
                 )
             }),
+            lava_maps: layout("lava maps", &[heights, image, image, uniform]),
+            pour: layout("pour", &[images, sampler]),
             post_source: layout("source", &[image, sampler]),
             overlay: layout("overlay", &[uniform, image]),
             far: layout(

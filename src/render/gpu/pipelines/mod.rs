@@ -1,6 +1,7 @@
 //! Pipelines, built when first used: a software adapter compiles each one slowly.
 
 mod key;
+mod lava;
 mod layouts;
 mod spec;
 
@@ -9,15 +10,17 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 pub(crate) use key::{PipelineKey, PropPass, ShaderVariant};
+pub(crate) use lava::LavaPass;
 use layouts::BindGroupLayouts;
 use spec::PipelineSpec;
-use wgpu::{CompareFunction, TextureFormat};
+use wgpu::TextureFormat;
 
 use super::shader_composer::{Shader, ShaderComposer, composed_name};
 use crate::assets::shaders;
 use crate::render::Gpu;
 
 pub(crate) const HDR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+pub(crate) const OWNER_FORMAT: TextureFormat = TextureFormat::Rgba32Float;
 pub(crate) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
 #[derive(Clone)]
@@ -108,7 +111,7 @@ impl PipelineCache {
             depth_stencil: spec.depth.map(|bias| wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
                 depth_write_enabled: Some(spec.writes_depth),
-                depth_compare: Some(CompareFunction::GreaterEqual),
+                depth_compare: Some(spec.depth_test),
                 stencil: Default::default(),
                 bias,
             }),

@@ -5,11 +5,10 @@ use wgpu::{BindGroupLayout, BlendOperation, TextureFormat};
 use super::key::CUT;
 use super::{BindGroupLayouts, DEPTH_FORMAT, HDR_FORMAT, PipelineKey, PropPass, ShaderVariant};
 use crate::formats::mesh::Vertex;
-use crate::lava::LavaRenderMode;
 use crate::render::gpu::shader_composer::Shader;
 use crate::render::gpu::vertex_formats::{
     BAKED_VERTEX_ATTRIBUTES, BakedGroupInstance, FarNodeInstance, GpuPropInstance, PROP_VERTEX_ATTRIBUTES,
-    TerrainPatchInstance, WedgeInstance,
+    TerrainPatchInstance,
 };
 
 const FULLSCREEN: Shader = Shader::new("common/fullscreen");
@@ -20,9 +19,6 @@ const FAR: Shader = Shader::new("terrain/far");
 const TERRAIN_SHADOW: Shader = Shader::new("terrain/shadow");
 const PROPS: Shader = Shader::new("props/prop");
 const PROP_SHADOW: Shader = Shader::new("props/shadow");
-const LAVA_MAP: Shader = Shader::new("lava/lava_map");
-const POOL: Shader = Shader::new("lava/pool");
-const LAVA: Shader = Shader::new("lava/composite");
 const POST: Shader = Shader::new("post/post");
 const OVERLAY: Shader = Shader::new("post/overlay");
 const BAKED: Shader = Shader { path: "terrain/baked", define: Some("BAKED") };
@@ -40,13 +36,14 @@ pub(super) struct PipelineSpec<'a> {
     pub constants: Vec<(&'static str, f64)>,
     pub blend: Option<wgpu::BlendState>,
     pub depth: Option<wgpu::DepthBiasState>,
+    pub depth_test: wgpu::CompareFunction,
     pub writes_depth: bool,
     pub cull: Option<wgpu::Face>,
     pub topology: wgpu::PrimitiveTopology,
     pub samples: u32,
 }
 
-fn instance_layout<T>(
+pub(super) fn instance_layout<T>(
     attributes: &'static [wgpu::VertexAttribute],
 ) -> Option<wgpu::VertexBufferLayout<'static>> {
     Some(wgpu::VertexBufferLayout {
@@ -63,7 +60,7 @@ fn vertex_layout<T>(
         .map(|layout| wgpu::VertexBufferLayout { step_mode: wgpu::VertexStepMode::Vertex, ..layout })
 }
 
-fn blend_with(operation: BlendOperation) -> Option<wgpu::BlendState> {
+pub(super) fn blend_with(operation: BlendOperation) -> Option<wgpu::BlendState> {
     let both = wgpu::BlendComponent {
         src_factor: wgpu::BlendFactor::One,
         dst_factor: wgpu::BlendFactor::One,
@@ -72,12 +69,20 @@ fn blend_with(operation: BlendOperation) -> Option<wgpu::BlendState> {
     Some(wgpu::BlendState { color: both, alpha: both })
 }
 
+pub(super) fn blend_by(
+    src_factor: wgpu::BlendFactor,
+    dst_factor: wgpu::BlendFactor,
+) -> Option<wgpu::BlendState> {
+    let both = wgpu::BlendComponent { src_factor, dst_factor, operation: BlendOperation::Add };
+    Some(wgpu::BlendState { color: both, alpha: both })
+}
+
 fn prop_shader(pass: PropPass) -> Shader {
     if pass == PropPass::Shadow { PROP_SHADOW } else { PROPS }
 }
 
 impl<'a> PipelineSpec<'a> {
-    fn full_screen(
+    pub fn full_screen(
         shader: Shader,
         layouts: &[&'a BindGroupLayout],
         fragment: &'static str,
@@ -93,6 +98,7 @@ impl<'a> PipelineSpec<'a> {
             constants: Vec::new(),
             blend: None,
             depth: None,
+            depth_test: wgpu::CompareFunction::GreaterEqual,
             writes_depth: true,
             cull: None,
             topology: wgpu::PrimitiveTopology::TriangleList,
@@ -114,11 +120,6 @@ impl<'a> PipelineSpec<'a> {
             samples,
             ..Self::full_screen(PROPS, &with(&layouts.lighting), fragment, HDR_FORMAT)
         };
-        let mixed = wgpu::BlendComponent {
-            src_factor: wgpu::BlendFactor::Constant,
-            dst_factor: wgpu::BlendFactor::OneMinusConstant,
-            operation: BlendOperation::Add,
-        };
         match purpose {
             PropPass::Shadow => Self {
                 fragment: is_cut.then_some(("fs_cut_shadow", DEPTH_FORMAT)),
@@ -127,7 +128,7 @@ impl<'a> PipelineSpec<'a> {
             },
             PropPass::Opaque { samples } => lit(fragment, samples),
             PropPass::Ghost { samples } => Self {
-                blend: Some(wgpu::BlendState { color: mixed, alpha: mixed }),
+                blend: blend_by(wgpu::BlendFactor::Constant, wgpu::BlendFactor::OneMinusConstant),
                 ..lit("fs_ghost", samples)
             },
         }
@@ -136,7 +137,6 @@ impl<'a> PipelineSpec<'a> {
     pub fn of(pipeline: PipelineKey, layouts: &'a BindGroupLayouts) -> Self {
         let BindGroupLayouts { frame, cascade, lighting, post_source: source, .. } = layouts;
         let patches = instance_layout::<TerrainPatchInstance>(&TerrainPatchInstance::ATTRIBUTES);
-        let wedges = instance_layout::<WedgeInstance>(&WedgeInstance::ATTRIBUTES);
         let lit_scene = |shader, fragment, samples| Self {
             depth: Some(Default::default()),
             samples,
@@ -156,13 +156,6 @@ impl<'a> PipelineSpec<'a> {
             vertices: vertex_layout::<glam::Vec3>(&BAKED_VERTEX_ATTRIBUTES),
             ..lit_scene(BAKED, fragment, samples)
         };
-        let lava = |samples, mode, fragment, format| {
-            let shader = LAVA.with_samples(samples);
-            Self {
-                constants: vec![("CLASSIC", (mode == LavaRenderMode::Classic).into())],
-                ..Self::full_screen(shader, &[frame, layouts.lava(samples)], fragment, format)
-            }
-        };
         let filter = |fragment, format| Self::full_screen(POST, &[source], fragment, format);
         match pipeline {
             PipelineKey::Shadow { cut } => Self {
@@ -172,13 +165,6 @@ impl<'a> PipelineSpec<'a> {
                 constants: vec![(CUT, cut.into())],
                 depth: Some(SHADOW_BIAS),
                 ..Self::full_screen(TERRAIN_SHADOW, &[frame, cascade], "", DEPTH_FORMAT)
-            },
-            PipelineKey::LavaMap { clears, has_level } => Self {
-                vertex: (LAVA_MAP, "vs_lava_map"),
-                instances: wedges,
-                constants: vec![("HAS_LEVEL", has_level.into())],
-                blend: blend_with(if clears { BlendOperation::Min } else { BlendOperation::Max }),
-                ..Self::full_screen(LAVA_MAP, &[frame, cascade], "fs_lava_map", HDR_FORMAT)
             },
             PipelineKey::Terrain { variant, is_debug_view, samples } => {
                 let fragment = match (is_debug_view, variant.is_cut()) {
@@ -231,9 +217,6 @@ impl<'a> PipelineSpec<'a> {
                     layouts,
                 )
             },
-            PipelineKey::Pool { samples } => {
-                Self { vertex: (POOL, "vs_pool"), instances: wedges, ..lit_scene(POOL, "fs_pool", samples) }
-            }
             PipelineKey::Far { cut, samples } => Self {
                 layouts: vec![frame, lighting, &layouts.far],
                 vertex: (FAR, "vs_far"),
@@ -266,8 +249,7 @@ impl<'a> PipelineSpec<'a> {
                 }
             }
             PipelineKey::Sky { samples } => lit_scene(SKY, "fs_sky", samples),
-            PipelineKey::Lava { samples, mode } => lava(samples, mode, "fs_lava", HDR_FORMAT),
-            PipelineKey::Heat { samples, mode, format } => lava(samples, mode, "fs_heat", format),
+            PipelineKey::Lava { pass, samples } => pass.spec(samples, layouts),
             PipelineKey::BloomPrefilter => filter("fs_bloom_prefilter", HDR_FORMAT),
             PipelineKey::BloomDownsample => filter("fs_blur", HDR_FORMAT),
             PipelineKey::BloomUpsample => {

@@ -1,0 +1,103 @@
+//! The textures that one view's lava passes draw into, and the bind groups that read them.
+
+use std::array;
+use std::cell::Cell;
+
+use glam::UVec2;
+use wgpu::BindingResource::{Sampler, TextureView};
+
+use super::cascades::CASCADES;
+use super::drawables::lava::looks::{LOOKS, LookLight};
+use super::drawables::lava::{GpuLava, REGION_METRES};
+use super::gpu::context::GpuContext;
+use super::gpu::device::TextureSpec;
+use super::gpu::pipelines::{DEPTH_FORMAT, HDR_FORMAT, OWNER_FORMAT};
+use super::profile::RenderProfile;
+use super::view_targets::HdrTexture;
+
+/// The metres that a texel of the light map spans, as `shaders/lava/light_pyramid.wgsl` assumes.
+const LIGHT_TEXEL_METRES: u32 = 8;
+const LIGHT_LEVELS: u32 = 4;
+
+pub(super) struct LavaTargets {
+    /// The cascades of distances to the shore.
+    pub map: wgpu::TextureView,
+    /// Cascades of half that size.
+    pub owners: wgpu::TextureView,
+    pub glow_map: wgpu::TextureView,
+    pub owner_depth: wgpu::TextureView,
+    /// The lava's light before it is blurred, and its pyramid, whose first level ends up as the light map.
+    pub light_source: HdrTexture,
+    pub light_levels: Vec<HdrTexture>,
+    /// The looks' lights when the pyramid was last drawn.
+    pub drawn_lights: Cell<Option<[LookLight; LOOKS]>>,
+    /// Each pixel's look, as a depth.
+    pub look_mask: wgpu::TextureView,
+    /// For each look: its resources, the lava map, and the scene's colour and depth.
+    pub look_groups: [wgpu::BindGroup; LOOKS],
+    pub maps_group: wgpu::BindGroup,
+}
+
+impl LavaTargets {
+    pub fn new(
+        context: &GpuContext,
+        lava: &GpuLava,
+        profile: RenderProfile,
+        size: UVec2,
+        [scene_colour, depth]: [&wgpu::TextureView; 2],
+    ) -> Self {
+        let GpuContext { gpu, samplers, pipelines, .. } = context;
+        let cascaded = |label, side, format| {
+            TextureSpec {
+                layers: CASCADES as u32,
+                ..TextureSpec::render_target(label, UVec2::splat(side), format)
+            }
+            .create(gpu)
+        };
+        let half_side = profile.lava_map_size / 2;
+        let map = cascaded("lava map", profile.lava_map_size, HDR_FORMAT);
+        let owners = cascaded("lava owners", half_side, OWNER_FORMAT);
+        let light = |level: u32| {
+            HdrTexture::new(
+                context,
+                "lava light",
+                (UVec2::new(2, 1) * REGION_METRES / LIGHT_TEXEL_METRES) >> level,
+            )
+        };
+        let look_group = |index: usize| {
+            let slot = &lava.looks.slots[index];
+            let resources = [
+                TextureView(&map),
+                TextureView(scene_colour),
+                TextureView(depth),
+                slot.flow.as_entire_binding(),
+                TextureView(&slot.ramp),
+                Sampler(&samplers.clamped),
+                TextureView(&lava.looks.sheets),
+                Sampler(&samplers.repeating),
+                slot.motion.as_entire_binding(),
+                slot.slot.as_entire_binding(),
+            ];
+            gpu.bind_group(pipelines.layouts.lava(profile.msaa_samples), &resources)
+        };
+        let maps = [
+            TextureView(&owners),
+            TextureView(&lava.currents),
+            TextureView(&lava.far_looks.view),
+            lava.looks.lights_uniform.as_entire_binding(),
+        ];
+        Self {
+            look_groups: array::from_fn(look_group),
+            maps_group: gpu.bind_group(&pipelines.layouts.lava_maps, &maps),
+            glow_map: cascaded("glow map", half_side, HDR_FORMAT),
+            owner_depth: TextureSpec::render_target("lava owners", UVec2::splat(half_side), DEPTH_FORMAT)
+                .create(gpu),
+            light_source: light(0),
+            light_levels: (0..LIGHT_LEVELS).map(light).collect(),
+            drawn_lights: Cell::default(),
+            look_mask: TextureSpec::render_target("look mask", size, DEPTH_FORMAT).create(gpu),
+            map,
+            owners,
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! What is drawn over the hot lava: falls, smoke and embers, and then the heat haze that bends all of it.
+
+use wgpu::{CommandEncoder, LoadOp};
+
+use super::inputs::FrameInputs;
+use super::lava_maps;
+use crate::render::drawables::lava::falls::STRAND_QUADS;
+use crate::render::gpu::device::{CLEAR, PassAttachments};
+use crate::render::gpu::pipelines::LavaPass;
+use crate::render::view_targets::HdrTexture;
+
+/// Must match `GRID` in `shaders/lava/particles.wgsl`.
+const PARTICLE_GRID: u32 = 40;
+const EMBERS_PER_CELL: u32 = 2;
+/// For each strand of a fall.
+const SPLASH_DROPS: u32 = 14;
+const GLOW_PUFFS: u32 = 2;
+
+pub(super) fn draw_transparent(inputs: FrameInputs, encoder: &mut CommandEncoder) {
+    let FrameInputs { context, drawables, targets, scene, .. } = inputs;
+    let sprites = &drawables.lava.sprites;
+    let mut pass =
+        PassAttachments::colour(&targets.composite.view, LoadOp::Load).begin_pass("lava effects", encoder);
+    for (index, look) in inputs.looks_in_view() {
+        let bind = |effect: LavaPass, pass: &mut wgpu::RenderPass| {
+            let groups = lava_maps::groups(targets, index, &targets.lava.light_levels[0]);
+            context.bind(effect.key(targets.profile.msaa_samples), &groups, pass);
+        };
+        let strands = drawables.lava.falls.instances(Some(index), scene.resident.region);
+        if !strands.is_empty() {
+            let count = strands.len() as u32;
+            context.set_instances(&strands, &mut pass);
+            bind(LavaPass::FallGlow, &mut pass);
+            sprites.draw(GLOW_PUFFS, count, &mut pass);
+            bind(LavaPass::Strand, &mut pass);
+            pass.draw(0..6 * STRAND_QUADS, 0..count);
+            bind(LavaPass::Splash, &mut pass);
+            sprites.draw(SPLASH_DROPS, count, &mut pass);
+        }
+        for (effect, amount, per_cell) in
+            [(LavaPass::Smoke, look.smoke, 1), (LavaPass::Embers, look.embers, EMBERS_PER_CELL)]
+        {
+            if amount > 0.0 {
+                bind(effect, &mut pass);
+                sprites.draw(per_cell * PARTICLE_GRID.pow(2), 1, &mut pass);
+            }
+        }
+    }
+}
+
+/// Returns the composite itself if no lava in view has any haze.
+pub(super) fn heat_haze<'a>(inputs: FrameInputs<'a>, encoder: &mut CommandEncoder) -> &'a HdrTexture {
+    let FrameInputs { context, targets, .. } = inputs;
+    if inputs.looks_in_view().all(|(_, look)| look.heat_haze == 0.0) {
+        return &targets.composite;
+    }
+    let hazed = targets.hazed.get_or_init(|| HdrTexture::new(context, "hazed", targets.size));
+    let mut groups = lava_maps::groups(targets, 0, &targets.lava.light_levels[0]);
+    groups[2] = &targets.composite.bind_group;
+    let mut pass = PassAttachments::colour(&hazed.view, CLEAR).begin_pass("heat haze", encoder);
+    context.draw_fullscreen(LavaPass::HeatHaze.key(targets.profile.msaa_samples), &groups, &mut pass);
+    hazed
+}
