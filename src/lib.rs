@@ -66,6 +66,9 @@ mod view;
 mod render;
 
 #[cfg(feature = "editor")]
+mod capture;
+
+#[cfg(feature = "editor")]
 mod editor;
 
 #[cfg(feature = "editor")]

@@ -40,7 +40,7 @@ fn fs_glow(in: FullscreenVaryings) -> GlowOutput {
     let glow = nearby_colour(position.xy) * max(-scene.a, 0.0) * frame.glow_gain;
     // However pale the ground and strong the glow, it stays dimmer than the lava.
     let excess = peak(glow) / max(nearby_lava(position.xy).limit, 1e-4);
-    let colour = scene.rgb + glow * inverseSqrt(1.0 + excess * excess) * transmittance(position);
+    let colour = scene.rgb + glow / (1.0 + excess) * transmittance(position);
     return GlowOutput(vec4f(colour, 0.0), select(0.0, depth_of(owner_at(position.xy).look), scene.a > 0.0));
 }
 
@@ -72,26 +72,29 @@ fn lava_pixel(position: vec3f, is_pool: bool) -> LavaPixel {
     let is_near = !is_outside_active_region(position.xy);
     let current = current_at(position.xy) * f32(is_near);
 
-    // A pool is level, but for the bank where it stands above the ground.
-    let inwards = vec2f(shore_at(position.xy + vec2f(0.3, 0.0)).pools, shore_at(position.xy + vec2f(0.0, 0.3)).pools) - shores.pools;
-    let bank = 2.2 * sqrt(saturate(owner.level - height - 0.03)) * f32(shores.pools < 3.0) * inwards / 0.3;
-    let slope = select(ground_gradient(position.xy), bank, is_pool) * f32(is_near);
-    let smoothed = select(smoothed_gradient(position.xy, slope), slope, is_pool || !is_near);
+    // A pool is level, but for the bank where it stands above the ground. The pattern is unrolled down that.
+    let ahead = vec2f(shore_at(position.xy + vec2f(0.3, 0.0)).pools, shore_at(position.xy + vec2f(0.0, 0.3)).pools);
+    let inwards = (ahead - shores.pools) / max(length(ahead - shores.pools), 0.1);
+    let drop = select(0.0, max(owner.level - height - 0.03, 0.0), is_pool && shores.pools < 3.0);
+    let slope = select(ground_gradient(position.xy), 1.5 * sqrt(min(drop, 2.0)) * inwards, is_pool) * f32(is_near);
+    let downhill = select(smoothed_gradient(position.xy, slope), vec2f(0.0), is_pool || !is_near);
+    let above_ground = max(height - sheet_height(position.xy, GROUND), 0.0) * saturate(8.0 * drop);
 
+    var shore = seamless_shore(position.xy, shores.any_lava, flow.rim);
+    shore = select(shore, max(shore, shores.open_pools) + min(above_ground, 0.5 + 0.3 * above_ground), is_pool);
+    shore = select(MAX_SHORE_DISTANCE, shore, is_near);
     let to_eye = to_eye_from(position);
     let facing = abs(dot(to_eye, normalize(vec3f(-slope, 1.0))));
-    var shore = seamless_shore(position.xy, shores.any_lava, flow.rim);
-    shore = select(shore, max(shore, shores.open_pools) + max(height - sheet_height(position.xy, GROUND), 0.0) * saturate(length(bank)), is_pool);
-    shore = select(MAX_SHORE_DISTANCE, shore, is_near);
-    var site = still_site(position.xy - owner.shift, shore, pixel_width_at(position) * pow(max(facing, 0.04), -0.7));
+    let place = position.xy - owner.shift - inwards * drop * drop / (drop + 0.5);
+    var site = still_site(place, shore, pixel_width_at(position) * pow(max(facing, 0.04), -0.85));
     site.height = height;
     site.to_eye = to_eye;
     site.breadth = max(shore, 20.0 * sqrt(nearby_lava(position.xy).coverage));
     site.channelled = select(min(current.w, 0.98), 1.0, owner.is_pour);
     site.cooled = min(current.z * f32(owner.is_pour), select(1.0, 0.8, shore > 0.1));
     let is_moving = 1.0 - smoothstep(0.0, 0.35, site.cooled);
-    site.velocity = velocity_on(smoothed, current.xy, current.w) * max(is_moving, 0.01);
-    site.steepness = steepness_of(slope) * is_moving;
+    site.velocity = velocity_on(downhill, current.xy, current.w) * max(is_moving, 0.01);
+    site.steepness = steepness_of(slope) * is_moving * f32(!is_pool);
     site.advance = owner.advance;
     site.seam = owner.seam * is_moving;
     return LavaPixel(site, slope, owner.look);
@@ -117,13 +120,13 @@ fn fs_lava(in: FullscreenVaryings) -> @location(0) vec4f {
     let position = position_at(in.ndc);
     let pixel = lava_pixel(position, scene.a > 1.01);
     let lava = lava_in_mode(pixel.site);
-    let stop = ramp_at(lava.heat) * vec4f(vec3f(1.0 - smoothstep(0.85, 1.0, pixel.site.cooled) * (1.0 - saturate(4.0 * lava.heat))), 1.0);
+    let coverage = saturate(scene.a);
+    let stop = ramp_at(lava.heat * mix(0.7, 1.0, coverage)) * vec4f(vec3f(1.0 - smoothstep(0.85, 1.0, pixel.site.cooled) * (1.0 - saturate(4.0 * lava.heat))), 1.0);
     let transmitted = transmittance(position);
     let haze = haze_colour(normalize(position)) * (1.0 - transmitted);
     let light = light_on_crust(max(scene.rgb - haze, vec3f(0.0)) / max(transmitted, 0.01), pixel.slope);
     let colour = haze + (emission_of(stop) + crust_reflection(lava, stop, pixel.site, pixel.slope, light)) * transmitted;
     // An edge is blended after tone mapping, or any share of bright lava would fill its pixel.
-    let coverage = saturate(scene.a);
     let blended = light_for(mix(tone_mapped(scene.rgb), tone_mapped(colour), coverage));
     return vec4f(select(blended, colour, coverage > 0.99), coverage * stop.a);
 }

@@ -19,15 +19,15 @@ fn crust_reflection(lava: Lava, stop: vec4f, site: LavaSite, slope: vec2f, light
     let normal = normalize(vec3f(-slope - lava.gradient, 1.0));
     // From afar the facets average out, and old crust has weathered.
     let gloss = (1.0 - smoothstep(0.02, 0.3, site.pixel_metres / flow.scale)) * (1.0 - 0.5 * site.cooled);
-    let shininess = mix(12.0, 110.0, gloss);
-    let highlight = pow(max(dot(normal, normalize(light.sun + site.to_eye)), 1e-4), shininess) * (shininess + 2.0) / 8.0;
+    let shininess = mix(12.0, 70.0, gloss);
+    let highlight = pow(max(dot(normal, normalize(light.sun + site.to_eye)), 1e-4), shininess) * (shininess + 2.0) / 26.0;
     let mirrored = reflect(-site.to_eye, normal);
-    let sky = mix(light.horizon, light.zenith, saturate(1.6 * mirrored.z)) * smoothstep(-0.05, 0.25, mirrored.z);
-    let fresnel = 0.03 + 0.2 * pow(1.0 - saturate(dot(normal, site.to_eye)), 5.0);
+    let sky = mix(light.horizon, light.zenith, saturate(0.8 * mirrored.z)) * vec3f(0.9, 0.85, 0.7) * smoothstep(-0.05, 0.25, mirrored.z);
+    let fresnel = 0.03 + 0.12 * pow(1.0 - saturate(dot(normal, site.to_eye)), 5.0);
     // What faces sideways catches the light of the cracks.
     let from_cracks = flow.glow * 0.035 * smoothstep(0.1, 1.2, length(lava.gradient)) * (1.0 - site.cooled);
     let sheen = fresnel * (sky + highlight * light.sunlight * saturate(dot(normal, light.sun))) + from_cracks;
     // Melt outshines what it reflects, so it keeps the ramp's colour.
     let cold = (1.0 - smoothstep(0.2, 0.6, lava.heat)) * (1.0 - smoothstep(0.05, 0.4, peak(stop.rgb)));
-    return (light.diffuse * relief + sheen * gloss) * lava.openness * cold;
+    return (light.diffuse * relief * (1.0 - 0.4 * gloss) + sheen * gloss) * lava.openness * cold;
 }

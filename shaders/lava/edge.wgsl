@@ -29,7 +29,7 @@ fn stirring_at(site: LavaSite, grain: f32) -> Stirring {
     let gear = gear_at(site);
     let is_steady = max(max(small, site.channelled), max(smoothstep(1.0, 2.2, gear), 1.0 - smoothstep(1.0, 5.0, inside)));
     // Crust tears open where the flow is fast, and thickens where it is slow (Stora and others).
-    let steady = max(0.47 + 0.115 * gear, 0.76 * (1.0 - site.channelled) * (1.0 - smoothstep(3.0, 12.0, inside)));
+    let steady = max(0.5 + 0.12 * min(gear, 2.5) - 0.03 * site.steepness, 0.76 * (1.0 - site.channelled) * (1.0 - smoothstep(3.0, 12.0, inside)));
     let warmth = max(smoothstep(-0.2, rim, inside), 0.7 * site.steepness);
     return Stirring(warmth, 1.0 - smoothstep(1.8 + rim, 15.0, inside), small, is_steady, steady);
 }
@@ -40,7 +40,7 @@ fn with_lip(heat: f32, site: LavaSite, lip: f32, swell: f32, grain: f32) -> f32 
     let drawn = max(width, 1.5 * site.pixel_metres);
     let across = site.shore / drawn;
     let on_lip = (1.0 - smoothstep(0.45, 1.5, across)) * smoothstep(-0.8, -0.3, across) * pow(width / drawn + 1e-9, 0.22);
-    let lip_heat = (0.8 + 0.17 * site.advance + 0.09 * grain) * (1.0 - 0.3 * site.cooled);
+    let lip_heat = (0.76 + 0.18 * site.advance + 0.1 * grain + 0.1 * (0.4 - saturate(across))) * (1.0 - 0.3 * site.cooled);
     let body = heat * (1.0 - smoothstep(0.0, 1.15, site.cooled)) * (1.0 - smoothstep(0.85, 1.0, site.cooled));
     return saturate(max(body, max(on_lip, site.seam * min(lip, 0.95)) * lip_heat));
 }

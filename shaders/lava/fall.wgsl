@@ -36,11 +36,11 @@ fn strings_at(in: StrandVaryings) -> vec3f {
 fn fs_strand(in: StrandVaryings) -> @location(0) vec4f {
     let seconds = in.across_and_seconds.y;
     let noise = strings_at(in);
-    let strings = dot(noise, vec3f(0.45, 0.6, 0.35));
+    let strings = dot(noise, vec3f(0.55, 0.6, 0.4));
     let core = 1.0 - in.across_and_seconds.x * in.across_and_seconds.x;
     // The crust tears open at the rim, and scraps of it ride down. Further on, the sheet cools and breaks up.
-    let scraps = smoothstep(0.75 - 0.9 * flow.crust, 1.1 - 0.9 * flow.crust, -strings);
-    let heat = (0.7 + 0.2 * strings + 0.07 * core - 0.035 * seconds) * (1.0 - 0.6 * scraps);
+    let scraps = smoothstep(0.45 - 0.9 * flow.crust, 0.9 - 0.9 * flow.crust, -strings + 0.04 * seconds);
+    let heat = (0.62 + 0.22 * strings + 0.04 * core - 0.03 * seconds) * (1.0 - 0.72 * scraps);
     let to_head = in.velocity_and_span.w - seconds;
     let ends = min(smoothstep(0.0, 0.35, seconds - in.velocity_and_span.z), max(in.has_landed, smoothstep(0.0, 0.25 * in.velocity_and_span.w, to_head)));
     let body = smoothstep(0.0, 0.25, 1.1 * core * ends - 0.1 - 0.13 * seconds + strings * saturate(0.25 + 0.35 * seconds) * sqrt(ends * core));
@@ -58,11 +58,11 @@ fn vs_splash(strand: StrandInstance, @builtin(vertex_index) vertex: u32) -> Spri
     let random = lattice_random(seed + vec3i(0, 0, 64 * cycle.count + 64));
     let seconds = 2.0 * cycle.fraction;
     let impact = min(2.0 + 0.3 * GRAVITY * strand.velocity_and_span.w, 8.5);
-    let thrown = vec3f(1.3 * (random.xy - 0.5) + 0.08 * strand.velocity_and_span.xy, 0.3 + 0.7 * random.z * random.z) * impact;
+    let thrown = vec3f(1.1 * (random.xy - 0.5) + 0.14 * strand.velocity_and_span.xy, 0.45 + 0.75 * random.z * random.z) * impact;
     let offset = (thrown - vec3f(0.0, 0.0, 0.5 * GRAVITY * seconds)) * seconds;
     let centre = point_on(strand, strand.velocity_and_span.w) + offset;
     let velocity = thrown - vec3f(0.0, 0.0, GRAVITY * seconds);
-    let radius = 0.05 + 0.16 * fract(37.0 * random.x) * fract(37.0 * random.x);
+    let radius = 0.07 + 0.22 * fract(37.0 * random.x) * fract(37.0 * random.x);
     return spark(vertex, centre, velocity, radius, 0.92 - 0.28 * seconds, strand.has_landed * f32(offset.z > -1.0));
 }
 
@@ -77,6 +77,6 @@ fn vs_fall_glow(strand: StrandInstance, @builtin(vertex_index) vertex: u32) -> S
     let radius = (1.8 + 0.9 * flight) * (0.7 + 0.6 * cycle.fraction);
     let centre = point_on(strand, select(mix(strand.velocity_and_span.z, flight, 0.3 + 0.6 * random.z), flight, is_foot))
         + vec3f(2.0 * random.xy - 1.0, 0.5 + 2.5 * cycle.fraction);
-    let strength = select(0.07, 0.42 * strand.has_landed, is_foot) * sin(radians(180.0) * cycle.fraction) * strand.rim_and_width.w;
+    let strength = select(0.07, 0.6 * strand.has_landed, is_foot) * sin(radians(180.0) * cycle.fraction) * strand.rim_and_width.w;
     return sprite(vertex, centre, facing_axes(radius), vec4f(flow.glow * strength, 0.0), vec3f(random.xy, 0.5 * radius));
 }

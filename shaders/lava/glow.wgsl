@@ -14,6 +14,6 @@ fn glow_on(position: vec3f, normal: vec3f) -> f32 {
     // The fumes over lava glow too, so level ground gets some light. The further off the lava is, the lower it lies.
     let distance = 3.0 + 3.5 / (glow.r + 0.08);
     let to_lava = normalize(vec3f(glow.gb * distance, 2.0 - above));
-    let wrapped = saturate((dot(normal, to_lava) + 0.55) / 1.3);
-    return glow.r * wrapped * wrapped * 1.5 / (1.0 + above * above / (2.0 * distance * distance + 200.0));
+    let wrapped = saturate((dot(normal, to_lava) + 0.6) / 1.2);
+    return glow.r * wrapped * wrapped * 2.2 / (1.0 + above * above / (2.0 * distance * distance + 200.0));
 }

@@ -37,7 +37,7 @@ fn fs_glow_map(in: GlowVaryings) -> @location(0) vec4f {
     let shore = shore_at(in.position);
     // The light map is too coarse for the first metres.
     let close = exp(min(max(shore.any_lava, shore.open_pools), 0.0) / 2.6) * saturate(0.45 + 2.0 * wide.x);
-    let amount = 0.62 * close + 0.95 * min(wide.x, 0.65) + 0.12 * max(sqrt(wide.x) - 0.04, 0.0);
+    let amount = 0.62 * close + 0.8 * min(wide.x, 0.65) + 0.3 * max(sqrt(wide.x) - 0.04, 0.0);
     return vec4f(amount * f32(!is_outside_active_region(in.position)), wide.yz, nearby_lava(in.position).height - (frame.light_datum - frame.eye_height));
 }
 

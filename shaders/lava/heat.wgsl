@@ -110,6 +110,7 @@ fn lava_at(site: LavaSite, moving: Motion) -> Lava {
     let molten = mix(0.56 + 0.23 * melt, 0.24 + 0.62 * stirred, bare) + 0.13 * grain + 0.07 * eddies - 0.13 * skin;
     let tilt = (pattern.plates.random.xy - 0.5) * 0.3 + (pattern.flakes.random.xy - 0.5) * 0.35 * saturate(1.5 - pixel);
     var lava = Lava(mix(through_crust, molten, open), pattern.gradient + tilt, 1.0);
+    var lip_grain = grain;
 
     let nearness = 1.0 - smoothstep(0.025, 0.11, pixel);
     if nearness > 0.0 {
@@ -122,8 +123,9 @@ fn lava_at(site: LavaSite, moving: Motion) -> Lava {
             lava.gradient * (1.0 - 0.4 * nearness) + near.gradient * nearness,
             mix(1.0, near.openness, nearness),
         );
+        lip_grain += nearness * 3.0 * (near.openness - 0.85) * step(0.5, near.openness);
     }
     let swell = 0.8 * grain + 0.6 - 3.5 * min(flake.margin, 0.3);
-    lava.heat = with_lip(lava.heat * mix(0.6, 1.0, warmth), site, moving.lip, swell, grain);
+    lava.heat = with_lip(lava.heat * mix(0.6, 1.0, warmth), site, moving.lip, swell, lip_grain);
     return lava;
 }

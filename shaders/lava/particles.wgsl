@@ -67,16 +67,16 @@ fn vs_ember(@builtin(vertex_index) vertex: u32) -> SpriteVaryings {
 
 @vertex
 fn vs_smoke(@builtin(vertex_index) vertex: u32) -> SpriteVaryings {
-    let puff = particle(vertex / 4u, 8.0, 16.0, 0.25 + 0.5 * slot.smoke);
+    let puff = particle(vertex / 4u, 8.0, 16.0, 0.45 + 0.55 * slot.smoke);
     let random = puff.random;
     let radius = (2.2 + 6.5 * puff.age) * (0.75 + 0.5 * random.x);
     let rise = 1.0 + (10.0 + 9.0 * random.z) * puff.age;
     let centre = puff.source + vec3f((WIND + 0.5 * (random.xy - 0.5)) * 16.0 * puff.age * puff.age, rise);
     // A puff that filled the view would hide the hazard, and cost much to draw.
     let is_clear_of_eye = smoothstep(1.2, 3.0, length(centre) / radius);
-    let opacity = 0.55 * slot.smoke * puff.presence * is_clear_of_eye * smoothstep(0.0, 0.15, puff.age) * (1.0 - puff.age) * (1.0 - puff.age);
-    let daylight = 0.16 * (SKYLIGHT * frame.ambient + 0.3 * frame.sunlight);
-    let from_below = nearby_colour(centre.xy) * sqrt(nearby_lava(centre.xy).coverage) * 0.4 * frame.glow_gain;
+    let opacity = 0.9 * slot.smoke * puff.presence * is_clear_of_eye * smoothstep(0.0, 0.15, puff.age) * (1.0 - puff.age) * (1.0 - puff.age);
+    let daylight = 0.2 * (SKYLIGHT * frame.ambient + 0.3 * frame.sunlight);
+    let from_below = nearby_colour(centre.xy) * sqrt(nearby_lava(centre.xy).coverage) * 0.3 * frame.glow_gain;
     var out = sprite(vertex, centre, facing_axes(radius), vec4f(daylight, 1.0) * opacity, vec3f(random.xy + 0.05 * puff.age, radius));
     // Its lower corners are nearer to the lava.
     out.colour += vec4f(from_below * opacity * exp(-max(out.position.z - puff.source.z, 0.0) / 7.0), 0.0);

@@ -16,7 +16,7 @@ const FOOTING = 2.0;
 const MAX_BANK_WIDTH = 2.5;
 // The rows of quads from the top of the bank to its footing. Must match `BANK_ROWS` in `fan_passes.rs`.
 const BANK_ROWS = 8u;
-const LOBE_METRES = 2.0;
+const LOBE_METRES = 2.6;
 
 // For a pool that is far off.
 override IS_COARSE: bool = false;
@@ -40,7 +40,7 @@ fn vs_pool(wedge: WedgeInstance, @builtin(vertex_index) vertex: u32) -> WedgeVar
 fn lobe_at(position: vec2f) -> f32 {
     let anchor = Anchor(vec3i(0), 1.0 / LOBE_METRES, vec3f(0.0));
     let sites = with_sites(no_sites(), anchor, position - frame.active_region.xy, mat2x2f(), 0.0);
-    return sqrt(saturate(1.5 * (sqrt(sites.distances.y) - sqrt(sites.distances.x))));
+    return sqrt(1.0 - sites.distances.x / max(sites.distances.y, 1e-4));
 }
 
 // The bank lies inside the outline, so the lava is drawn nowhere that it does not burn.
@@ -56,17 +56,19 @@ fn vs_bank(wedge: WedgeInstance, @builtin(vertex_index) vertex: u32) -> WedgeVar
     let ground = min(sheet_height(foot, GROUND), level);
     // Where another pool carries on, there is no bank.
     let depth = (level - ground) * (1.0 - smoothstep(0.5, 1.5, shore_at(foot).pools));
-    let width = min(room, 0.5 + 1.2 * depth);
+    let width = min(room, 0.7 + 1.4 * depth);
     let lobe = lobe_at(foot);
+    let sideways = vec2f(-outwards.y, outwards.x);
+    let turn = (lobe - lobe_at(foot + 0.1 * sideways)) * 7.0 * width;
 
     // Row 0 meets the flat surface. A quarter of an ellipse follows, then a toe out to the outline, and the footing.
     let angle = saturate(f32(max(row, 1u) - 1u) / f32(BANK_ROWS - 3u)) * radians(90.0);
-    let recess = 0.55 * (1.0 - lobe) * width;
+    let recess = 0.8 * (1.0 - lobe) * width;
     let inset = select(select(mix(width, recess, sin(angle)), 0.0, row >= BANK_ROWS - 1u), 1.1 * room, row == 0u);
-    let drop = min(depth, 1.5 * width + 0.5 * depth) * (1.0 - cos(angle)) * 0.94;
+    let drop = min(depth, 1.5 * width + 0.5 * depth) * mix(1.0 - cos(angle), sin(angle), 0.7 * (1.0 - lobe)) * 0.94;
     let height = select(select(level - drop, level - 0.97 * depth, row == BANK_ROWS - 1u), level - depth - FOOTING * saturate(9.0 * depth), row == BANK_ROWS);
     var out = pool_varyings(wedge, foot - outwards * inset, height - select(0.0, 0.004, row == 0u));
-    out.normal = vec3f(outwards * sin(angle) * saturate(2.0 * depth), cos(angle) + 0.2);
+    out.normal = vec3f((outwards + sideways * clamp(turn, -1.5, 1.5)) * sin(angle) * saturate(2.0 * depth), cos(angle) + 0.2);
     return out;
 }
 

@@ -4,7 +4,7 @@
 #import lava::noise::{Anchor, Sites, simplex}
 
 // Lengths are in metres, at a scale of 1.
-const PLATE_THICKNESS = 0.11;
+const PLATE_THICKNESS = 0.15;
 const ROPE_SPACING = 0.17;
 
 struct Crack {
@@ -29,12 +29,12 @@ fn finer_noise(anchor: Anchor, times: i32, place: vec2f, pixel_metres: f32) -> v
 // The folds of pahoehoe, in arcs that bow downstream: their gradient (xy) and height (z).
 fn ropes(site: LavaSite, plates: Sites, wobble: f32, pixel: f32) -> vec3f {
     let heading = normalize(plates.random.xy - 0.499 + 3.0 * site.velocity);
-    let from_centre = 2.5 * heading - 5.5 * plates.to_nearest;
-    let phase = (length(from_centre) + 0.22 * wobble) / (ROPE_SPACING * (0.8 + 0.7 * plates.random.y));
+    let from_centre = 5.0 * heading - 5.5 * plates.to_nearest;
+    let phase = (length(from_centre) + 0.3 * wobble) / (ROPE_SPACING * (0.8 + 0.7 * plates.random.y));
     // Round crests between sharp creases.
     let across = 2.0 * fract(phase + 0.25 * sin(1.7 * phase)) - 1.0;
     let fade = 1.0 - smoothstep(0.2, 0.55, pixel / ROPE_SPACING);
-    return vec3f(-normalize(from_centre) * across * 0.9, 0.67 - across * across) * fade;
+    return vec3f(-normalize(from_centre) * across * 0.75, 0.67 - across * across) * fade;
 }
 
 // `heats` holds the heat through the crust and of the melt, the share of that in a flake's crack, and how bare of
@@ -73,12 +73,14 @@ fn close_up(
 
     let shoulders = 1.0 - smoothstep(vec2f(0.0), vec2f(0.16, 0.07), gaps);
     let bevel = plate.inwards * 1.3 * shoulders.x * shoulders.x + flake.inwards * 0.8 * shoulders.y * shoulders.y;
-    // Crust is thinnest in its creases and at its edges. The melt has a wrinkled skin.
+    // Crust is thinnest in its creases and at its edges. The melt has a wrinkled skin, torn by veins.
     let through_crust = heats.x * max(0.8 - 0.75 * rope.z - 0.35 * roughness.z + 0.9 * shoulders.x * shoulders.x, 0.0);
-    let molten = heats.y + 0.03 - 0.055 * roughness.z - 0.06 * rope.z;
+    let veins = 1.0 - smoothstep(0.0, 0.55, abs(grain + 0.3 * coarse.z + 0.1 * fine.z + 0.1));
+    let skin = smoothstep(-0.1, 0.6, -grain - 0.3 * roughness.z + 0.35 * rope.z - 0.5 * veins + 0.25);
+    let molten = heats.y + 0.05 * veins * veins - 0.04 * roughness.z - 0.05 * rope.z - skin * (0.2 + 0.1 * rope.z + 0.06 * roughness.z);
     return Lava(
         mix(through_crust, molten, open),
-        (bevel + rope.xy) * solid + axes * (0.05 * coarse.xy + 0.045 * fine.xy),
+        (bevel + rope.xy) * solid + axes * (0.055 * coarse.xy + 0.07 * fine.xy),
         saturate(0.85 + 0.6 * rope.z + 0.15 * roughness.z) * (1.0 - 0.8 * max(is_open.x, is_open.y)),
     );
 }

@@ -49,7 +49,9 @@ fn fs_spark(in: SpriteVaryings) -> @location(0) vec4f {
 
 @fragment
 fn fs_puff(in: SpriteVaryings) -> @location(0) vec4f {
-    let noise = textureSampleLevel(variation, repeat_sampler, in.noise_and_softness.xy + 0.06 * in.corner, 0.0).b;
+    let at = in.noise_and_softness.xy + 0.11 * in.corner;
+    let noise = textureSampleLevel(variation, repeat_sampler, at, 0.0);
+    let wisps = textureSampleLevel(variation, repeat_sampler, 2.7 * at + 0.12 * noise.ab - in.noise_and_softness.yx, 0.0).b;
     let core = saturate(1.0 - dot(in.corner, in.corner));
-    return in.colour * core * smoothstep(0.0, 1.0, core + 2.2 * noise - 1.45) * visible_share(in);
+    return in.colour * core * smoothstep(0.0, 1.1, 0.8 * core + 2.2 * noise.b + 1.5 * wisps - 2.1) * visible_share(in);
 }

@@ -72,7 +72,7 @@ fn lit_prop(in: PropVaryings, texel: vec3f, is_front: bool) -> vec4f {
         FOLIAGE,
     );
     let light = albedo * (frame.sunlight * sun + ambient_light(normal.z) * sky_visibility + in.sky_and_emission.y);
-    let glow = dot(albedo, vec3f(0.5, 0.3, 0.2)) * glow_on(in.position + 0.4 * normal, normal) * select(0.8, 0.5, FOLIAGE);
+    let glow = dot(albedo, vec3f(0.5, 0.3, 0.2)) * glow_on(in.position + 0.4 * normal, normal) * select(1.3, 1.6, FOLIAGE);
     return apply_debug_view(vec4f(apply_haze(light, in.position), -glow), n_dot_l);
 }
 
@@ -156,7 +156,7 @@ fn fs_impostor(in: ImpostorVaryings) -> @location(0) vec4f {
         * mix(0.45, 1.0, sky_visibility);
     let sun = mix(saturate(n_dot_l) * sunlit, foliage_sun, in.sun.w);
     let albedo = texel.rgb * texel.rgb * in.tint;
-    let glow = 0.5 * dot(albedo, vec3f(0.5, 0.3, 0.2)) * in.uv_sunlit_and_lava.w;
+    let glow = 1.3 * dot(albedo, vec3f(0.5, 0.3, 0.2)) * in.uv_sunlit_and_lava.w;
     return apply_debug_view(
         vec4f(
             albedo * (frame.sunlight * sun + ambient_light(scaled_normal.z / sky_visibility) * sky_visibility) + in.haze,

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::{OutputFormat, numbers, output};
 use crate::check::pluralise;
+use crate::edit::Edit;
 use crate::error::{Error, InFile, Result, ensure};
 use crate::lava::Area;
 use crate::script;
@@ -62,6 +63,8 @@ impl ApplyArgs {
         let mut document = Document::open(&self.map)?;
         let area = self.area.map(|requested| work_area(requested, document.contents.grid())).transpose()?;
         let edits = Vec::from_iter(script::read(&self.script)?.into_iter().map(|edit| edit.within(area)));
+        // A merge may have left a pour on ground that the other side changed.
+        Edit::PourAgain.within(area).prepare(&document)?.commit_without_undo(&mut document)?;
         let warnings = script::run(&edits, &mut document, &output::progress_bar()).in_file(&self.script)?;
         save_merged(&mut document, &self.map)?;
         for warning in &warnings {

@@ -2,36 +2,33 @@
 
 use std::path::PathBuf;
 
-use glam::{DVec2, DVec3, UVec2};
+use glam::{DVec2, DVec3};
 use serde_json::json;
 
 use super::{OutputFormat, numbers, output};
 use crate::assets;
-use crate::bake::{BakeSettings, BakedTerrain};
-use crate::error::{Result, ensure, within};
+use crate::capture::{Capture, Clip};
+use crate::error::{Result, ensure};
 use crate::lava::LavaRenderMode;
-use crate::render::{Gpu, OffscreenTarget, Quality, Renderer, Scene};
-use crate::store::pyramid::Pyramid;
-use crate::store::{Document, MapSource};
-use crate::view::{ActiveRegion, Camera, FarMaterials, FarNodeSet, ResidentTiles, Shading};
-use crate::world::MapPart;
+use crate::store::Document;
+use crate::view::{Camera, Shading};
 
-const MAX_SIDE: u32 = 8192;
-const MAX_MEGAPIXELS: u32 = 17;
 const EXAMPLES: &str = "\
 Examples:
   caldera render maps/arena -o arena.png
   caldera render maps/arena -o shore.png --eye 420,330,30 --target 470,400,8 --time 20
-  caldera render maps/arena -o plan.png --top 0,0,1024,1024 --size 1024x1024 --view mask";
+  caldera render maps/arena -o plan.png --top 0,0,1024,1024 --size 1024x1024 --view mask
+  caldera render maps/arena -o closing.gif --size 640x360 --until 120 --speed 20
+  caldera render maps/valley -o turn.png --until 10 --fps 30 --turntable";
 
-/// Draw a map to a PNG file, as the editor does at full quality
+/// Draw a still or a clip of a map, as the editor does at full quality
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct RenderArgs {
     /// The map's folder
     map: PathBuf,
-    /// The file to write
-    #[arg(short, long, value_name = "PNG")]
+    /// The file to write: a PNG or, for a clip, a GIF. A clip's PNGs are numbered
+    #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// The image's size in pixels
     #[arg(long, default_value = "1280x720", value_name = "WxH", value_parser = numbers::size)]
@@ -39,6 +36,18 @@ pub(super) struct RenderArgs {
     /// Seconds after the arena's start
     #[arg(long, default_value = "0", value_name = "S", allow_negative_numbers = true, value_parser = numbers::single)]
     time: f64,
+    /// Draw a clip that runs from `--time` until this time
+    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = numbers::single)]
+    until: Option<f64>,
+    /// The clip's frames a second
+    #[arg(long, requires = "until", default_value = "20", value_name = "N", value_parser = numbers::single)]
+    fps: f64,
+    /// The seconds of the timeline in each second of the clip
+    #[arg(long, requires = "until", default_value = "1", value_name = "N", value_parser = numbers::single)]
+    speed: f64,
+    /// Circle the target once during the clip
+    #[arg(long, requires = "until", conflicts_with = "top")]
+    turntable: bool,
     #[arg(long, value_enum, default_value_t)]
     view: Shading,
     /// The lava shading mode
@@ -59,80 +68,57 @@ pub(super) struct RenderArgs {
 }
 
 impl RenderArgs {
-    /// Returns the camera, and the map position that it looks at.
-    fn camera_and_focus(&self, document: &Document) -> Result<(Camera, DVec2)> {
+    /// Returns the camera, and the position that it looks at.
+    fn camera_and_focus(&self, document: &Document) -> Result<(Camera, DVec3)> {
         if let Some([x0, y0, x1, y1]) = self.top {
             let (one, other) = (DVec2::new(x0, y0), DVec2::new(x1, y1));
             ensure!(
                 (one - other).abs().min_element() >= 0.01,
                 "`--top` must be at least 0.01 m wide and high"
             );
-            return Ok((Camera::top_down(one.min(other), one.max(other)), one.midpoint(other)));
+            return Ok((Camera::top_down(one.min(other), one.max(other)), one.midpoint(other).extend(0.0)));
         }
         if let Some((eye, target)) = self.eye.map(DVec3::from).zip(self.target.map(DVec3::from)) {
             ensure!(eye != target, "`--eye` and `--target` are the same position");
-            return Ok((Camera::look_at(eye, target), target.truncate()));
+            return Ok((Camera::look_at(eye, target), target));
         }
-        Ok((Camera::overview(document.ground()), document.contents.grid().centre()))
+        let centre = document.contents.grid().centre();
+        Ok((Camera::overview(document.ground()), centre.extend(document.ground().height(centre)?)))
     }
 
     pub fn run(self, output: OutputFormat) -> Result<()> {
-        let size = UVec2::from(self.size);
-        for side in self.size {
-            within("--size", side, 1..=MAX_SIDE)?;
-        }
-        ensure!(
-            size.element_product() <= MAX_MEGAPIXELS * 1_000_000,
-            "`--size` is over the limit of {MAX_MEGAPIXELS} megapixels"
-        );
-        output::require_png(&self.output)?;
+        Capture::check_size(self.size.into())?;
         let mut document = Document::open(&self.map)?.with_attachments();
-        output::pour_again_in_memory(&mut document)?;
-        match self.view {
-            Shading::Mask => document.contents.require(&MapPart::LAVA)?,
-            _ => document.contents.require_visible_lava()?,
-        }
-        output::warn_of_damage(&document);
-        for problem in assets::image_problems(&document.contents.materials) {
-            eprintln!("warning: {problem}");
-        }
-        let (camera, focus) = self.camera_and_focus(&document)?;
-        let land =
-            ResidentTiles::load(document.ground(), ActiveRegion::around(focus, document.contents.grid()))?;
-        let pyramid = Pyramid::new(land.grid, document.root());
-        let far_materials = FarMaterials::of(&document.contents, self.time);
-        let far = FarNodeSet::build_visible(
-            &camera,
-            self.size,
-            land.region,
-            land.ground().height(land.region.centre())?,
-            &pyramid,
-            &far_materials,
-        );
-        let source = MapSource::of(&document);
-        let settings = BakeSettings::defaults_for(&document.contents);
-        let bake = || {
-            BakedTerrain::default().rebaked(&land.region.tiles(), source, &settings, &output::progress_bar())
-        };
-        let baked = self.baked.then(bake).transpose()?;
-        let gpu = Gpu::headless()?;
-        let canvas = OffscreenTarget::new(&gpu, size);
-        let scene = Scene {
-            far: Some(&far),
-            baked: baked.as_ref(),
+        let (camera, pivot) = self.camera_and_focus(&document)?;
+        let capture = Capture {
+            size: self.size.into(),
+            camera,
+            pivot,
             shading: self.view,
             lava_mode: self.lava,
-            arena_seconds: self.time,
+            is_baked: self.baked,
+            skip_hidden_shapes: false,
+            seconds: self.time,
             flow_seconds: self.time,
-            ..Scene::new(&land, &document.contents, camera)
+            flow_offsets: Vec::new(),
+            clip: self.until.map(|until| Clip {
+                until,
+                fps: self.fps,
+                speed: self.speed,
+                is_turntable: self.turntable,
+            }),
         };
-        let mut renderer = Renderer::new(&gpu, Quality::Full);
-        renderer.draw(&scene, &canvas.target());
-        for problem in renderer.model_errors().iter().chain(land.prop_errors()) {
+        capture.check(&self.output)?;
+        output::pour_again_in_memory(&mut document)?;
+        let captured = capture.write(&document, &self.output, &output::progress_bar())?;
+        output::warn_of_damage(&document);
+        let problems = assets::image_problems(&document.contents.materials);
+        for problem in problems.iter().map(ToString::to_string).chain(captured.warnings.iter().cloned()) {
             eprintln!("warning: {problem}");
         }
-        canvas.save_png(&self.output)?;
-        let file = self.output.display().to_string();
-        output.print(&json!({ "file": file, "size": size }), |_| format!("Wrote {file}"))
+        let files = Vec::from_iter(captured.files.iter().map(|file| file.display().to_string()));
+        let result =
+            json!({ "file": files[0], "size": self.size, "frames": captured.frames, "files": files });
+        output.print(&result, |_| captured.to_string())
     }
 }

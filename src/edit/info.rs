@@ -159,6 +159,15 @@ impl Edit {
         self.info().label
     }
 
+    /// Whether it adds a pour, or changes how one flows.
+    pub fn changes_a_vent(&self) -> bool {
+        match self {
+            Self::Within(within) => within.edit.changes_a_vent(),
+            Self::SetPour(changes) => changes.changes_vent(),
+            _ => matches!(self, Self::Pour(_)),
+        }
+    }
+
     /// Whether the edit may change tiles as well as the contents.
     pub fn may_change_tiles(&self) -> bool {
         match self {

@@ -99,9 +99,8 @@ impl Editor {
         match command {
             New | Open | Save | SaveAs | SaveHistory | Quit | Preferences | Budgets | Bake => dialog(),
             ImportHeightmap | ImportMaterial | ImportModel | ImportRamp | LoadLook | SaveLook => dialog(),
-            Export | ExportKit | Compare | LargerInterface | SmallerInterface | Find | Help | Welcome => {
-                dialog()
-            }
+            Export | ExportKit | Capture | Compare | LargerInterface | SmallerInterface | Find | Help
+            | Welcome => dialog(),
             SaveComparison => dialog().enabled_if(cx.map.baseline().is_some()),
 
             Undo => request(Request::Undo).enabled_if(undo.is_some()),

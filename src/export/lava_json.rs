@@ -12,7 +12,7 @@ use super::lava_kit;
 use super::region::ExportRegion;
 use super::staged_output::StagedOutput;
 use crate::error::{Error, Result};
-use crate::lava::{Keyframe, KeyframeChannel, PlacedShape, Shape, SymmetryCopy};
+use crate::lava::{Keyframe, KeyframeChannel, PlacedShape, Pour, Shape, SymmetryCopy};
 
 fn put(file: &mut impl Write, before: &str, value: &impl Serialize) -> Result<()> {
     file.write_all(before.as_bytes()).map_err(Error::new)?;
@@ -25,7 +25,9 @@ pub(super) fn write(region: &ExportRegion, axes: EngineAxes, output: &StagedOutp
     let shapes = Vec::from_iter(
         contents.lava.iter().filter(|placed| placed.bounds(-1e7, 1e7).intersection(area).is_some()),
     );
-    if !shapes.is_empty() {
+    let pours: Vec<Value> =
+        contents.pours.overlapping(area).map(|pour| pour_json(pour, region, axes)).collect::<Result<_>>()?;
+    if !shapes.is_empty() || !pours.is_empty() {
         lava_kit::write(contents, "lava_kit/", output)?;
     }
     let mut spawns = Vec::new();
@@ -42,8 +44,21 @@ pub(super) fn write(region: &ExportRegion, axes: EngineAxes, output: &StagedOutp
             write_shape(placed, region, axes, file)?;
         }
         put(file, if shapes.is_empty() { "],\"spawns\":" } else { "]}],\"spawns\":" }, &spawns)?;
+        put(file, ",\"pours\":", &pours)?;
         file.write_all(b"}").map_err(Error::new)
     })
+}
+
+/// Where a pour's grid in the lava kit lies in the engine.
+fn pour_json(pour: &Pour, region: &ExportRegion, axes: EngineAxes) -> Result<Value> {
+    let (origin, size) = lava_kit::pour_grid(pour);
+    let height = region.ground.height(region.ground.grid.nearest_point(pour.vent.at))?;
+    Ok(json!({
+        "id": pour.id, "name": pour.name, "look": pour.look, "start": pour.start, "cools": pour.cools,
+        "vent": axes.position(pour.vent.at.extend(height)), "file": format!("lava_kit/{}", lava_kit::pour_file(pour)),
+        "size": size, "origin": axes.position(origin.extend(height)),
+        "column_step": axes.vector(DVec3::X), "row_step": axes.vector(DVec3::Y),
+    }))
 }
 
 /// Writes a shape's fields after `id`. The last one, the `keys` array, is left open for the caller to close.
@@ -83,6 +98,7 @@ fn write_shape(
         ("name", json!(label.name)),
         ("kind", json!(shape.kind)),
         ("order", json!(order)),
+        ("look", json!(shape.look)),
         ("is_level", json!(shape.level.is_some())),
         ("level", json!(shape.level.map(|level| axes.length(level)))),
         ("reach", json!(shape.reach.map(|reach| axes.length(reach)))),

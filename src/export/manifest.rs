@@ -82,7 +82,7 @@ impl Manifest {
             "props.json has nothing to place.\n"
         };
         text += if output.has("lava_kit/") {
-            "lava.json has the spawn points, and each shape's outline, reach, level and keys.\n\
+            "lava.json has the spawn points, the pours, and each shape's outline, reach, level and keys.\n\
              Lava lies inside a puddle and outside an arena. lava_kit/ has its shaders.\n"
         } else {
             "lava.json has any spawn points. There is no lava.\n"

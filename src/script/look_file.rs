@@ -8,7 +8,7 @@ use crate::error::{Error, InFile, Result, ensure};
 use crate::formats::images::{self, ImageUsage};
 use crate::formats::raster::RasterFormat;
 use crate::formats::{ggr, palette, ramp_strip};
-use crate::lava::Look;
+use crate::lava::{Look, LookFields};
 use crate::store::{self, text};
 
 /// The extensions of the text formats for ramps.
@@ -46,6 +46,13 @@ pub(crate) fn read(path: &Path) -> Result<Edit> {
         return image.and_then(|image| ramp_strip::read(&image)).map(Edit::Ramp).in_file(path);
     }
     parse_text(&text::read(path)?, &extension_of(path)).in_file(path)
+}
+
+/// Whether it is a look from before format 6, whose colours [`read`] converts.
+pub(crate) fn is_converted(path: &Path) -> bool {
+    text::read(path)
+        .and_then(|text| text::from_ron::<LookFields>(&text))
+        .is_ok_and(|look| look.format.is_none())
 }
 
 pub(crate) fn write(look: &Look, path: &Path) -> Result<()> {

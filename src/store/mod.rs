@@ -33,7 +33,7 @@ pub(crate) use frozen::FrozenDocument;
 pub(crate) use migrate::FORMAT;
 pub(crate) use mutex::locked;
 pub(crate) use reload::ReloadReport;
-pub(crate) use save::atomic_write::{write_all_atomic, write_atomic};
+pub(crate) use save::atomic_write::{temp_file_beside, write_all_atomic, write_atomic};
 pub(crate) use save::autosave::{AutosaveJournal, AutosaveSnapshot, AutosaveSummary};
 pub(crate) use save::commit::refuse_read_only;
 pub(crate) use save::damaged_backup_path;

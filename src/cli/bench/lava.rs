@@ -8,13 +8,16 @@ use glam::{DVec2, DVec3};
 
 use super::rig::BenchRig;
 use super::{Measurement, interleaved_medians, timed};
+use crate::edit::Edit;
 use crate::error::Result;
-use crate::lava::{Ease, Kind, LavaRenderMode, LavaShapes, Shape};
+use crate::lava::{Ease, Kind, LavaRenderMode, LavaShapes, Look, Shape};
 use crate::math::hash::Random;
 use crate::progress::Progress;
 use crate::render::Quality;
 use crate::script::Template;
+use crate::store::text;
 use crate::view::{Camera, Shading};
+use crate::world::Contents;
 
 const MIDDLE: DVec2 = DVec2::splat(512.0);
 /// The puddles are scattered over a square this wide, all of which the camera sees.
@@ -142,4 +145,35 @@ pub(super) fn classic(screenshot_dir: Option<&Path>) -> Result<Vec<Measurement>>
         ("simplex", baseline),
         format!("on {}", rig.adapter_name()),
     )])
+}
+
+/// The baseline has the river's puddles on the same land, but no current, no fall and no effects.
+pub(super) fn river(screenshot_dir: Option<&Path>) -> Result<Vec<Measurement>> {
+    const SCRIPT: &str = r#"[
+        Chasm(outline: [(440, 400), (590, 400), (590, 490), (440, 490)]),
+        River(path: [(540, 700), (490, 620), (525, 550), (512, 480)], width: 16, lava: true),
+    ]"#;
+    let mut rig = BenchRig::new(Template::Flat, screenshot_dir)?;
+    for edit in text::from_ron::<Vec<Edit>>(SCRIPT)? {
+        rig.apply(&edit)?;
+    }
+    let flowing = rig.document.contents.clone();
+    let look = Look { embers: 0.0, smoke: 0.0, heat_haze: 0.0, ..Look::clone(&flowing.look) };
+    let still = Contents { look: look.into(), splines: Arc::default(), ..flowing.clone() };
+    let mut camera = Camera::look_at(DVec3::new(500.0, 462.0, 16.0), DVec3::new(514.0, 505.0, -5.0));
+    let mut measure = |(name, moves): (&str, bool)| {
+        let mut seconds = 0.0;
+        let [measured, baseline] = interleaved_medians(7, |is_baseline| {
+            rig.document.contents = if is_baseline { still.clone() } else { flowing.clone() };
+            // The first frame takes up the change of map.
+            rig.frame(camera)?;
+            seconds += 0.1;
+            camera.eye.x += if moves { 0.01 } else { 0.0 };
+            let (_, milliseconds) = rig.draw(camera, |scene| scene.flow_seconds = seconds)?;
+            rig.save_screenshot(if is_baseline { "still-river" } else { "river" })?;
+            Ok(milliseconds)
+        })?;
+        Ok(Measurement::new(name, measured, ("still lava", baseline), format!("on {}", rig.adapter_name())))
+    };
+    [("River, full frame", true), ("River, camera at rest", false)].into_iter().map(&mut measure).collect()
 }

@@ -7,6 +7,7 @@ mod headless_editor;
 mod import_export;
 mod landscape;
 mod lava;
+mod pour;
 mod process;
 mod props;
 mod rig;
@@ -71,6 +72,10 @@ enum BenchName {
     Query,
     /// A frame of classic lava, against one of simplex lava
     Classic,
+    /// A full frame of a flowing river with its effects, against still lava with none
+    River,
+    /// A pour, against a plain explicit solver; its preview; and its memory at ten times the area
+    Pour,
     /// A 1 km mountain with its paint on one thread, against eight noise calls a sample
     Mountain,
     /// Erosion, against the same on a tenth of the area
@@ -185,6 +190,8 @@ impl BenchArgs {
                 BenchName::Puddles => lava::many_puddles(self.pictures.as_deref())?,
                 BenchName::Query => lava::queries()?,
                 BenchName::Classic => lava::classic(self.pictures.as_deref())?,
+                BenchName::River => lava::river(self.pictures.as_deref())?,
+                BenchName::Pour => pour::all()?,
                 BenchName::Mountain => generators::mountain()?,
                 BenchName::Erosion => generators::erosion()?,
                 BenchName::Hole => generators::holes(self.pictures.as_deref())?,

@@ -97,6 +97,10 @@ impl Recorder {
         is_wet.then(|| FlowBlock { cells: Box::new(cells), depths: self.depths.clone() })
     }
 
+    pub fn snapshot_bytes(&self) -> usize {
+        self.depths.capacity() * size_of::<[u16; BLOCK_CELLS]>()
+    }
+
     pub fn wet_cells(&self) -> usize {
         self.cells.iter().filter(|cell| cell.cover > 0.5).count()
     }

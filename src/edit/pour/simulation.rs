@@ -260,6 +260,12 @@ impl<'a> Simulation<'a> {
         effort(now) / effort(self.vent.duration())
     }
 
+    /// The memory that its blocks take.
+    pub fn bytes(&self) -> usize {
+        let each = size_of::<Entry>() + size_of::<Block>() + size_of::<Recorder>() + 2 * size_of::<Cells>();
+        self.entries.iter().map(|entry| each + entry.recorder.snapshot_bytes()).sum()
+    }
+
     pub fn is_cut_short(&self) -> bool {
         self.is_cut_short
     }

@@ -14,8 +14,6 @@ pub(crate) use timeline::{format_time, to_tick};
 
 use super::viewport::{Projector, Viewport};
 use super::{OpenMap, ToolId};
-use crate::edit::{Edit, SetLook};
-use crate::lava::{Look, ShapeId};
 use crate::math::hash;
 
 pub(crate) struct ToolContext {
@@ -28,8 +26,6 @@ pub(crate) struct ToolContext {
     pub timeline: Timeline,
     pub symmetry: SymmetrySettings,
     pub snap: Snap,
-    /// The named look that the Look tool edits and that new lava gets. `None` is the map's own.
-    pub look: Option<ShapeId>,
     /// For the next landform, stamp, prop, scatter or brush over an area.
     pub seed: u64,
     /// The time of the input or frame that is being handled, in seconds.
@@ -48,7 +44,6 @@ impl ToolContext {
             draft: PointDraft::default(),
             timeline: Timeline::default(),
             snap: Snap { is_on: false, metres: 1.0, degrees: 15.0 },
-            look: None,
             seed: 1,
             now: 0.0,
             seeds_used: 0,
@@ -61,26 +56,11 @@ impl ToolContext {
         self.selection = Selection::Nothing;
         self.draft = PointDraft::default();
         self.timeline = Timeline::default();
-        self.look = None;
         self.symmetry = SymmetrySettings::about(self.map.contents().grid().centre());
     }
 
     pub fn projector(&self) -> Projector<'_> {
         Projector { view: &self.view, map: &self.map }
-    }
-
-    pub fn look(&self) -> &Look {
-        self.map.contents().look_of(self.look)
-    }
-
-    /// The name by which edits refer to the current look.
-    pub fn look_name(&self) -> String {
-        self.map.contents().looks.name_of(self.look).into()
-    }
-
-    /// The edit that replaces the current look.
-    pub fn look_edit(&self, look: Look) -> Edit {
-        Edit::Look(SetLook { name: self.look_name(), look })
     }
 
     pub fn timeline_length(&self) -> f64 {

@@ -12,6 +12,7 @@ pub(crate) enum Selection {
     Nothing,
     Shapes(ShapeSelection),
     Spawn(ShapeId),
+    Pour(ShapeId),
     Spline {
         id: ShapeId,
         point: Option<usize>,
@@ -83,6 +84,11 @@ impl Selection {
             }
             Self::Spawn(id) => {
                 if contents.spawns.list().iter().all(|spawn| spawn.id != *id) {
+                    *self = Self::Nothing;
+                }
+            }
+            Self::Pour(id) => {
+                if contents.pours.get(*id).is_none() {
                     *self = Self::Nothing;
                 }
             }

@@ -8,6 +8,7 @@ use crate::editor::camera_controller::CameraController;
 use crate::editor::session::file_watch::ChangeFlag;
 use crate::editor::session::output_job::{OutputJob, OutputRequest};
 use crate::error::Result;
+use crate::lava::{Pours, ShapeId};
 use crate::script::{SampleMap, Template};
 use crate::store::{AutosaveSummary, Document, TileCache};
 use crate::world::{Attachment, Contents, Grid, MaterialKey, ModelKey, SampleStep, TileCoord, WorkArea};
@@ -32,9 +33,9 @@ pub(crate) enum Request {
     Save,
     SaveAs(PathBuf),
     SaveHistory(PathBuf),
-    /// Loads a look, or another tool's colour ramp.
-    LoadLook(PathBuf),
-    SaveLook(PathBuf),
+    /// Loads a look, or another tool's colour ramp, into the named look with this id or else the map's own.
+    LoadLook(PathBuf, Option<ShapeId>),
+    SaveLook(PathBuf, Option<ShapeId>),
     /// Loads what other programs have saved.
     Reload,
     SetWorkArea(Option<WorkArea>),
@@ -55,7 +56,7 @@ pub(crate) enum Request {
     /// Imports a heightmap. The worker reads its weight maps.
     ImportLand(Box<ImportLand>),
     NewFromHeightmap(Box<ImportLand>, SampleStep),
-    /// Starts a bake or an export of the map as the earlier requests leave it.
+    /// Starts a bake, an export or a capture of the map as the earlier requests leave it.
     StartJob(OutputRequest),
     Open(PathBuf),
     OpenSample(SampleMap),
@@ -81,6 +82,8 @@ pub(crate) struct WorkerState {
     pub preview: Option<ChangedTiles>,
     /// The map's size after the previewed edit, if an edit is being previewed.
     pub preview_grid: Option<Grid>,
+    /// The pours after the previewed edit.
+    pub preview_pours: Option<Arc<Pours>>,
     pub root: Option<PathBuf>,
     pub overview: CameraController,
     /// The names of the history's steps, and how many of them are done.

@@ -1,6 +1,7 @@
 //! The open map: the worker that owns it, its previews and its autosave.
 
 mod file_watch;
+mod live_pours;
 pub(super) mod messages;
 pub(super) mod notice;
 pub(super) mod open_map;

@@ -20,8 +20,8 @@ pub(crate) fn failure_headline(request: &Request) -> &'static str {
         Request::LoadTip(_) => "The tip was not loaded",
         Request::Save | Request::SaveAs(_) => "The map was not saved; your work is still here",
         Request::SaveHistory(_) => "The script was not saved",
-        Request::LoadLook(_) => "The file could not be read; the look has not changed",
-        Request::SaveLook(_) => "The look was not saved",
+        Request::LoadLook(..) => "The file could not be read; the look has not changed",
+        Request::SaveLook(..) => "The look was not saved",
         Request::StartJob(job) => job.failure_headline(),
         Request::AcceptHalfSaved => "The map is still marked as half saved",
         Request::ImportLand(_) => "The heightmap was not imported",
@@ -74,7 +74,7 @@ pub(super) fn for_outcome(
     match (request, outcome) {
         (_, Err(cause)) => Some(Notice::failed(failure_headline(request), cause)),
         (Request::Save | Request::SaveAs(_), _) => Some(Notice::Done(format!("Saved {name}"))),
-        (Request::SaveHistory(path) | Request::SaveLook(path) | Request::SaveComparison(path), _) => {
+        (Request::SaveHistory(path) | Request::SaveLook(path, _) | Request::SaveComparison(path), _) => {
             Some(Notice::Done(format!("Wrote {}", path.display())))
         }
         (Request::ImportMaterials(_), _) => {
@@ -104,7 +104,7 @@ pub(super) fn for_outcome(
         (Request::Apply(Edit::RemoveModel(name)), _) => {
             Some(Notice::Done(format!("Removed {name} and all its props. Undo brings them back")))
         }
-        (Request::LoadLook(path), _) => {
+        (Request::LoadLook(path, _), _) => {
             Some(Notice::Done(format!("Loaded {}", path.file_name().unwrap_or_default().display())))
         }
         _ => None,

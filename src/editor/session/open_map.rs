@@ -9,17 +9,19 @@ use std::time::Duration;
 use glam::DVec2;
 
 use super::file_watch::FileWatcher;
+use super::live_pours::{self, LivePours};
 use super::messages::Notice;
 use super::notice::{self, failure_headline};
 use super::output_job::{OutputJob, OutputResult};
 use super::preview_scheduler::{PreviewScheduler, PreviewStep};
 use super::tile_loader::TileLoader;
 use super::worker::{Baseline, ImportedAsset, Request, Worker, WorkerReport, WorkerState};
-use crate::edit::{ChangedTiles, Edit};
+use crate::edit::{ChangedTiles, Edit, SetLook};
 use crate::editor::camera_controller::CameraController;
 use crate::editor::waker::Waker;
 use crate::error::{Error, Result};
 use crate::export::Exported;
+use crate::lava::{Look, Pours, ShapeId};
 use crate::progress::Progress;
 use crate::store::{AutosaveSummary, Document, TileCache};
 use crate::view::{ActiveRegion, ResidentTiles};
@@ -46,12 +48,17 @@ impl MapSnapshot {
 pub(crate) struct OpenMap {
     /// The notices that have not been shown yet.
     pub notices: Vec<Notice>,
+    /// The named look that is being edited, and that new lava gets. `None` is the map's own.
+    pub current_look: Option<ShapeId>,
     state: WorkerState,
+    live_pours: Arc<LivePours>,
+    /// The pours as far as the worker has simulated them for the request that it is serving.
+    growing_pours: Option<Arc<Pours>>,
     requests: Sender<(Request, Progress)>,
     reports: Receiver<WorkerReport>,
     pending: VecDeque<(Request, Progress)>,
     import: Option<ImportedAsset>,
-    /// The running bakes and exports. They go on even if another map is opened.
+    /// The running bakes, exports and captures. They go on even if another map is opened.
     pub jobs: Vec<OutputJob>,
     /// The latest export and its folder, until they are shown.
     pub export: Option<(PathBuf, Exported)>,
@@ -64,8 +71,8 @@ pub(crate) struct OpenMap {
     contents_without_preview: Contents,
     /// Counts the requests that may have changed the ground.
     ground_revision: u64,
-    /// Watches the look file that was last loaded or saved.
-    linked_look: Option<FileWatcher>,
+    /// Watches the look file that was last loaded or saved, for the look with this id.
+    linked_look: Option<(FileWatcher, Option<ShapeId>)>,
     wake: Waker,
     loader: TileLoader,
     committed: ResidentTiles,
@@ -81,9 +88,13 @@ impl OpenMap {
     pub(crate) fn new(document: Document, wake: Waker) -> Self {
         let worker = Worker::new(document, wake.clone());
         let state = worker.state();
+        let live_pours = worker.live_pours.clone();
         let (requests, reports) = worker.start();
-        Self {
+        let mut map = Self {
             notices: Vec::new(),
+            current_look: None,
+            live_pours,
+            growing_pours: None,
             requests,
             reports,
             pending: VecDeque::new(),
@@ -103,7 +114,35 @@ impl OpenMap {
             committed: no_tiles_yet(&state),
             shown: no_tiles_yet(&state),
             state,
+        };
+        map.pour_again();
+        map
+    }
+
+    /// A merge may have left a pour on ground that the other side changed.
+    fn pour_again(&mut self) {
+        if !self.state.contents.pours.list().is_empty() && self.state.recoverable.is_none() {
+            self.send(Request::Apply(Edit::PourAgain));
         }
+    }
+
+    pub fn look(&self) -> &Look {
+        self.contents.look_of(self.current_look)
+    }
+
+    /// The name by which edits refer to the current look.
+    pub fn look_name(&self) -> String {
+        self.contents.looks.name_of(self.current_look).into()
+    }
+
+    /// The edit that replaces the current look.
+    pub fn look_edit(&self, look: Look) -> Edit {
+        Edit::Look(SetLook { name: self.look_name(), look })
+    }
+
+    /// The current look's id, if the map has that look.
+    pub fn look_id(&self) -> Option<ShapeId> {
+        self.current_look.filter(|&id| self.contents.looks.get(id).is_some())
     }
 
     pub fn contents(&self) -> &Contents {
@@ -123,9 +162,12 @@ impl OpenMap {
         &self.wake
     }
 
-    /// The file that the look is hot-reloaded from.
+    /// The file that the current look is hot-reloaded from.
     pub fn linked_look(&self) -> Option<&Path> {
-        self.linked_look.as_ref().map(|watcher| watcher.file.as_path())
+        self.linked_look
+            .as_ref()
+            .filter(|(_, look)| *look == self.look_id())
+            .map(|(watcher, _)| watcher.file.as_path())
     }
 
     pub fn unlink_look(&mut self) {
@@ -319,7 +361,7 @@ impl OpenMap {
                 progress = preview_progress.clone();
             }
         }
-        if let Request::SaveLook(_) = request {
+        if let Request::SaveLook(..) = request {
             self.unlink_look();
         }
         match self.requests.send((request.clone(), progress.clone())) {
@@ -374,6 +416,9 @@ impl OpenMap {
             .fold(self.contents_without_preview.clone(), |so_far, edit| {
                 after(edit, self.work_area(), &so_far)
             });
+        if let Some(simulated) = self.growing_pours.as_ref().or(self.state.preview_pours.as_ref()) {
+            live_pours::show_flows(simulated, &mut self.contents);
+        }
     }
 
     /// Handles the worker's reports and changes on disk. Returns whether another map has been opened.
@@ -386,11 +431,13 @@ impl OpenMap {
                 self.committed = no_tiles_yet(&state);
                 self.preview = None;
                 self.linked_look = None;
+                self.current_look = None;
                 is_another_map = true;
             }
             if std::mem::replace(&mut self.state, state).contents.grid() != self.state.contents.grid() {
                 self.committed.set_grid(self.state.contents.grid());
             }
+            self.growing_pours = None;
             let Some((request, progress)) = self.pending.drain(..answered).next_back() else { continue };
             self.import = import.or(self.import.take());
             self.jobs.extend(job);
@@ -400,16 +447,19 @@ impl OpenMap {
                         Err(cause) if !progress.is_cancelled() => Some(cause.to_string()),
                         _ => None,
                     };
+                    self.show_preview();
                     continue;
                 }
                 Request::Apply(edit) if !edit.may_change_tiles() => {}
                 Request::StrokeSoFar(_) => {}
                 // A broken file is watched too, so that fixing it loads it, but it never replaces a good one.
-                Request::LoadLook(file) | Request::SaveLook(file)
+                Request::LoadLook(file, look) | Request::SaveLook(file, look)
                     if file.is_file()
-                        && self.linked_look().is_none_or(|linked| linked != file && outcome.is_ok()) =>
+                        && self.linked_look.as_ref().is_none_or(|(watcher, linked)| {
+                            (&watcher.file, linked) != (file, look) && outcome.is_ok()
+                        }) =>
                 {
-                    self.linked_look = self.watch(file)
+                    self.linked_look = self.watch(file).map(|watcher| (watcher, *look))
                 }
                 _ => self.ground_revision += 1,
             }
@@ -436,12 +486,19 @@ impl OpenMap {
             }
             self.refresh_contents();
         }
+        if let Some(pours) = self.live_pours.take().filter(|_| self.is_busy()) {
+            self.growing_pours = Some(pours);
+            self.show_preview();
+        }
+        if is_another_map {
+            self.pour_again();
+        }
         self.follow_jobs();
         if self.state.files_changed.take() {
             self.send(Request::Reload);
         }
-        if let Some(watcher) = self.linked_look.as_ref().filter(|watcher| watcher.flag.take()) {
-            self.send(Request::LoadLook(watcher.file.clone()));
+        if let Some((watcher, look)) = self.linked_look.as_ref().filter(|(watcher, _)| watcher.flag.take()) {
+            self.send(Request::LoadLook(watcher.file.clone(), *look));
         }
         is_another_map
     }
@@ -455,6 +512,7 @@ impl OpenMap {
                     self.notices.push(Notice::Done(format!("Wrote {}", folder.display())));
                     self.export = Some((folder, exported));
                 }
+                Some(Ok(OutputResult::Captured(summary))) => self.notices.push(Notice::Done(summary)),
                 Some(Ok(OutputResult::Baked(summary))) => {
                     self.notices.push(Notice::Done(format!("{summary} in {}", folder.display())))
                 }

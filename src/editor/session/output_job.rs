@@ -1,13 +1,14 @@
-//! A bake or an export. It runs on a snapshot of the map, on threads of its own, so editing goes on meanwhile.
+//! A bake, an export or a capture. It runs on a snapshot of the map, on threads of its own, so editing goes on meanwhile.
 
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::thread;
 
 use crate::bake::{self, BakeSettings};
+use crate::capture::Capture;
 use crate::check::require_no_conflicts;
 use crate::editor::waker::Waker;
-use crate::error::{Error, Result};
+use crate::error::{Error, InFile, Result};
 use crate::export::{self, ExportTarget, Exported};
 use crate::lava::Area;
 use crate::progress::Progress;
@@ -20,11 +21,13 @@ pub(crate) const ALLOW_CONFLICTS: &str = "Continue even with unresolved conflict
 pub(crate) enum OutputKind {
     Export { target: ExportTarget, area: Option<Area> },
     Bake(BakeSettings),
+    Capture(Box<Capture>),
 }
 
 #[derive(Clone)]
 pub(crate) struct OutputRequest {
     pub kind: OutputKind,
+    /// For a capture, its file.
     pub folder: PathBuf,
     pub allows_conflicts: bool,
 }
@@ -33,6 +36,7 @@ pub(crate) enum OutputResult {
     Exported(Exported),
     /// Holds a summary of what was baked.
     Baked(String),
+    Captured(String),
 }
 
 pub(crate) struct OutputJob {
@@ -47,6 +51,7 @@ impl OutputRequest {
         match self.kind {
             OutputKind::Export { .. } => "Nothing was exported",
             OutputKind::Bake(_) => "The bake was not finished",
+            OutputKind::Capture(_) => "No picture was saved",
         }
     }
 
@@ -68,6 +73,19 @@ impl OutputRequest {
         match self.kind {
             OutputKind::Export { target, area } => {
                 export::export(source, target, area, &self.folder, progress).map(OutputResult::Exported)
+            }
+            OutputKind::Capture(ref capture) => {
+                if let Some(folder) = self.folder.parent() {
+                    std::fs::create_dir_all(folder).in_file(folder)?;
+                }
+                let captured = capture.write(&document, &self.folder, progress)?;
+                Ok(OutputResult::Captured(
+                    [captured.to_string()]
+                        .into_iter()
+                        .chain(captured.warnings)
+                        .collect::<Vec<_>>()
+                        .join(". "),
+                ))
             }
             OutputKind::Bake(ref settings) => {
                 let summary = bake::bake(source, settings, &self.folder, progress)?;
@@ -104,6 +122,7 @@ impl OutputJob {
         match self.request.kind {
             OutputKind::Export { .. } => "Exporting",
             OutputKind::Bake(_) => "Baking",
+            OutputKind::Capture(_) => "Rendering",
         }
     }
 

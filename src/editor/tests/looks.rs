@@ -19,7 +19,7 @@ fn a_look_file_is_followed_and_a_broken_one_names_its_line_and_changes_nothing()
     let mut user = User::with(flat(1, ""));
     let file = folder.path().join("my look.ron");
     let draft = folder.path().join("draft");
-    user.request(Request::SaveLook(file.clone()));
+    user.request(Request::SaveLook(file.clone(), None));
     fs::write(&file, look_with_crust(0.25)).unwrap();
     user.until(has_crust(0.25));
 

@@ -4,12 +4,13 @@ use lucide_icons::Icon;
 
 use super::framework::{ToolInfo, ToolMode};
 use super::{Hint, Tool, hints};
-use crate::editor::ToolContext;
-use crate::lava::Look;
+use crate::edit::{Edit, SetLook};
+use crate::editor::{OpenMap, ToolContext};
+use crate::lava::{Look, ShapeLabel};
 
 pub(super) const INFO: ToolInfo = ToolInfo {
     keys: &["C"],
-    search_words: "colour color ramp gradient",
+    search_words: "colour color ramp gradient embers smoke haze",
     lesson: "Start from a preset on the right, and drag the ramp's stops below while the lava flows.",
     ..ToolInfo::new("Look", Icon::Palette, ToolMode::Lava, "Sets how the lava looks and flows.")
 };
@@ -36,11 +37,20 @@ impl LookTool {
     }
 
     pub fn flip(&mut self, cx: &mut ToolContext) {
-        let current = cx.look().clone();
+        let current = cx.map.look().clone();
         let other = self.other(&current).clone();
-        cx.map.apply(cx.look_edit(other.clone()));
+        let edit = cx.map.look_edit(other.clone());
+        cx.map.apply(edit);
         self.pair = Some([current, other]);
     }
+}
+
+/// Adds a copy of the current look, and makes that the current one.
+pub(crate) fn add_look(map: &mut OpenMap) {
+    let looks = &map.contents().looks;
+    let name = ShapeLabel::unique_name("New look", |name| looks.named(name).is_err());
+    map.apply(Edit::Look(SetLook { name: name.clone(), look: map.look().clone() }));
+    map.current_look = map.contents().looks.id_of(&name).unwrap_or(map.current_look);
 }
 
 impl Tool for LookTool {
@@ -53,6 +63,6 @@ impl Tool for LookTool {
     }
 
     fn reset(&mut self, cx: &ToolContext) {
-        self.store(cx.look());
+        self.store(cx.map.look());
     }
 }

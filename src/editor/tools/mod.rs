@@ -12,6 +12,7 @@ pub(crate) mod lava;
 pub(crate) mod look;
 pub(crate) mod mountain;
 pub(crate) mod place;
+pub(crate) mod pour;
 pub(crate) mod ruler;
 pub(crate) mod scatter;
 pub(crate) mod scene;
@@ -114,6 +115,7 @@ tool_table! {
     Copy(copy: copy::CopyTool) { Copy => copy::INFO }
     Spline(spline: spline::SplineTool) { Road => spline::ROAD, River => spline::RIVER }
     Lava(lava: lava::LavaTool) { Lava => lava::LAVA, Freehand => lava::FREEHAND }
+    Pour(pour: pour::PourTool) { Pour => pour::INFO }
     Select(select: select::SelectTool) { Select => select::INFO }
     Look(look: look::LookTool) { Look => look::INFO }
     Place(place: place::PlaceTool) { Place => place::INFO }

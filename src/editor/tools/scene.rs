@@ -9,7 +9,7 @@ use crate::editor::{Notice, ToolContext};
 
 pub(super) const INFO: ToolInfo = ToolInfo {
     keys: &["V"],
-    search_words: "light sky fog daylight",
+    search_words: "light sky fog daylight night dusk moon stars exposure",
     lesson: "The sun and the haze are saved with the map. A drag in the view orbits.",
     ..ToolInfo::new("Scene", Icon::Sun, ToolMode::World, "Sun, haze, overlays and bookmarks.")
 };

@@ -44,6 +44,7 @@ pub(crate) enum HandleIcon {
 pub(crate) enum OverlayIcon {
     Handle { handle: HandleIcon, is_hot: bool },
     Spawn { number: usize, is_selected: bool, burns: bool },
+    Vent { is_hot: bool, is_selected: bool },
     Point { is_hot: bool, is_selected: bool },
     Arrow { axis: usize, heading: Vec2, is_hot: bool },
     Dot,

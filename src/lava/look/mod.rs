@@ -144,6 +144,6 @@ impl Look {
 
     /// The most of that light that a surface may reflect, and still be dimmer than the lava.
     pub fn glow_limit(&self) -> f32 {
-        self.molten_colour().max_element() * (0.45 - 0.3 * self.crust)
+        self.molten_colour().max_element() * (0.75 - 0.5 * self.crust)
     }
 }

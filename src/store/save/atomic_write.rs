@@ -26,6 +26,12 @@ pub(crate) fn write_all_atomic<'a>(files: impl IntoIterator<Item = (PathBuf, &'a
     Ok(())
 }
 
+/// An empty file that can be renamed to `path`, for contents that are too large to hold in memory.
+pub(crate) fn temp_file_beside(path: &Path) -> Result<tempfile::NamedTempFile> {
+    stage_beside(path, &[])?
+        .ok_or_else(|| Error::new("it is a link or a device, and not a plain file").in_file(path))
+}
+
 fn stage_beside(path: &Path, bytes: &[u8]) -> Result<Option<tempfile::NamedTempFile>> {
     ensure!(!path.is_dir(), Error::new("it is a folder").in_file(path));
     // A rename would replace a link, a pipe or a device instead of writing to it.

@@ -49,7 +49,7 @@ impl Dock {
     /// Collapses the dock on a map without lava, to give the viewport the room.
     pub fn update(&mut self, editor: &Editor, prefers_folded: bool) {
         if self.map.replace(editor.maps_opened) != self.map {
-            self.is_auto_collapsed = editor.context.map.contents().lava.iter().next().is_none();
+            self.is_auto_collapsed = !editor.context.map.contents().has_lava();
         }
         self.is_collapsed = prefers_folded || self.is_auto_collapsed;
     }
@@ -75,14 +75,13 @@ impl Dock {
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut ToolContext, stats: &ArenaStats, commands: &mut Commands) {
         let was_folded = self.is_collapsed;
-        let uses_dock = |tool: ToolId| tool.info().edits_shapes || tool == ToolId::Look;
+        let uses_dock =
+            |tool: ToolId| tool.info().edits_shapes || matches!(tool, ToolId::Look | ToolId::Pour);
         let last_tool = self.tool.replace(cx.tool);
         if last_tool != self.tool && uses_dock(cx.tool) {
             self.tab = if cx.tool == ToolId::Look { Tab::Ramp } else { Tab::Timeline };
             self.is_collapsed = false;
-        } else if last_tool != self.tool
-            && last_tool.is_some_and(uses_dock)
-            && cx.map.contents().lava.iter().len() == 0
+        } else if last_tool != self.tool && last_tool.is_some_and(uses_dock) && !cx.map.contents().has_lava()
         {
             // The user only looked at the lava tools.
             self.is_auto_collapsed = true;

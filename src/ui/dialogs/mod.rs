@@ -2,6 +2,7 @@
 
 pub(super) mod bake;
 mod budgets;
+mod capture;
 pub(super) mod dropped_files;
 mod export;
 mod import;
@@ -13,6 +14,7 @@ mod recovery;
 use std::mem;
 use std::path::{Path, PathBuf};
 
+use capture::CaptureForm;
 use dropped_files::{DropCollector, DroppedFiles};
 use export::ExportForm;
 use import::{ImportChoice, ImportDialog};
@@ -44,6 +46,8 @@ enum FileStep {
     ExportingKit,
     Exported(PathBuf, Exported),
     Baking,
+    /// Whether the dialog has been shown yet.
+    Capturing(bool),
     /// A prompt that opens in this frame; `then` follows a successful save.
     WantsPath {
         purpose: PathPurpose,
@@ -73,6 +77,7 @@ pub(super) struct FileCommands {
     dropped: DropCollector,
     /// The export target is remembered from one export to the next.
     export: ExportForm,
+    capture: CaptureForm,
 }
 
 impl FileCommands {
@@ -82,6 +87,7 @@ impl FileCommands {
             uses_system_dialogs,
             dropped: DropCollector::default(),
             export: ExportForm::default(),
+            capture: CaptureForm::default(),
         }
     }
 
@@ -113,6 +119,7 @@ impl FileCommands {
                 self.export.area = None;
                 FileStep::Exporting
             }
+            Command::Capture => FileStep::Capturing(false),
             Command::Bake => FileStep::Baking,
             Command::ExportKit => FileStep::ExportingKit,
             Command::ImportMaterial => ask(PathPurpose::ImportMaterial),
@@ -152,6 +159,18 @@ impl FileCommands {
                 None => FileStep::ExportingKit,
             },
             FileStep::Exported(folder, exported) if export::report(ctx, &folder, &exported) => FileStep::Idle,
+            FileStep::Capturing(is_open) => {
+                if !is_open {
+                    self.capture.start_at(&editor.context);
+                }
+                match self.capture.show(ctx, editor) {
+                    Some(true) => {
+                        FileStep::WantsPath { purpose: PathPurpose::Capture(self.capture), then: None }
+                    }
+                    Some(false) => FileStep::Idle,
+                    None => FileStep::Capturing(true),
+                }
+            }
             FileStep::Baking => match bake::dialog(ctx, editor) {
                 Some(true) => FileStep::WantsPath { purpose: PathPurpose::Bake, then: None },
                 Some(false) => FileStep::Idle,
@@ -207,7 +226,7 @@ impl FileCommands {
         match dropped_files::classify(paths, is_tuning_look) {
             DroppedFiles::Models(paths) => map.send(Request::ImportModels(paths)),
             DroppedFiles::Materials(paths) => map.send(Request::ImportMaterials(paths)),
-            DroppedFiles::Ramp(file) => map.send(Request::LoadLook(file)),
+            DroppedFiles::Ramp(file) => map.send(Request::LoadLook(file, map.look_id())),
             DroppedFiles::Heightmap { .. } if self.has_dialog() => {
                 map.notices.push(Notice::failed("The heightmap was not opened", "Close the dialog first"));
             }
@@ -274,6 +293,9 @@ impl FileCommands {
             | PathPurpose::LoadTip => String::new(),
             PathPurpose::SaveComparison => format!("{} changes.png", map.name()),
             PathPurpose::SaveLook => format!("{} look.ron", map.name()),
+            PathPurpose::Capture(form) => {
+                map.name() + &form.extension().map_or(" frames".into(), |extension| format!(".{extension}"))
+            }
             PathPurpose::Export(form) => format!("{} {}", map.name(), export::name_of(form.target)),
             PathPurpose::Bake => format!("{} baked", map.name()),
             PathPurpose::SaveAs if root.is_some() => format!("{} copy", map.name()),
@@ -316,8 +338,8 @@ fn use_paths(
         PathPurpose::Open => return FileStep::Closing { intent: FileIntent::Open(path), has_saved: false },
         PathPurpose::SaveAs => map.send(Request::SaveAs(path)),
         PathPurpose::SaveHistory => map.send(Request::SaveHistory(path)),
-        PathPurpose::LoadLook | PathPurpose::ImportRamp => map.send(Request::LoadLook(path)),
-        PathPurpose::SaveLook => map.send(Request::SaveLook(path)),
+        PathPurpose::LoadLook | PathPurpose::ImportRamp => map.send(Request::LoadLook(path, map.look_id())),
+        PathPurpose::SaveLook => map.send(Request::SaveLook(path, map.look_id())),
         PathPurpose::ImportHeightmap | PathPurpose::AddWeightMaps => {
             return FileStep::Importing(Box::new(ImportDialog::new(ctx, &path, false)), None);
         }
@@ -326,6 +348,19 @@ fn use_paths(
                 kind: OutputKind::Export { target, area },
                 folder: path,
                 allows_conflicts,
+            }))
+        }
+        PathPurpose::Capture(form) => {
+            let file = match form.extension() {
+                Some(extension) if path.extension().is_none() => path.with_extension(extension),
+                Some(_) => path,
+                None => path.join("frame.png"),
+            };
+            let kind = OutputKind::Capture(Box::new(form.capture(editor)));
+            editor.context.map.send(Request::StartJob(OutputRequest {
+                kind,
+                folder: file,
+                allows_conflicts: true,
             }))
         }
         PathPurpose::Bake => {

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use egui::{Key, TextEdit, Ui};
 
+use super::capture::CaptureForm;
 use super::export::ExportForm;
 use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::export::ExportTarget;
@@ -30,6 +31,7 @@ pub(super) enum PathPurpose {
     ImportHeightmap,
     AddWeightMaps,
     Export(ExportForm),
+    Capture(CaptureForm),
     Bake,
     ImportMaterial,
     ImportModel,
@@ -58,6 +60,10 @@ impl PathPurpose {
                 ["Export Lava Kit", "A folder for the kit", "Export"]
             }
             Self::Export(_) => ["Export", "A folder for the files", "Export"],
+            Self::Capture(form) if form.extension().is_none() => {
+                ["Save Frames", "A folder for the frames", "Save"]
+            }
+            Self::Capture(_) => ["Save Still or Clip", "The picture's file", "Save"],
             Self::Bake => ["Bake", "A new folder, or that of an earlier bake", "Bake"],
             Self::ImportMaterial => ["Import Material", "One image of a set, or a folder of sets", "Import"],
             Self::ImportModel => ["Import Model", "The .glb or .gltf file", "Import"],
@@ -191,6 +197,7 @@ impl PathPrompt {
             PathPurpose::SaveHistory
             | PathPurpose::SaveLook
             | PathPurpose::Export(_)
+            | PathPurpose::Capture(_)
             | PathPurpose::SaveComparison => {
                 let is_confirmed =
                     !path.exists() || self.warned_of.replace(path.clone()).as_ref() == Some(&path);
@@ -235,6 +242,10 @@ fn open_system_dialog(
             PathPurpose::Open | PathPurpose::Compare | PathPurpose::Bake => one(dialog.pick_folder()),
             PathPurpose::SaveComparison => one(dialog.add_filter("PNG image", &["png"]).save_file()),
             PathPurpose::SaveAs | PathPurpose::Export(_) => one(dialog.save_file()),
+            PathPurpose::Capture(form) => one(match form.extension() {
+                Some(extension) => dialog.add_filter("Picture", &[extension]).save_file(),
+                None => dialog.save_file(),
+            }),
             PathPurpose::LoadLook => one(dialog.add_filter("Lava look", &["ron"]).pick_file()),
             PathPurpose::SaveLook => one(dialog.add_filter("Lava look", &["ron"]).save_file()),
             PathPurpose::ImportRamp => {

@@ -13,7 +13,7 @@ use super::widgets::number::NumberField;
 use crate::assets;
 use crate::edit::Edit;
 use crate::editor::OpenMap;
-use crate::lava::{ColourSpace, Ramp, RampInterpolation, Stop};
+use crate::lava::{ColourSpace, Look, Ramp, RampInterpolation, Stop};
 use crate::render::HeatHistogram;
 
 const PICKER_WIDTH: f32 = 170.0;
@@ -72,7 +72,7 @@ impl RampPanel {
         if is_cancelled {
             self.selected = self.pressed;
         }
-        let ramp = map.contents().look.ramp.clone();
+        let ramp = map.look().ramp.clone();
         let mut stops =
             Stops { list: ramp.stops().to_vec(), selected: self.selected.min(ramp.stops().len() - 1) };
         if std::mem::take(&mut self.removes_stop) {
@@ -106,7 +106,11 @@ impl RampPanel {
         if let Ok(changed) = Ramp::try_from(stops.list)
             && changed != ramp
         {
-            map.preview(Some(Edit::Ramp(changed)));
+            let edit = match map.look_id() {
+                None => Edit::Ramp(changed),
+                Some(_) => map.look_edit(Look { ramp: changed, ..map.look().clone() }),
+            };
+            map.preview(Some(edit));
         }
     }
 
@@ -134,7 +138,7 @@ impl RampPanel {
         NumberField::factor(
             "Intensity",
             Stop::INTENSITY,
-            "Above 1 the colour is brighter than white, and glows",
+            "At 1 the colour is drawn as it is. Above 1 it is brighter, and glows",
         )
         .slider(ui, &mut stop.intensity);
     }

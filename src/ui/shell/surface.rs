@@ -173,7 +173,7 @@ impl WindowSurface {
             return app.dock.histogram.take().is_some();
         }
         let scene = app.editor.scene();
-        let look = scene.contents.look_index(app.editor.context.look);
+        let look = scene.contents.look_index(app.editor.context.map.current_look);
         let inputs = (scene.camera, (scene.lava_mode, look), scene.contents.clone(), scene.arena_seconds);
         if scene.is_interacting || !app.dock.shows_ramp() || self.histogram_inputs.as_ref() == Some(&inputs) {
             return false;

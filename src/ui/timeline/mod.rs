@@ -1,6 +1,7 @@
 //! The timeline: a ruler to scrub, over a plot of the safe area, with the keyframe tracks under it.
 
 pub(super) mod keyframe_bar;
+mod pour_tracks;
 mod tracks;
 
 use egui::accesskit::Role;

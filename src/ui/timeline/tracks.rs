@@ -7,7 +7,7 @@ use egui::{
 };
 use lucide_icons::Icon;
 
-use super::{NAMES_WIDTH, TimeAxis, keyframe_bar};
+use super::{NAMES_WIDTH, TimeAxis, keyframe_bar, pour_tracks};
 use crate::editor::shapes::{self, keyframes, reshape};
 use crate::editor::{ToolContext, format_time};
 use crate::lava::{Ease, Keyframe, KeyframeChannel, ShapeId};
@@ -44,7 +44,7 @@ fn channel_name(channel: KeyframeChannel) -> String {
 }
 
 /// Lays out a track's row and draws its name. Returns the response of the part that spans the time axis.
-fn track_row(ui: &mut Ui, name: &str) -> Response {
+pub(super) fn track_row(ui: &mut Ui, name: &str) -> Response {
     let (row, row_response) =
         ui.allocate_exact_size(vec2(ui.available_width(), TRACK_HEIGHT), Sense::hover());
     let (names, rect) = row.split_left_right_at_x(row.left() + NAMES_WIDTH);
@@ -73,6 +73,7 @@ fn diamond(ui: &Ui, centre: Pos2, radius: f32, fill: Color32) {
 impl TrackList {
     pub fn show(&mut self, ui: &mut Ui, axis: TimeAxis, cx: &mut ToolContext) {
         if shapes::selected(cx).is_empty() {
+            pour_tracks::show(ui, axis, cx);
             summaries(ui, axis, cx);
             return;
         }
@@ -261,7 +262,7 @@ fn summaries(ui: &mut Ui, axis: TimeAxis, cx: &mut ToolContext) {
         .filter(|(row, _)| row.iter().any(|placed| placed.shape.event_times().next().is_some()))
         .take(MAX_SUMMARIES)
         .collect();
-    if animated.is_empty() {
+    if animated.is_empty() && cx.map.contents().pours.list().is_empty() {
         ui.add_space(theme::GAP);
         let advice = "Nothing is animated yet. Select a shape, then press Close in or Spread, \
             or turn on Auto key and drag its handles.";

@@ -35,6 +35,7 @@ pub(crate) fn show(ui: &mut Ui, lava: &mut LavaTool, cx: &mut ToolContext, comma
     }
     widgets::segmented_control(ui, &mut lava.kind, &KINDS);
     if lava.kind != Kind::Clearing {
+        super::look::current(ui, &mut cx.map);
         widgets::segmented_control(ui, &mut lava.is_pool, &SURFACE_MODES);
         if lava.is_pool {
             NumberField::length(

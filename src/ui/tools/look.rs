@@ -5,19 +5,28 @@ use egui::{Align2, Rect, Response, Sense, Stroke, StrokeKind, TextStyle, Ui, Wid
 use lucide_icons::Icon;
 
 use crate::assets;
-use crate::editor::tools::look::LookTool;
-use crate::editor::{Command, ToolContext};
-use crate::lava::{LavaRenderMode, Look};
+use crate::edit::Edit;
+use crate::editor::tools::look::{LookTool, add_look};
+use crate::editor::{Command, OpenMap, ToolContext};
+use crate::lava::{LavaRenderMode, Look, NamedLook, NamedLooks};
 use crate::ui::commands::Commands;
 use crate::ui::theme::{self, ROW};
 use crate::ui::widgets::colour_picker::to_color32;
 use crate::ui::widgets::number::NumberField;
-use crate::ui::widgets::{self, elide};
+use crate::ui::widgets::rename_field::RenameField;
+use crate::ui::widgets::{self, elide, look_menu};
 
 const PRESETS_PER_ROW: usize = 4;
 
-pub(crate) fn show(ui: &mut Ui, tool: &mut LookTool, cx: &mut ToolContext, commands: &mut Commands) {
-    let mut look = cx.look().clone();
+pub(crate) fn show(
+    ui: &mut Ui,
+    tool: &mut LookTool,
+    cx: &mut ToolContext,
+    rename: &mut RenameField,
+    commands: &mut Commands,
+) {
+    chooser(ui, &mut cx.map, rename);
+    let mut look = cx.map.look().clone();
     widgets::section(ui, "Presets");
     for row in assets::built_in_looks().chunks(PRESETS_PER_ROW) {
         widgets::side_by_side(ui, row, |ui, (name, preset), width| {
@@ -30,8 +39,8 @@ pub(crate) fn show(ui: &mut Ui, tool: &mut LookTool, cx: &mut ToolContext, comma
         });
     }
     controls(ui, &mut look);
-    if look != *cx.look() {
-        cx.map.preview(Some(cx.look_edit(look)));
+    if look != *cx.map.look() {
+        cx.map.preview(Some(cx.map.look_edit(look)));
     }
     let modes = [
         (
@@ -44,6 +53,53 @@ pub(crate) fn show(ui: &mut Ui, tool: &mut LookTool, cx: &mut ToolContext, comma
     commands.row(ui, &modes);
     compare(ui, tool, cx, commands);
     files(ui, cx, commands);
+}
+
+/// Chooses the look that new lava gets, if there is a choice.
+pub(super) fn current(ui: &mut Ui, map: &mut OpenMap) {
+    let looks = map.contents().looks.clone();
+    if !looks.list().is_empty() {
+        look_menu::row(ui, &mut map.current_look, &looks);
+    }
+}
+
+/// Chooses the look to edit, and adds, renames and deletes looks.
+fn chooser(ui: &mut Ui, map: &mut OpenMap, rename: &mut RenameField) {
+    let looks = map.contents().looks.clone();
+    look_menu::row(ui, &mut map.current_look, &looks);
+    let named = map.current_look.and_then(|id| looks.get(id));
+    if let Some(NamedLook { id, name, .. }) = named {
+        rename
+            .field(ui, &id.to_string(), [name, ""], |new| Edit::RenameLook { look: name.clone(), name: new });
+    }
+    let uses = map.contents().look_uses().filter(|&id| Some(id) == map.current_look).count();
+    widgets::side_by_side(ui, &[true, false], |ui, &adds, width| {
+        let (label, tip, refusal) = if adds {
+            let is_full = looks.list().len() == NamedLooks::MAX;
+            (
+                "New Look",
+                "Add a copy of this look, for some of the lava",
+                is_full.then(|| format!("A map holds {} looks besides its own", NamedLooks::MAX)),
+            )
+        } else if named.is_none() {
+            ("Delete Look", "", Some("The map's own look cannot be deleted".into()))
+        } else {
+            (
+                "Delete Look",
+                "Remove this look",
+                (uses > 0)
+                    .then(|| format!("{uses} of the shapes and pours use it. Give them another look first")),
+            )
+        };
+        let button = ui
+            .add_enabled_ui(refusal.is_none(), |ui| ui.add_sized([width, ROW], egui::Button::new(label)))
+            .inner;
+        match button.on_hover_text(tip).on_disabled_hover_text(refusal.unwrap_or_default()).clicked() {
+            true if adds => add_look(map),
+            true => map.apply(Edit::RemoveLook(map.look_name())),
+            false => {}
+        }
+    });
 }
 
 fn swatch(ui: &mut Ui, name: &str, look: &Look, width: f32, is_selected: bool) -> Response {
@@ -81,7 +137,7 @@ fn controls(ui: &mut Ui, look: &mut Look) {
             "Flow direction",
             "°",
             Look::DIRECTION,
-            "Where it flows to, clockwise from north",
+            "Where it flows to on level ground, clockwise from north",
         )
         .slider(ui, &mut look.direction);
         let mut octaves = look.octaves.into();
@@ -97,10 +153,17 @@ fn controls(ui: &mut Ui, look: &mut Look) {
             .slider(ui, &mut look.warp);
         NumberField::percent("Crust", Look::CRUST, "From open lava to closed plates")
             .slider(ui, &mut look.crust);
-        NumberField::length("Rim", Look::RIM, "The width of cooled lava along the shore")
+        NumberField::length("Rim", Look::RIM, "The width of cooled lava behind the lip")
             .slider(ui, &mut look.rim);
+        NumberField::percent("Lip", Look::LIP, "The width of the hot line where it starts to burn")
+            .slider(ui, &mut look.lip);
         NumberField::percent("Glow", Look::GLOW, "The light that it casts on the shore")
             .slider(ui, &mut look.glow);
+        widgets::section(ui, "Effects");
+        NumberField::percent("Embers", Look::EMBERS, "Sparks that rise from it").slider(ui, &mut look.embers);
+        NumberField::percent("Smoke", Look::SMOKE, "Fumes that drift over it").slider(ui, &mut look.smoke);
+        NumberField::percent("Heat haze", Look::HEAT_HAZE, "How much the hot air ripples what is behind it")
+            .slider(ui, &mut look.heat_haze);
     });
 }
 
@@ -108,14 +171,14 @@ fn compare(ui: &mut Ui, tool: &mut LookTool, cx: &mut ToolContext, commands: &mu
     widgets::section(ui, "A/B comparison");
     widgets::tight_row(ui, |ui| {
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width() - 166.0, ROW), Sense::hover());
-        let other = tool.other(cx.look());
+        let other = tool.other(cx.map.look());
         widgets::gradient(ui, rect.shrink(1.0), |heat| to_color32(other.ramp.evaluate(heat).colour));
         if ui
             .add_sized([80.0, ROW], egui::Button::new("Store"))
             .on_hover_text("Store the current look, to compare against")
             .clicked()
         {
-            tool.store(cx.look());
+            tool.store(cx.map.look());
         }
         commands.text_button(
             ui,

@@ -10,6 +10,7 @@ mod lava;
 mod look;
 mod mountain;
 mod place;
+mod pour;
 mod ruler;
 mod scatter;
 mod scene;
@@ -64,8 +65,9 @@ impl ToolPanel {
             ActiveTool::Copy(tool) => copy::show(ui, tool, cx, commands),
             ActiveTool::Spline(tool) => spline::show(ui, tool, cx, rename, commands),
             ActiveTool::Lava(tool) => lava::show(ui, tool, cx, commands),
+            ActiveTool::Pour(tool) => pour::show(ui, tool, cx, rename, commands),
             ActiveTool::Select(_) => select::show(ui, cx, rename, commands),
-            ActiveTool::Look(tool) => look::show(ui, tool, cx, commands),
+            ActiveTool::Look(tool) => look::show(ui, tool, cx, rename, commands),
             ActiveTool::Place(tool) => place::show(ui, tool, cx, models, rename, commands),
             ActiveTool::Scatter(tool) => scatter::show(ui, tool, cx, models, commands),
             ActiveTool::Arrange(_) => arrange::show(ui, cx, commands),

@@ -15,6 +15,13 @@ use crate::ui::{keys, theme, widgets};
 use crate::world::{Bookmark, Daylight, MapHeader};
 
 const DIAL_RADIUS: f32 = 56.0;
+/// Each with its sun's elevation.
+const TIMES_OF_DAY: [(f32, &str, &str); 3] = [
+    (21.0, "Day", "A low sun"),
+    (-2.0, "Dusk", "The sun has just set"),
+    (-30.0, "Night", "The moon and stars, with lava as the main light"),
+];
+const NIGHT_FROM: f32 = -8.0;
 
 pub(crate) fn show(
     ui: &mut Ui,
@@ -25,12 +32,30 @@ pub(crate) fn show(
     widgets::section(ui, "Sun and haze");
     let mut daylight = cx.map.contents().environment.daylight;
     ui.vertical_centered(|ui| dial(ui, &mut daylight));
+    let mut time =
+        TIMES_OF_DAY[[0.0, NIGHT_FROM].iter().filter(|&&limit| daylight.elevation < limit).count()].0;
+    if widgets::segmented_control(ui, &mut time, &TIMES_OF_DAY) {
+        daylight.elevation = time;
+    }
     NumberField::integer("Azimuth", "°", 0.0..=360.0, "The sun's direction, clockwise from north")
         .slider(ui, &mut daylight.azimuth);
-    NumberField::integer("Elevation", "°", Daylight::ELEVATION, "The sun's angle above the horizon")
-        .slider(ui, &mut daylight.elevation);
+    NumberField::integer(
+        "Elevation",
+        "°",
+        Daylight::ELEVATION,
+        "The sun's angle above the horizon. Below 0 come dusk and night",
+    )
+    .slider(ui, &mut daylight.elevation);
     NumberField::factor("Haze", Daylight::HAZE, "How quickly distant terrain fades")
         .slider(ui, &mut daylight.haze);
+    NumberField::integer(
+        "Exposure",
+        " EV",
+        Daylight::EXPOSURE,
+        "Brightens or darkens all that is lit. Lava keeps its colours",
+    )
+    .decimals(1)
+    .slider(ui, &mut daylight.exposure);
     if daylight != cx.map.contents().environment.daylight {
         cx.map.preview(Some(Edit::Daylight(daylight)));
     }
@@ -71,8 +96,12 @@ fn dial(ui: &mut Ui, daylight: &mut Daylight) {
     if let Some(offset) = response.interact_pointer_pos().map(|pointer| pointer - rect.center()) {
         daylight.azimuth = offset.x.atan2(-offset.y).to_degrees().rem_euclid(360.0).round();
         let elevation = 90.0 * (1.0 - offset.length() / DIAL_RADIUS);
-        daylight.elevation =
-            elevation.round().clamp(*Daylight::ELEVATION.start(), *Daylight::ELEVATION.end());
+        // At night the dial only turns the sky.
+        daylight.elevation = if daylight.elevation < 0.0 {
+            daylight.elevation
+        } else {
+            elevation.round().clamp(Daylight::LOWEST_SUNLIGHT, *Daylight::ELEVATION.end())
+        };
     }
     let painter = ui.painter();
     let centre = rect.center();
@@ -89,9 +118,14 @@ fn dial(ui: &mut Ui, daylight: &mut Daylight) {
             theme::MUTED,
         );
     }
-    let sun = centre + towards(daylight.azimuth) * DIAL_RADIUS * (1.0 - daylight.elevation / 90.0);
+    let sun = centre + towards(daylight.azimuth) * DIAL_RADIUS * (1.0 - daylight.elevation.max(0.0) / 90.0);
     painter.line_segment([centre, sun], Stroke::new(1.0, theme::ACCENT));
-    painter.circle(sun, 6.5, theme::GHOST, Stroke::new(1.5, Color32::WHITE));
+    painter.circle(
+        sun,
+        6.5,
+        if daylight.elevation < 0.0 { theme::FIELD } else { theme::GHOST },
+        Stroke::new(1.5, Color32::WHITE),
+    );
     response.on_hover_text("Drag the sun: it is low at the rim, and overhead in the middle");
 }
 

@@ -10,9 +10,9 @@ use crate::editor::tools::lava::DEFAULT_DEPTH;
 use crate::editor::{Command, ToolContext};
 use crate::lava::{Kind, Shape};
 use crate::ui::commands::Commands;
-use crate::ui::widgets;
 use crate::ui::widgets::number::NumberField;
 use crate::ui::widgets::rename_field::RenameField;
+use crate::ui::widgets::{self, look_menu};
 
 pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, rename: &mut RenameField, commands: &mut Commands) {
     shape_list::show(ui, cx, commands);
@@ -43,6 +43,14 @@ fn selected(ui: &mut Ui, cx: &mut ToolContext, rename_field: &mut RenameField, c
         outline(ui, &shape, cx);
     }
     extent(ui, &shape, cx);
+    let looks = cx.map.contents().looks.clone();
+    let mut look = shape.look;
+    if !looks.list().is_empty() && look_menu::row(ui, &mut look, &looks) {
+        cx.map.apply(Edit::UseLook {
+            ids: reshape::editable_with_copies(cx),
+            look: looks.name_of(look).into(),
+        });
+    }
     let actions = [
         (Command::Reroll, "Reroll", "Generate a new random outline, for ungrouped shapes"),
         (Command::Duplicate, "Duplicate", "Make a copy beside it"),

@@ -10,7 +10,7 @@ use crate::ui::keys;
 use crate::ui::theme::ROW;
 use crate::ui::widgets::number::NumberField;
 use crate::ui::widgets::rename_field::RenameField;
-use crate::ui::widgets::{self, material_menu};
+use crate::ui::widgets::{self, look_menu, material_menu};
 use crate::world::{MaterialKey, Materials, Spline, SplineKind, SplinePoint};
 
 const FILLINGS: [(bool, &str, &str); 2] =
@@ -50,7 +50,7 @@ fn depth(ui: &mut Ui, metres: &mut f32) -> bool {
     .slider(ui, metres)
 }
 
-fn next(ui: &mut Ui, tool: &mut SplineTool, cx: &ToolContext) {
+fn next(ui: &mut Ui, tool: &mut SplineTool, cx: &mut ToolContext) {
     widgets::section(ui, &format!("New {}", cx.tool.name()));
     let materials = &cx.map.contents().materials;
     if cx.tool == ToolId::Road {
@@ -65,6 +65,9 @@ fn next(ui: &mut Ui, tool: &mut SplineTool, cx: &ToolContext) {
         && tool.river.material == default_material(!tool.river_has_lava)
     {
         tool.river.material = default_material(tool.river_has_lava);
+    }
+    if tool.river_has_lava {
+        super::look::current(ui, &mut cx.map);
     }
     ui.weak("Click along its path, from its source.");
 }
@@ -103,6 +106,17 @@ fn selected(
     if let SplineKind::River { depth: mut metres, mut lava } = spline.way {
         changes.depth = depth(ui, &mut metres).then_some(metres);
         changes.lava = widgets::segmented_control(ui, &mut lava, &FILLINGS).then_some(lava);
+        let contents = cx.map.contents();
+        if let Some(puddle) = spline
+            .shapes
+            .iter()
+            .find_map(|&id| contents.lava.get(id))
+            .filter(|_| !contents.looks.list().is_empty())
+        {
+            let mut look = puddle.shape.look;
+            changes.look =
+                look_menu::row(ui, &mut look, &contents.looks).then(|| contents.looks.name_of(look).into());
+        }
         changes.reverse =
             widgets::button_row(ui, &[((), "Reverse", "Reverse the direction of flow")]).is_some();
     }

@@ -88,6 +88,12 @@ fn paint_icon(painter: &Painter, icon: OverlayIcon, at: Pos2) {
                 Color32::BLACK,
             );
         }
+        OverlayIcon::Vent { is_hot, is_selected } => {
+            let (fill, ink) =
+                if is_selected { (theme::ACCENT, Color32::WHITE) } else { (theme::BAR, theme::SELECTION) };
+            painter.circle(at, BADGE_RADIUS + 1.0 + f32::from(is_hot), fill, Stroke::new(2.0, ink));
+            painter.text(at, Align2::CENTER_CENTER, Icon::Flame.unicode(), theme::icon_font(14.0), ink);
+        }
         OverlayIcon::Point { is_hot, is_selected } => {
             let fill = if is_selected {
                 theme::ACCENT

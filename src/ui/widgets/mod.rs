@@ -2,6 +2,7 @@
 
 pub(super) mod colour_picker;
 pub(super) mod elide;
+pub(super) mod look_menu;
 pub(super) mod material_menu;
 pub(super) mod number;
 pub(super) mod rename_field;

@@ -70,6 +70,10 @@ impl<'a> NumberField<'a> {
         self.name
     }
 
+    pub fn unit(self, unit: &'a str) -> Self {
+        Self { unit, ..self }
+    }
+
     pub fn decimals(self, decimals: usize) -> Self {
         Self { decimals, ..self }
     }

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use crate::lava::{Area, Pour, ShapeId};
+use crate::lava::{Area, Kind, PlacedShape, Pour, ShapeId};
 use crate::world::{LavaQuery, RiverPoint};
 
 /// Must match `shaders/lava/strand.wgsl`.
@@ -57,15 +57,15 @@ impl FallFinder<'_> {
         if ground.grid.contains(position) { height } else { f64::NEG_INFINITY }
     }
 
-    /// Whether a point lies in the land or in a pool.
-    fn is_blocked(self, point: DVec3) -> bool {
+    /// Whether a point lies in the land, in poured lava on it, or in a pool.
+    fn is_blocked(self, point: DVec3, pools: &[&PlacedShape]) -> bool {
         let position = point.truncate();
         let Ok(column) = self.lava.ground.column(position) else { return true };
-        let pool = self.lava.shapes.lava_shape_at(position, point.z, self.seconds);
-        let is_in_land =
-            column.is_solid() && (column.bottom.unwrap_or(f64::MIN)..column.top).contains(&point.z);
-        self.lava.ground.grid.contains(position)
-            && (is_in_land || pool.is_some_and(|pool| pool.shape.level.is_some()))
+        let poured = || f64::from(self.lava.pours.sample(position, self.seconds).depth);
+        let is_in_land = column.is_solid()
+            && (column.bottom.unwrap_or(f64::MIN)..column.top + poured()).contains(&point.z);
+        let is_in_pool = pools.iter().any(|pool| pool.covers(position, point.z, self.seconds));
+        self.lava.ground.grid.contains(position) && (is_in_land || is_in_pool)
     }
 
     /// The ground's height at `position`, if it is gentle up to there and falls away within `step` after.
@@ -81,8 +81,17 @@ impl FallFinder<'_> {
     fn launch(self, rim: DVec3, heading: DVec2, width: f64, look: Option<ShapeId>) -> Option<Strand> {
         let velocity = heading * LAUNCH_SPEED;
         let strand = Strand { rim, velocity, width, span: [-RUN_UP, MAX_FLIGHT], has_landed: false, look };
-        let times = (4..(MAX_FLIGHT / FLIGHT_STEP) as u32).map(|step| f64::from(step) * FLIGHT_STEP);
-        let Some(flight) = times.into_iter().find(|&time| self.is_blocked(strand.point_at(time))) else {
+        let reach = Area::from_points([rim.truncate(), strand.point_at(MAX_FLIGHT).truncate()]);
+        let is_pool = |placed: &&PlacedShape| {
+            placed.shape.level.is_some()
+                && placed.shape.kind != Kind::Clearing
+                && placed.bounds(self.seconds, self.seconds).intersection(reach).is_some()
+        };
+        let pools = Vec::from_iter(self.lava.shapes.iter().filter(is_pool));
+        // It leaves the lava that feeds it first.
+        let times = (16..(MAX_FLIGHT / FLIGHT_STEP) as u32).map(|step| f64::from(step) * FLIGHT_STEP);
+        let Some(flight) = times.into_iter().find(|&time| self.is_blocked(strand.point_at(time), &pools))
+        else {
             return Some(strand);
         };
         (rim.z - strand.point_at(flight).z >= MIN_DROP).then_some(Strand {
@@ -134,8 +143,7 @@ impl FallFinder<'_> {
             // Stepping from cell to cell finds each metre of a rim once.
             let height = self.rim_height(at.as_dvec2(), heading / heading.abs().max_element())?;
             let depth = f64::from(field.depth(block, index, tick));
-            let strand =
-                self.launch(at.as_dvec2().extend(height + 0.1 + 0.6 * depth), heading, 1.0, pour.look)?;
+            let strand = self.launch(at.as_dvec2().extend(height + 0.1 + depth), heading, 1.0, pour.look)?;
             let tail = if pour.cools.is_some() { since(cell.stops).max(-RUN_UP) } else { -RUN_UP };
             let head = since(cell.filled).min(strand.span[1]);
             let has_landed = strand.has_landed && head == strand.span[1];

@@ -6,7 +6,7 @@ mod teamwork;
 
 use std::collections::VecDeque;
 use std::panic::{self, AssertUnwindSafe};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::{mem, thread};
@@ -14,14 +14,16 @@ use std::{mem, thread};
 use autosave::Autosave;
 
 use super::file_watch::FileWatcher;
+use super::live_pours::LivePours;
 pub(crate) use super::messages::{Baseline, ImportedAsset, Recovery, Request, WorkerReport, WorkerState};
 use super::output_job::OutputJob;
-use crate::edit::{Edit, History, Stroke, StrokeApplier, Transaction};
+use crate::edit::{Edit, History, SetLook, Stroke, StrokeApplier, Transaction};
 use crate::editor::Notice;
 use crate::editor::camera_controller::CameraController;
 use crate::editor::waker::Waker;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, ensure};
 use crate::formats::images::ImageUsage;
+use crate::lava::{Look, ShapeId};
 use crate::progress::Progress;
 use crate::script::{self, image_file, look_file};
 use crate::store::{AutosaveJournal, AutosaveSummary, Document};
@@ -51,6 +53,7 @@ pub(super) struct Worker {
     import: Option<ImportedAsset>,
     job: Option<OutputJob>,
     notices: Vec<Notice>,
+    pub live_pours: Arc<LivePours>,
     wake: Waker,
 }
 
@@ -74,6 +77,7 @@ impl Worker {
             import: None,
             job: None,
             notices: Vec::new(),
+            live_pours: LivePours::new(wake.clone()),
             wake,
         };
         worker.watch_files();
@@ -124,6 +128,11 @@ impl Worker {
             },
             preview_grid: if let ActiveStroke::Preview(active) = &self.active {
                 Some(active.1.contents.grid())
+            } else {
+                None
+            },
+            preview_pours: if let ActiveStroke::Preview(active) = &self.active {
+                Some(active.1.contents.pours.clone())
             } else {
                 None
             },
@@ -178,7 +187,7 @@ impl Worker {
                 let before = self.document.contents.clone();
                 let transaction = match active {
                     ActiveStroke::Preview(active) if active.0 == edit => active.1,
-                    _ => edit.prepare_with_progress(&self.document, progress)?,
+                    _ => self.prepare(&edit, progress)?,
                 };
                 self.commit(edit, transaction)?;
                 if before.conflicts != self.document.contents.conflicts {
@@ -190,9 +199,7 @@ impl Worker {
             Request::Preview(None) | Request::DropStroke | Request::Close => Ok(()),
             Request::Preview(Some(edit)) => {
                 let edit = edit.within(self.work_area);
-                let prepared = edit
-                    .prepare_with_progress(&self.document, progress.clone())
-                    .and_then(Transaction::accepted);
+                let prepared = self.prepare(&edit, progress.clone()).and_then(Transaction::accepted);
                 // The previous preview stays in view until its replacement is ready.
                 self.active = if progress.is_cancelled() { active } else { ActiveStroke::None };
                 self.active = ActiveStroke::Preview(Box::new((edit, prepared?)));
@@ -225,8 +232,8 @@ impl Worker {
             Request::Save => self.save(),
             Request::SaveAs(root) => self.save_as(&root),
             Request::SaveHistory(path) => script::write(&self.history.script(), &path),
-            Request::LoadLook(path) => self.apply(look_file::read(&path)?),
-            Request::SaveLook(path) => look_file::write(&self.document.contents.look, &path),
+            Request::LoadLook(path, look) => self.load_look(&path, look),
+            Request::SaveLook(path, look) => look_file::write(self.document.contents.look_of(look), &path),
             Request::ImportLand(import) => self.import_land(*import, &progress),
             Request::NewFromHeightmap(import, step) => self.make_from_heightmap(*import, step, &progress),
             Request::StartJob(output) => {
@@ -262,6 +269,39 @@ impl Worker {
             Request::Compare(other) => self.compare(other.as_deref(), &progress),
             Request::SaveComparison(file) => self.save_comparison(&file, &progress),
         }
+    }
+
+    fn prepare(&self, edit: &Edit, progress: Progress) -> Result<Transaction> {
+        let mut transaction = Transaction::begin(&self.document);
+        transaction.progress = progress;
+        // After any other edit, a pour stays as it was until its new flow is whole.
+        if edit.changes_a_vent() {
+            transaction.pour_watcher = Some(self.live_pours.clone());
+        }
+        self.live_pours.restart();
+        let prepared = edit.prepare_in(transaction, &self.document);
+        self.live_pours.restart();
+        prepared
+    }
+
+    fn load_look(&mut self, path: &Path, id: Option<ShapeId>) -> Result<()> {
+        let contents = &self.document.contents;
+        let name = contents.looks.name_of(id).to_owned();
+        ensure!(id.is_none() || !name.is_empty(), "the look that it was loaded into has been deleted");
+        self.apply(match look_file::read(path)? {
+            Edit::Look(set) => Edit::Look(SetLook { name, ..set }),
+            Edit::Ramp(ramp) if id.is_some() => {
+                Edit::Look(SetLook { name, look: Look { ramp, ..contents.look_of(id).clone() } })
+            }
+            edit => edit,
+        })?;
+        if look_file::is_converted(path) {
+            let file = path.file_name().unwrap_or_default().display();
+            self.notices.push(Notice::Done(format!(
+                "Loaded {file}. It has no `format: 6`, so its colours were converted to look as they did"
+            )));
+        }
+        Ok(())
     }
 
     fn commit(&mut self, edit: Edit, transaction: Transaction) -> Result<()> {
@@ -306,6 +346,7 @@ impl Worker {
         self.autosave.discard();
         *self = Self {
             untitled_recovery_dir: self.untitled_recovery_dir.take(),
+            live_pours: self.live_pours.clone(),
             ..Self::new(document, self.wake.clone())
         };
         self.read_models();

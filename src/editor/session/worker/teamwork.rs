@@ -94,6 +94,10 @@ impl Worker {
         let (notices, reloaded) = reload_and_rebase(&mut self.document, &mut self.history);
         self.notices.extend(notices);
         self.prepare_to_draw(&reloaded.before);
+        let pours = &self.document.contents.pours;
+        if !pours.list().is_empty() && (!reloaded.tiles.is_empty() || *pours != reloaded.before.pours) {
+            self.apply(Edit::PourAgain)?;
+        }
         // The UI offers to finish a pending merge, so its errors are not reported here too.
         let awaits_merge =
             || self.document.root().and_then(vcs::unmerged).is_some_and(|(_, files)| !files.is_empty());

@@ -79,7 +79,10 @@ impl Drag<LavaTool> for FreehandDrag {
 
     fn finish(self: Box<Self>, tool: &mut LavaTool, cx: &mut ToolContext) {
         match self.fit(tool, cx.symmetry.get()) {
-            Ok(shapes) => {
+            Ok(mut shapes) => {
+                for shape in shapes.iter_mut().filter(|shape| shape.kind != Kind::Clearing) {
+                    shape.look = cx.map.look_id();
+                }
                 let count = shapes.len();
                 let message = if count == 1 {
                     "Fitted one shape".into()

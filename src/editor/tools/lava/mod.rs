@@ -90,7 +90,7 @@ impl LavaTool {
             pulls: Default::default(),
             appears: None,
             ends: None,
-            look: cx.look_name(),
+            look: if kind == Kind::Clearing { String::new() } else { cx.map.look_name() },
         }
     }
 }

@@ -9,6 +9,7 @@ use crate::editor::tools::{Drag, Tool};
 use crate::editor::viewport::{Overlay, OverlayIcon, to_millimetres};
 use crate::editor::{Command, ToolContext, shapes};
 use crate::lava::{ShapeId, Spawn, Symmetry, SymmetryCopy};
+use crate::world::LavaQuery;
 
 /// In points.
 const ICON_RADIUS: f32 = 14.0;
@@ -76,7 +77,11 @@ pub(crate) fn draw(cx: &ToolContext, overlay: &mut Overlay) {
     let contents = cx.map.contents();
     for (number, spawn) in (1..).zip(contents.spawns.list()) {
         let Some(position) = cx.projector().on_ground(spawn.at) else { continue };
-        let burns = contents.lava.is_lava(spawn.at, position.z, cx.timeline.seconds);
+        let burns = LavaQuery::new(cx.map.shown().ground(), contents).burns(
+            spawn.at,
+            position.z,
+            cx.timeline.seconds,
+        );
         let is_selected = cx.selection.spawn() == Some(spawn.id);
         overlay.icon(OverlayIcon::Spawn { number, is_selected, burns }, cx.projector().to_screen(position));
     }

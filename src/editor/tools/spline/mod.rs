@@ -172,7 +172,7 @@ impl Tool for SplineTool {
                 material,
                 depth: self.river_depth,
                 lava: self.river_has_lava,
-                look: if self.river_has_lava { cx.look_name() } else { String::new() },
+                look: if self.river_has_lava { cx.map.look_name() } else { String::new() },
             })
         })
     }

@@ -120,10 +120,6 @@ impl GpuPours {
         self.revision += u64::from(has_changed || !old.is_empty());
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.list.is_empty()
-    }
-
     /// The look and the bounds of each block that has lava.
     pub fn bounds(&self, terrain: Bounds) -> impl Iterator<Item = (usize, Bounds)> {
         self.list.iter().flat_map(move |pour| {
