@@ -101,6 +101,12 @@ fn sample_thickness(sample: vec2u) -> vec3f {
     );
 }
 
+// Whether the sample nearest to a position has land.
+fn is_land(position: vec2f) -> bool {
+    let on_region = clamp(position, frame.active_region.xy, frame.active_region.zw) - frame.active_region.xy;
+    return sample_thickness(vec2u(on_region / frame.step + 0.5)).z > 0.0;
+}
+
 // The UV of a position in the textures that have one texel per sample.
 fn sample_uv(position: vec2f) -> vec2f {
     return (vec2f(frame.first_sample) + (position - frame.active_region.xy) / frame.step + 0.5)

@@ -5,6 +5,8 @@
 #import common::haze::haze_colour
 #import lava::noise::lattice_random
 
+override IS_NIGHT: bool = false;
+
 const NADIR = vec3f(0.085, 0.11, 0.165);
 const CLOUD_IN_SHADE = vec3f(0.42, 0.42, 0.52);
 // In radians.
@@ -46,7 +48,9 @@ fn fs_sky(in: FullscreenVaryings) -> @location(0) vec4f {
     let sunward = max(dot(direction, frame.true_sun), 1e-4);
     let disc = smoothstep(0.99988, 0.99994, sunward) * smoothstep(-0.004, 0.0, direction.z);
     colour += frame.sunlight * (0.1 * pow(sunward, 40.0) + 0.35 * pow(sunward, 900.0) + 8.0 * disc) * (1.0 - frame.night);
-    colour += (stars(direction) * smoothstep(0.0, 0.3, direction.z) + moon(direction)) * frame.night;
+    if IS_NIGHT {
+        colour += (stars(direction) * smoothstep(0.0, 0.3, direction.z) + moon(direction)) * frame.night;
+    }
 
     let cloud_uv = direction.xy / (abs(direction.z) + 0.14) * 0.085;
     let density = cloud_density(cloud_uv);

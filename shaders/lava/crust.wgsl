@@ -25,7 +25,7 @@ fn crust_reflection(lava: Lava, stop: vec4f, site: LavaSite, slope: vec2f, light
     let sky = mix(light.horizon, light.zenith, saturate(0.8 * mirrored.z)) * vec3f(0.9, 0.85, 0.7) * smoothstep(-0.05, 0.25, mirrored.z);
     let fresnel = 0.03 + 0.12 * pow(1.0 - saturate(dot(normal, site.to_eye)), 5.0);
     // What faces sideways catches the light of the cracks.
-    let from_cracks = flow.glow * 0.035 * smoothstep(0.1, 1.2, length(lava.gradient)) * (1.0 - site.cooled);
+    let from_cracks = flow.glow * 0.0105 * smoothstep(0.1, 1.2, length(lava.gradient)) * (1.0 - site.cooled);
     let sheen = fresnel * (sky + highlight * light.sunlight * saturate(dot(normal, light.sun))) + from_cracks;
     // Melt outshines what it reflects, so it keeps the ramp's colour.
     let cold = (1.0 - smoothstep(0.2, 0.6, lava.heat)) * (1.0 - smoothstep(0.05, 0.4, peak(stop.rgb)));

@@ -1,39 +1,29 @@
 // Heat haze: the hot air over lava shifts the picture behind it.
 
 #import common::depth::scene_depth
-#import common::frame::{frame, repeat_sampler, variation}
 #import common::fullscreen::FullscreenVaryings
-#import lava::light_map::nearby_lava
-#import lava::screen::{position_at, texel_at}
+#import lava::gbuffer::HAZE_SCALE
+#import lava::screen::texel_at
 #import lava::slot::{ROUND_SECONDS, slot}
 
 @group(2) @binding(0) var picture: texture_2d<f32>;
 @group(2) @binding(1) var picture_sampler: sampler;
+@group(3) @binding(0) var lit_scene: texture_2d<f32>;
 
 // The largest shift, as a share of the picture's height.
-const MAX_SHIFT = 0.012;
-
-fn heat_at(position: vec3f) -> f32 {
-    let lava = nearby_lava(position.xy);
-    return lava.heat_haze * smoothstep(0.0, 0.7, sqrt(lava.coverage) - 0.08) * exp(-max(position.z - lava.height, 0.0) / 4.0);
-}
+const MAX_SHIFT = 0.0035;
 
 @fragment
 fn fs_heat_haze(in: FullscreenVaryings) -> @location(0) vec4f {
     let uv = in.ndc * vec2f(0.5, -0.5) + 0.5;
-    let position = position_at(in.ndc);
-    let distance = length(position);
-    // The air just before the scene, and the air near the eye. It takes some metres of either to bend the light.
-    let direction = position / distance;
-    let heat = max(heat_at(position - direction * min(4.0, 0.5 * distance)), heat_at(direction * min(0.5 * distance, 22.0)));
-    let amount = heat * smoothstep(1.0, 14.0, distance) * mix(0.25, 40.0 / (40.0 + frame.terrain_distance), frame.perspective);
+    let amount = -textureLoad(lit_scene, texel_at(in.ndc), 0).a * HAZE_SCALE;
 
-    // Two sheets of noise rise at different speeds, each by a whole number of repeats in a round.
+    // Waves that rise and bend one another. Each makes a whole number of turns in a round.
     let size = vec2f(textureDimensions(picture));
-    let at = uv * vec2f(size.x / size.y, 1.6);
-    let time = slot.seconds / ROUND_SECONDS;
-    let ripple = textureSampleLevel(variation, repeat_sampler, 0.5 * at + vec2f(1.0, 7.0) * time, 0.0).ab
-        - textureSampleLevel(variation, repeat_sampler, 0.8 * at + vec2f(-2.0, 15.0) * time, 0.0).ba;
+    let at = uv * vec2f(size.x / size.y, 1.0);
+    let turns = radians(360.0) * slot.seconds / ROUND_SECONDS;
+    let broad = sin(vec2f(47.0, -29.0) * at.x + vec2f(31.0, 59.0) * at.y + vec2f(37.0, 53.0) * turns);
+    let ripple = sin(vec2f(23.0, 67.0) * at.x + vec2f(131.0, 83.0) * at.y + 2.3 * broad + 1.4 * broad.yx + vec2f(109.0, 71.0) * turns);
     let shifted = clamp(uv + ripple * amount * MAX_SHIFT * vec2f(size.y / size.x, 1.0), 0.5 / size, 1.0 - 0.5 / size);
 
     // What stands in front of the hot air must not bleed into it.

@@ -4,7 +4,7 @@
 #import lava::crust::{CrustLight, crust_reflection}
 #import lava::heat::lava_at
 #import lava::layers::{steepness_of, velocity_on}
-#import lava::look::{Lava, LavaSite, Motion, emission_of, motion, ramp_at, still_site}
+#import lava::look::{Lava, LavaSite, Motion, emission_of, motion, still_site, stop_on}
 
 struct LavaPoint {
     // Metres east and north of the origin that the anchors were worked out for.
@@ -47,7 +47,7 @@ fn kit_colour(lava: Lava, site: LavaSite, slope: vec2f) -> vec4f {
         vec3f(0.5, 0.6, 0.8),
         vec3f(0.08, 0.2, 0.58),
     );
-    let stop = ramp_at(lava.heat);
+    let stop = stop_on(lava.heat, site);
     return vec4f(emission_of(stop) + crust_reflection(lava, stop, site, slope, light), 1.0);
 }
 

@@ -4,17 +4,8 @@
 #import common::frame::{GROUND, frame, is_outside_active_region, sheet_height}
 #import common::fullscreen::FullscreenVaryings
 #import lava::light_map::{light_map, light_sampler}
-#import lava::maps::{LOOKS, REGION_METRES, current_at, nearest_owner}
+#import lava::maps::{REGION_METRES, current_at, look_params, nearest_owner}
 #import lava::shore::shore_at
-
-// Must match `LookLight` in `src/render/drawables/lava/looks.rs`.
-struct LookLight {
-    colour: vec3f,
-    limit: f32,
-    heat_haze: f32,
-}
-
-@group(2) @binding(3) var<uniform> look_lights: array<LookLight, LOOKS>;
 
 fn uv_of(in: FullscreenVaryings) -> vec2f {
     return in.ndc * vec2f(0.5, -0.5) + 0.5;
@@ -35,13 +26,13 @@ fn fs_light_source(in: FullscreenVaryings) -> @location(0) vec4f {
     }
     coverage *= f32(!is_outside_active_region(centre));
     let owner = nearest_owner(wettest.xy);
-    let light = look_lights[owner.look];
+    let light = look_params[owner.look];
     let current = current_at(wettest.xy);
     // A current tears the crust open.
     let brightness = (1.0 - 0.85 * current.z) * (1.0 + 0.35 * min(length(current.xy) * current.w, 1.5));
     let height = max(owner.level, sheet_height(wettest.xy, GROUND));
     let amounts = vec4f(1.0, height - frame.light_datum, light.heat_haze * brightness, light.limit * brightness);
-    return select(amounts, vec4f(light.colour * brightness, 1.0), uv.x > 0.5) * coverage;
+    return select(amounts, vec4f(light.colour * 0.3 * brightness, 1.0), uv.x > 0.5) * coverage;
 }
 
 // A blur of four bilinear taps, which keeps the two halves apart.

@@ -78,6 +78,12 @@ fn ramp_at(heat: f32) -> vec4f {
     return vec4f(texel.rgb, exp2(4.0 * texel.a));
 }
 
+// The same, but lava that has set is dark, whatever colour the ramp starts with.
+fn stop_on(heat: f32, site: LavaSite) -> vec4f {
+    let stop = ramp_at(heat);
+    return mix(stop, vec4f(0.0, 0.0, 0.0, 1.0), smoothstep(0.85, 1.0, site.cooled) * (1.0 - saturate(4.0 * heat)));
+}
+
 // Linear light. At an intensity of 1, tone mapping turns it into the stop's own colour.
 fn emission_of(stop: vec4f) -> vec3f {
     return light_for(stop.rgb) + stop.rgb * (stop.a - 1.0);

@@ -16,6 +16,17 @@ const LOOKS = 16u;
 // The level of lava that lies on the ground.
 const NO_LEVEL: f32 = -1e6;
 
+// Must match `LookParams` in `src/render/drawables/lava/looks.rs`.
+struct LookParams {
+    // The light that it casts, and the most of it that a surface may reflect.
+    colour: vec3f,
+    limit: f32,
+    heat_haze: f32,
+    rim: f32,
+}
+
+@group(2) @binding(3) var<uniform> look_params: array<LookParams, LOOKS>;
+
 // The topmost shape or pour at a position, or else the nearest.
 struct Owner {
     // How far its keyframes have moved it.

@@ -1,7 +1,7 @@
 // Embers and smoke. Each cell of a grid round the view's focus may emit one particle in each cycle. A particle follows
 // from a hash of its cell and cycle, with no simulated state, so any time can be drawn at once, and always the same.
 
-#import common::frame::{GROUND, frame, is_outside_active_region, sheet_height}
+#import common::frame::{GROUND, frame, is_land, is_outside_active_region, sheet_height}
 #import common::light::SKYLIGHT
 #import lava::light_map::{nearby_colour, nearby_lava}
 #import lava::maps::{current_at, nearest_owner}
@@ -39,7 +39,7 @@ fn particle(index: u32, cell_metres: f32, seconds: f32, chance: f32) -> Particle
     let owner = nearest_owner(position);
     let current = current_at(position);
     // More rises where the crust is torn: along the shore, and in a current.
-    let inside = max(shore.any_lava, shore.open_pools);
+    let inside = max(select(-1.0, shore.any_lava, is_land(position)), shore.open_pools);
     let stirred = (0.45 + 0.55 * max(1.0 - smoothstep(1.0, 9.0, inside), current.w)) * (1.0 - current.z * current.w);
     let exists = inside > 0.0 && owner.look == slot.look && draw.z < chance * stirred && !is_outside_active_region(position);
     return Particle(

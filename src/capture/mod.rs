@@ -14,7 +14,7 @@ use image::RgbImage;
 
 use crate::bake::{BakeSettings, BakedTerrain};
 use crate::error::{Error, InFile, Result, ensure, within};
-use crate::lava::{LATTICES, LavaRenderMode};
+use crate::lava::{FlowOffsets, LavaRenderMode};
 use crate::progress::Progress;
 use crate::render::{Gpu, OffscreenTarget, Quality, Renderer, Scene};
 use crate::store::pyramid::Pyramid;
@@ -58,7 +58,7 @@ pub(crate) struct Capture {
     /// The times of the first frame: on the timeline, and of the lava's pattern.
     pub seconds: f64,
     pub flow_seconds: f64,
-    pub flow_offsets: Vec<[DVec3; LATTICES]>,
+    pub flow_offsets: Vec<FlowOffsets>,
     pub clip: Option<Clip>,
 }
 

@@ -19,7 +19,9 @@ pub(crate) use freehand::region::FreehandRegion;
 pub(crate) use freehand::{fit_centred_shape, fit_shapes};
 pub use keyframes::Ease;
 pub(crate) use keyframes::{Keyframe, KeyframeChannel, KeyframeTrack, MAX_PULL, MAX_SCALE, MIN_PULL};
-pub(crate) use look::flow::{CLASSIC_TEXTURE_MOTIONS, CLASSIC_TEXTURES, CRUSTS, FlowLattice, LATTICES};
+pub(crate) use look::flow::{
+    CLASSIC_TEXTURE_MOTIONS, CLASSIC_TEXTURES, CRUSTS, FlowLattice, FlowOffsets, LATTICES,
+};
 pub(crate) use look::named::{NamedLook, NamedLooks};
 pub(crate) use look::ramp::{Ramp, RampInterpolation, Stop};
 pub(crate) use look::{LavaRenderMode, Look, LookFields, OCTAVES};

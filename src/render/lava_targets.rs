@@ -7,11 +7,11 @@ use glam::UVec2;
 use wgpu::BindingResource::{Sampler, TextureView};
 
 use super::cascades::CASCADES;
-use super::drawables::lava::looks::{LOOKS, LookLight};
+use super::drawables::lava::looks::{LOOKS, LookParams};
 use super::drawables::lava::{GpuLava, REGION_METRES};
 use super::gpu::context::GpuContext;
 use super::gpu::device::TextureSpec;
-use super::gpu::pipelines::{DEPTH_FORMAT, HDR_FORMAT, OWNER_FORMAT};
+use super::gpu::pipelines::{DEPTH_FORMAT, GBUFFER_FORMAT, HDR_FORMAT, OWNER_FORMAT};
 use super::profile::RenderProfile;
 use super::view_targets::HdrTexture;
 
@@ -29,8 +29,14 @@ pub(super) struct LavaTargets {
     /// The lava's light before it is blurred, and its pyramid, whose first level ends up as the light map.
     pub light_source: HdrTexture,
     pub light_levels: Vec<HdrTexture>,
-    /// The looks' lights when the pyramid was last drawn.
-    pub drawn_lights: Cell<Option<[LookLight; LOOKS]>>,
+    /// The looks' params when the pyramid was last drawn.
+    pub drawn_params: Cell<Option<[LookParams; LOOKS]>>,
+    /// The same when the prepass was last drawn, with the looks that were in view.
+    pub prepass_key: Cell<Option<([LookParams; LOOKS], u32)>>,
+    /// The scene with the lava's light on it.
+    pub lit_scene: HdrTexture,
+    pub gbuffer: wgpu::TextureView,
+    pub gbuffer_group: wgpu::BindGroup,
     /// Each pixel's look, as a depth.
     pub look_mask: wgpu::TextureView,
     /// For each look: its resources, the lava map, and the scene's colour and depth.
@@ -84,9 +90,16 @@ impl LavaTargets {
             TextureView(&owners),
             TextureView(&lava.currents),
             TextureView(&lava.far_looks.view),
-            lava.looks.lights_uniform.as_entire_binding(),
+            lava.looks.params_uniform.as_entire_binding(),
         ];
+        let gbuffer =
+            TextureSpec { layers: 2, ..TextureSpec::render_target("lava G-buffer", size, GBUFFER_FORMAT) }
+                .create(gpu);
         Self {
+            prepass_key: Cell::default(),
+            lit_scene: HdrTexture::new(context, "lit scene", size),
+            gbuffer_group: gpu.bind_group(&pipelines.layouts.lava_gbuffer, &[TextureView(&gbuffer)]),
+            gbuffer,
             look_groups: array::from_fn(look_group),
             maps_group: gpu.bind_group(&pipelines.layouts.lava_maps, &maps),
             glow_map: cascaded("glow map", half_side, HDR_FORMAT),
@@ -94,7 +107,7 @@ impl LavaTargets {
                 .create(gpu),
             light_source: light(0),
             light_levels: (0..LIGHT_LEVELS).map(light).collect(),
-            drawn_lights: Cell::default(),
+            drawn_params: Cell::default(),
             look_mask: TextureSpec::render_target("look mask", size, DEPTH_FORMAT).create(gpu),
             map,
             owners,

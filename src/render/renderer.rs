@@ -44,6 +44,12 @@ struct SceneCacheKey {
 }
 
 impl SceneCacheKey {
+    /// Whether the lava's light map still holds. It does not depend on the camera.
+    fn has_same_lava(&self, other: &Self) -> bool {
+        (self.terrain_revision, self.lava_revisions) == (other.terrain_revision, other.lava_revisions)
+            && self.fans == other.fans
+    }
+
     fn new(scene: &Scene, drawables: &Drawables) -> Self {
         Self {
             camera: scene.camera,
@@ -87,8 +93,12 @@ impl Renderer {
         let uploaded_bytes = self.upload(scene);
         let key = SceneCacheKey::new(scene, &self.drawables);
         if self.cache_key.as_ref() != Some(&key) {
+            let has_same_lava = self.cache_key.as_ref().is_some_and(|old| old.has_same_lava(&key));
             for view in [&mut self.draft, &mut self.full].into_iter().flatten() {
                 view.invalidate();
+                if !has_same_lava {
+                    view.targets.lava.drawn_params.set(None);
+                }
             }
         }
         let context = &self.context;

@@ -4,7 +4,7 @@ use glam::{DVec3, UVec2};
 
 use super::gpu::device::PassAttachments;
 use crate::bake::BakedTerrain;
-use crate::lava::{LATTICES, LavaRenderMode};
+use crate::lava::{FlowOffsets, LavaRenderMode};
 use crate::view::{Camera, FarNodeSet, OverlayParams, PropInstance, ResidentTiles, Shading};
 use crate::world::Contents;
 
@@ -32,8 +32,8 @@ pub(crate) struct Scene<'a> {
     pub arena_seconds: f64,
     /// The time of the lava's flow animation.
     pub flow_seconds: f64,
-    /// An offset, in cells, for each noise lattice of each look.
-    pub flow_offsets: &'a [[DVec3; LATTICES]],
+    /// For each of the looks, or for none.
+    pub flow_offsets: &'a [FlowOffsets],
     pub lava_mode: LavaRenderMode,
     pub skip_hidden_shapes: bool,
     /// Whether a gesture is under way, so that refining a draft would be wasted.

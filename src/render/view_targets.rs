@@ -27,7 +27,9 @@ pub(super) struct HdrTexture {
 
 impl HdrTexture {
     pub fn new(context: &GpuContext, label: &'static str, size: UVec2) -> Self {
-        let view = TextureSpec::render_target(label, size.max(UVec2::ONE), HDR_FORMAT).create(&context.gpu);
+        let spec = TextureSpec::render_target(label, size.max(UVec2::ONE), HDR_FORMAT);
+        let copies = wgpu::TextureUsages::COPY_SRC | wgpu::TextureUsages::COPY_DST;
+        let view = TextureSpec { usage: spec.usage | copies, ..spec }.create(&context.gpu);
         let resources = [TextureView(&view), Sampler(&context.samplers.clamped)];
         Self { bind_group: context.gpu.bind_group(&context.pipelines.layouts.post_source, &resources), view }
     }

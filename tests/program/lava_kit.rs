@@ -13,9 +13,10 @@ fn exported(script: &str) -> Sandbox {
 #[test]
 fn an_independent_compiler_accepts_the_glsl_and_the_hlsl() {
     let sandbox = exported("[]");
-    for mode in ["simplex", "classic"] {
-        let glsl = format!("my kit/lava_{mode}.glsl");
-        let entry_point = format!("{mode}_lava");
+    for (prefix, mode) in [("", "simplex"), ("", "classic"), ("flowing_", "simplex"), ("flowing_", "classic")]
+    {
+        let glsl = format!("my kit/{prefix}lava_{mode}.glsl");
+        let entry_point = format!("{prefix}{mode}_lava");
         expect(&mut sandbox.command("glslangValidator", &["-S", "frag", &glsl]), 0);
         expect(
             &mut sandbox.command(

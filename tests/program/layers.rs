@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::common;
 
 /// From the top: each module, and what it may not name.
-const LAYERS: [(&str, &[&str]); 22] = [
+const LAYERS: [(&str, &[&str]); 23] = [
     ("error", &["wgpu", "egui", "winit"]),
     ("math", &["wgpu", "egui", "winit"]),
     ("progress", &["wgpu", "egui", "winit"]),
@@ -25,6 +25,7 @@ const LAYERS: [(&str, &[&str]); 22] = [
     ("export", &["wgpu", "egui", "winit"]),
     ("view", &["wgpu", "egui", "winit"]),
     ("render", &["egui", "winit"]),
+    ("capture", &["wgpu", "egui", "winit"]),
     ("editor", &["wgpu", "egui", "winit", "Instant"]),
     ("ui", &[]),
     ("cli", &[]),

@@ -17,6 +17,7 @@ mod layers;
 #[cfg(unix)]
 mod losses;
 mod maps;
+mod pours;
 mod props;
 #[cfg(unix)]
 mod team_model;

@@ -19,7 +19,7 @@ use crate::world::Ground;
 const VENT: Vent = Vent {
     at: DVec2::new(512.0, 512.0),
     rate: 20.0,
-    seconds: 300.0,
+    seconds: 260.0,
     viscosity: 1000.0,
     yield_strength: 500.0,
     runs_on: 0.0,
@@ -100,12 +100,11 @@ fn greatest_gap(one: &[IVec2], other: &[IVec2]) -> f64 {
 }
 
 fn against_a_plain_solver(hills: &Document) -> Result<Measurement> {
-    let vent = std::env::var("TEMP_VENT").map_or(VENT, |t| text::from_ron(&t).unwrap()); // TEMP
-    let milliseconds = median_of_runs(3, || Ok(timed(|| simulate(vent, hills))?.1))?;
-    let (field, _) = simulate(vent, hills)?;
+    let milliseconds = median_of_runs(3, || Ok(timed(|| simulate(VENT, hills))?.1))?;
+    let (field, _) = simulate(VENT, hills)?;
     let bounds = field.area().ok_or_else(|| Error::new("the pour is empty"))?.expanded(4.0);
     let size = bounds.size().as_ivec2() + 1;
-    let (plain, baseline) = timed(|| plain_solver(vent, hills.ground(), bounds.min.as_ivec2(), size))?;
+    let (plain, baseline) = timed(|| plain_solver(VENT, hills.ground(), bounds.min.as_ivec2(), size))?;
     let poured = covered_cells(&field);
     let gap = greatest_gap(&poured, &plain);
     let note = format!(
@@ -155,7 +154,7 @@ fn preview(hills: Document) -> Result<Measurement> {
 fn larger_against_smaller() -> Result<Measurement> {
     let plain = Template::Flat.at_sample_size(&Progress::default())?;
     let run = |rate: f32| timed(|| simulate(Vent { rate, seconds: 100.0, runs_on: 200.0, ..VENT }, &plain));
-    let [((small, small_bytes), baseline), ((large, large_bytes), milliseconds)] = [run(40.0)?, run(820.0)?];
+    let [((small, small_bytes), baseline), ((large, large_bytes), milliseconds)] = [run(40.0)?, run(660.0)?];
     let [small_area, large_area] = [&small, &large].map(|field| covered_cells(field).len() as f64);
     let note = format!(
         "{:.1}× the area takes {:.1}× the memory: {:.1} MB for {large_area} m²",

@@ -53,7 +53,7 @@ pub(super) const fn padded_index(cell: usize) -> usize {
 pub(super) fn gather(around: [&Cells; 9]) -> Padded {
     let mut padded = [0.0; PADDED_CELLS];
     for (y, row) in padded.chunks_exact_mut(ROW).enumerate() {
-        let blocks = &around[3 * ((y + SIDE - 1) / SIDE)..];
+        let blocks = &around[3 * y.div_ceil(SIDE)..];
         let start = (y + SIDE - 1) % SIDE * SIDE;
         row[0] = blocks[0][start + SIDE - 1];
         row[1..=SIDE].copy_from_slice(&blocks[1][start..start + SIDE]);

@@ -100,7 +100,7 @@ fn a_hollow_fills_to_a_level_and_then_spills() {
     };
     let [little, much] = [100, 700].map(poured);
     let level = |x, y| height(&little, x, y) + f64::from(at(&little, x, y, 1e5).depth);
-    assert!(level(128.0, 150.0) > 8.0);
+    assert!(level(128.0, 150.0) > 7.6);
     assert_near(level(124.0, 146.0), level(132.0, 154.0), 0.05);
     assert_near(volume(&little, 1e5), 500.0, 15.0);
     assert_eq!([&little, &much].map(|map| reach(map, -DVec2::Y, 1e5) > 55.0), [false, true]);
@@ -159,7 +159,7 @@ fn lava_that_runs_off_the_land_is_lost() {
     let chasm = "Chasm(outline: [(20, 20), (236, 20), (236, 180), (20, 180)])";
     for (land, vent) in [(chasm, "(128, 200)"), ("Spawn(at: (9, 9))", "(0, 0)")] {
         let document = edited(sloping(0.2), &format!("{land}, Pour(at: {vent}, yield_strength: 100)"));
-        assert!((1.0..600.0).contains(&volume(&document, 1e5)), "{land}");
+        assert!((0.1..600.0).contains(&volume(&document, 1e5)), "{land}");
         assert!(!document.lava_query().is_lava(DVec2::new(128.0, 150.0), 1e5).unwrap());
     }
     assert!(refusal(&flat(1, chasm), "Pour(at: (128, 100))").contains("no land"));

@@ -7,7 +7,7 @@ pub(crate) use terrain_overlays::OverlayKind;
 use terrain_overlays::TerrainOverlays;
 
 use super::ToolContext;
-use crate::lava::{FlowLattice, LATTICES, LavaRenderMode, ShapeId};
+use crate::lava::{FlowLattice, FlowOffsets, LATTICES, LavaRenderMode, ShapeId};
 use crate::view::{PropInstance, Shading};
 use crate::world::{Contents, MapFloor};
 
@@ -49,7 +49,7 @@ pub(crate) struct FlowClock {
     pub is_on: bool,
     pub seconds: f64,
     /// Without these, dragging the look's speed, scale or direction would fling the lava across the map.
-    pub offsets: Vec<[DVec3; LATTICES]>,
+    pub offsets: Vec<FlowOffsets>,
     /// The looks that the offsets belong to.
     looks: Vec<(Option<ShapeId>, [FlowLattice; LATTICES])>,
 }
@@ -62,10 +62,12 @@ impl FlowClock {
         if looks != self.looks {
             let carried_over = |(id, new): &(_, [FlowLattice; LATTICES])| {
                 let Some(index) = self.looks.iter().position(|(old, _)| old == id) else {
-                    return [DVec3::ZERO; LATTICES];
+                    return FlowOffsets::default();
                 };
                 let at = |lattice: FlowLattice| lattice.evaluate(focus, self.seconds);
-                std::array::from_fn(|i| self.offsets[index][i] + (at(self.looks[index].1[i]) - at(new[i])))
+                FlowOffsets(std::array::from_fn(|i| {
+                    self.offsets[index].0[i] + (at(self.looks[index].1[i]) - at(new[i]))
+                }))
             };
             self.offsets = looks.iter().map(carried_over).collect();
             self.looks = looks;

@@ -1,7 +1,6 @@
 //! Passes a pour from the worker to the UI thread while it is being simulated, so that it is seen to grow.
 
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
 
 use crate::edit::PourWatcher;
 use crate::editor::waker::Waker;
@@ -9,22 +8,23 @@ use crate::lava::{Pour, Pours};
 use crate::store::locked;
 use crate::world::Contents;
 
-const INTERVAL: Duration = Duration::from_millis(200);
+/// The simulation asks every few steps. A look at it after so many of those costs a few per cent of its time.
+const INTERVAL: u32 = 80;
 
 pub(crate) struct LivePours {
-    /// The pours that have not been taken yet, and when the last were shown.
-    latest: Mutex<(Option<Pours>, Instant)>,
+    /// The pours that have not been taken yet, and how often the simulation has asked since.
+    latest: Mutex<(Option<Pours>, u32)>,
     wake: Waker,
 }
 
 impl LivePours {
     pub fn new(wake: Waker) -> Arc<Self> {
-        Arc::new(Self { latest: Mutex::new((None, Instant::now())), wake })
+        Arc::new(Self { latest: Mutex::default(), wake })
     }
 
     /// Drops what has not been taken, and waits a full interval before the next is due.
     pub fn restart(&self) {
-        *locked(&self.latest) = (None, Instant::now());
+        *locked(&self.latest) = (None, 0);
     }
 
     pub fn take(&self) -> Option<Arc<Pours>> {
@@ -34,11 +34,13 @@ impl LivePours {
 
 impl PourWatcher for LivePours {
     fn is_due(&self) -> bool {
-        locked(&self.latest).1.elapsed() >= INTERVAL
+        let (untaken, asked) = &mut *locked(&self.latest);
+        *asked += 1;
+        untaken.is_none() && *asked >= INTERVAL
     }
 
     fn show(&self, pours: Pours) {
-        *locked(&self.latest) = (Some(pours), Instant::now());
+        *locked(&self.latest) = (Some(pours), 0);
         (self.wake)();
     }
 }

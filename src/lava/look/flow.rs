@@ -53,6 +53,10 @@ pub(crate) struct FlowLattice {
     pulse: DVec3,
 }
 
+/// An offset in cells for each of a look's lattices.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct FlowOffsets(pub [DVec3; LATTICES]);
+
 impl FlowLattice {
     /// The lattice coordinates of a position at a time, in cells.
     pub fn evaluate(&self, position: DVec2, seconds: f64) -> DVec3 {

@@ -139,7 +139,7 @@ impl Look {
 
     /// The light that the lava casts. Crust shuts some of it in.
     pub fn glow_colour(&self) -> Vec3 {
-        self.molten_colour() * self.glow * (2.7 - 1.8 * self.crust)
+        self.molten_colour() * self.glow * (9.0 - 6.0 * self.crust)
     }
 
     /// The most of that light that a surface may reflect, and still be dimmer than the lava.

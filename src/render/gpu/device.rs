@@ -163,6 +163,8 @@ pub(crate) const CLEAR: wgpu::LoadOp<wgpu::Color> = wgpu::LoadOp::Clear(wgpu::Co
 #[derive(Default)]
 pub(crate) struct PassAttachments<'a> {
     pub colour: Option<(&'a TextureView, wgpu::LoadOp<wgpu::Color>)>,
+    /// It is loaded as `colour` is.
+    pub second_colour: Option<&'a TextureView>,
     pub resolve: Option<&'a TextureView>,
     pub depth: Option<(&'a TextureView, wgpu::LoadOp<f32>)>,
 }
@@ -174,11 +176,15 @@ impl<'a> PassAttachments<'a> {
 
     pub fn begin_pass<'e>(self, label: &str, encoder: &'e mut wgpu::CommandEncoder) -> wgpu::RenderPass<'e> {
         let store = wgpu::StoreOp::Store;
-        let colour = self.colour.map(|(view, load)| wgpu::RenderPassColorAttachment {
-            view,
-            depth_slice: None,
-            resolve_target: self.resolve,
-            ops: wgpu::Operations { load, store },
+        let second = self.second_colour.zip(self.colour.map(|(_, load)| load));
+        let colours = self.colour.into_iter().chain(second).map(|(view, load)| {
+            let ops = wgpu::Operations { load, store };
+            Some(wgpu::RenderPassColorAttachment {
+                view,
+                depth_slice: None,
+                resolve_target: self.resolve,
+                ops,
+            })
         });
         let depth = self.depth.map(|(view, load)| wgpu::RenderPassDepthStencilAttachment {
             view,
@@ -187,7 +193,7 @@ impl<'a> PassAttachments<'a> {
         });
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some(label),
-            color_attachments: &[colour.clone()][..usize::from(colour.is_some())],
+            color_attachments: &Vec::from_iter(colours),
             depth_stencil_attachment: depth,
             ..Default::default()
         })

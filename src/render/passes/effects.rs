@@ -11,13 +11,13 @@ use crate::render::view_targets::HdrTexture;
 
 /// Must match `GRID` in `shaders/lava/particles.wgsl`.
 const PARTICLE_GRID: u32 = 40;
-const EMBERS_PER_CELL: u32 = 2;
 /// For each strand of a fall.
 const SPLASH_DROPS: u32 = 14;
 const GLOW_PUFFS: u32 = 2;
 
 pub(super) fn draw_transparent(inputs: FrameInputs, encoder: &mut CommandEncoder) {
     let FrameInputs { context, drawables, targets, scene, .. } = inputs;
+    let embers_per_cell = if targets.profile.high_quality { 2 } else { 1 };
     let sprites = &drawables.lava.sprites;
     let mut pass =
         PassAttachments::colour(&targets.composite.view, LoadOp::Load).begin_pass("lava effects", encoder);
@@ -38,7 +38,7 @@ pub(super) fn draw_transparent(inputs: FrameInputs, encoder: &mut CommandEncoder
             sprites.draw(SPLASH_DROPS, count, &mut pass);
         }
         for (effect, amount, per_cell) in
-            [(LavaPass::Smoke, look.smoke, 1), (LavaPass::Embers, look.embers, EMBERS_PER_CELL)]
+            [(LavaPass::Smoke, look.smoke, 1), (LavaPass::Embers, look.embers, embers_per_cell)]
         {
             if amount > 0.0 {
                 bind(effect, &mut pass);
@@ -48,15 +48,20 @@ pub(super) fn draw_transparent(inputs: FrameInputs, encoder: &mut CommandEncoder
     }
 }
 
-/// Returns the composite itself if no lava in view has any haze.
+/// Returns the composite itself if no lava in view has any haze, or if a draft's pixels are too large to show it.
 pub(super) fn heat_haze<'a>(inputs: FrameInputs<'a>, encoder: &mut CommandEncoder) -> &'a HdrTexture {
     let FrameInputs { context, targets, .. } = inputs;
-    if inputs.looks_in_view().all(|(_, look)| look.heat_haze == 0.0) {
+    if !targets.profile.high_quality || inputs.looks_in_view().all(|(_, look)| look.heat_haze == 0.0) {
         return &targets.composite;
     }
     let hazed = targets.hazed.get_or_init(|| HdrTexture::new(context, "hazed", targets.size));
-    let mut groups = lava_maps::groups(targets, 0, &targets.lava.light_levels[0]);
-    groups[2] = &targets.composite.bind_group;
+    let lava = &targets.lava;
+    let groups = [
+        &targets.frame_group,
+        &lava.look_groups[0],
+        &targets.composite.bind_group,
+        &lava.lit_scene.bind_group,
+    ];
     let mut pass = PassAttachments::colour(&hazed.view, CLEAR).begin_pass("heat haze", encoder);
     context.draw_fullscreen(LavaPass::HeatHaze.key(targets.profile.msaa_samples), &groups, &mut pass);
     hazed

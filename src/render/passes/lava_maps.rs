@@ -28,7 +28,7 @@ pub(super) fn draw(inputs: CachedInputs, encoder: &mut CommandEncoder) {
     for cascade in 0..CASCADES {
         draw_cascade(cascade, inputs, encoder);
     }
-    targets.lava.drawn_lights.set(None);
+    targets.lava.prepass_key.set(None);
     if plan.has_lava_light {
         draw_currents(inputs, encoder);
         update_light_map(targets, drawables, context, encoder);
@@ -101,8 +101,8 @@ pub(super) fn update_light_map(
     context: &GpuContext,
     encoder: &mut CommandEncoder,
 ) {
-    let lights = Some(drawables.lava.looks.lights);
-    if targets.lava.drawn_lights.replace(lights) == lights {
+    let params = Some(drawables.lava.looks.params);
+    if targets.lava.drawn_params.replace(params) == params {
         return;
     }
     let levels = &targets.lava.light_levels;

@@ -25,6 +25,7 @@ pub(super) fn draw_band(
     let colour = targets.multisampled_colour.as_ref().unwrap_or(&targets.scene_colour.view);
     let attachments = PassAttachments {
         colour: Some((colour, if is_first { CLEAR } else { LoadOp::Load })),
+        second_colour: None,
         resolve: (is_last && targets.multisampled_colour.is_some()).then_some(&targets.scene_colour.view),
         depth: Some((&targets.depth, if is_first { LoadOp::Clear(0.0) } else { LoadOp::Load })),
     };
@@ -149,7 +150,9 @@ impl ScenePass<'_> {
     }
 
     fn sky(&mut self) {
-        self.inputs.context.draw_fullscreen(PipelineKey::Sky { samples: self.samples }, &[], &mut self.pass);
+        let pipeline =
+            PipelineKey::Sky { is_night: self.inputs.plan.frame.night > 0.0, samples: self.samples };
+        self.inputs.context.draw_fullscreen(pipeline, &[], &mut self.pass);
     }
 
     fn hole_interiors(&mut self) {

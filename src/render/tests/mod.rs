@@ -1,7 +1,10 @@
 mod baked;
 mod far;
+mod flow;
 mod kit;
 mod lava;
+mod lava_light;
+mod looks;
 mod overlays;
 mod props;
 mod shaders;
@@ -82,6 +85,16 @@ fn difference(one: &RgbImage, other: &RgbImage) -> f64 {
 fn mean_colour(frame: &RgbImage) -> DVec3 {
     frame.pixels().map(|pixel| DVec3::from(pixel.0.map(f64::from))).sum::<DVec3>()
         / frame.pixels().len() as f64
+}
+
+/// The correlation of two frames' red channels.
+fn correlation(one: &RgbImage, other: &RgbImage) -> f64 {
+    let [one, other] = [one, other].map(|frame| {
+        let mean = mean_colour(frame).x;
+        Vec::from_iter(frame.pixels().map(|pixel| f64::from(pixel[0]) - mean))
+    });
+    let product = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+    product(&one, &other) / (product(&one, &one) * product(&other, &other)).sqrt()
 }
 
 /// The mean difference between pixels this far apart.

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use crate::assets::shaders;
 use crate::render::drawables::lava::looks::{
-    FlowUniform, LookLight, MotionUniform, NoiseAnchor, SlotUniform,
+    FlowUniform, LookParams, MotionUniform, NoiseAnchor, SlotUniform,
 };
 use crate::render::drawables::props::ImpostorUniform;
 use crate::render::gpu::shader_composer::{Shader, ShaderComposer, composed_name};
@@ -88,8 +88,8 @@ fn the_editors_lava_uniforms_agree_with_rust() {
         rust_layout!(SlotUniform: eye_squares, eye_within, rounds, seconds, look, embers, smoke)
     );
     assert_eq!(
-        layout(&composed("lava/light_pyramid"), "LookLight"),
-        rust_layout!(LookLight: colour, limit, heat_haze)
+        layout(&composed("lava/maps"), "LookParams"),
+        rust_layout!(LookParams: colour, limit, heat_haze, rim)
     );
 }
 

@@ -16,7 +16,7 @@ impl TestApp {
         self.harness.input_mut().dropped_files.push(Arc::new(Dropped(path)));
     }
 
-    fn height(&self, x: f64, y: f64) -> f64 {
+    pub(super) fn height(&self, x: f64, y: f64) -> f64 {
         self.editor().context.map.committed().ground().height((x, y).into()).unwrap()
     }
 }

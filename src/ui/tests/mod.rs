@@ -5,6 +5,7 @@ mod land;
 mod lava;
 mod layout;
 mod monkey;
+mod pours;
 mod props;
 mod teams;
 mod toolbar;

@@ -14,6 +14,9 @@ pub(crate) const STRAND_QUADS: u32 = 14;
 /// How far from a strand its splash and glow reach, in metres.
 const SPLASH_METRES: f64 = 8.0;
 
+/// The revisions of the terrain, the pours and the rivers; the time; and whether hidden shapes are skipped.
+type FallKey = ([u64; 3], f64, bool);
+
 #[derive(Default)]
 pub(crate) struct Falls {
     /// Increases whenever they change.
@@ -21,7 +24,7 @@ pub(crate) struct Falls {
     /// Each with the index of its look.
     strands: Vec<(usize, Strand)>,
     /// What they were found from.
-    source: Option<(Arc<LavaShapes>, ([u64; 3], f64, bool))>,
+    source: Option<(Arc<LavaShapes>, FallKey)>,
 }
 
 impl Falls {

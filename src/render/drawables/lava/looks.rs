@@ -94,14 +94,15 @@ pub(crate) struct SlotUniform {
     padding: f32,
 }
 
-/// `LookLight` in `shaders/lava/light_pyramid.wgsl`.
+/// `LookParams` in `shaders/lava/maps.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
-pub(crate) struct LookLight {
+pub(crate) struct LookParams {
     pub colour: Vec3,
     pub limit: f32,
     pub heat_haze: f32,
-    padding: [f32; 3],
+    pub rim: f32,
+    padding: [f32; 2],
 }
 
 /// The resources of one look.
@@ -136,7 +137,7 @@ impl LookSlot {
             self.uploaded_ramp = Some(look.ramp.clone());
         }
         let (eye, seconds) = (scene.camera.eye.truncate(), scene.flow_seconds);
-        let offsets = scene.flow_offsets.get(index).unwrap_or(&[DVec3::ZERO; LATTICES]);
+        let offsets = scene.flow_offsets.get(index).copied().unwrap_or_default().0;
         let lattices = look.lattices();
         let anchors: [_; LATTICES] = array::from_fn(|index| {
             NoiseAnchor::new(
@@ -165,13 +166,13 @@ impl LookSlot {
 pub(crate) struct GpuLooks {
     pub slots: [LookSlot; LOOKS],
     pub sheets: wgpu::TextureView,
-    pub lights: [LookLight; LOOKS],
-    pub lights_uniform: wgpu::Buffer,
+    pub params: [LookParams; LOOKS],
+    pub params_uniform: wgpu::Buffer,
 }
 
 impl GpuLooks {
     pub fn new(gpu: &Gpu) -> Self {
-        let lights = [LookLight::zeroed(); LOOKS];
+        let params = [LookParams::zeroed(); LOOKS];
         Self {
             slots: array::from_fn(|_| LookSlot::new(gpu)),
             sheets: materials::upload_textures(
@@ -179,8 +180,8 @@ impl GpuLooks {
                 "classic sheets",
                 assets::classic_noise_textures().iter().collect(),
             ),
-            lights,
-            lights_uniform: gpu.create_uniform("look lights", lights),
+            params,
+            params_uniform: gpu.create_uniform("look params", params),
         }
     }
 
@@ -188,8 +189,9 @@ impl GpuLooks {
         for (index, look) in scene.contents.all_looks().enumerate() {
             self.slots[index].update(index, look, scene, gpu);
             let (colour, limit) = (look.glow_colour(), look.glow_limit());
-            self.lights[index] = LookLight { colour, limit, heat_haze: look.heat_haze, padding: [0.0; 3] };
+            self.params[index] =
+                LookParams { colour, limit, heat_haze: look.heat_haze, rim: look.rim, padding: [0.0; 2] };
         }
-        gpu.queue.write_buffer(&self.lights_uniform, 0, bytemuck::bytes_of(&self.lights));
+        gpu.queue.write_buffer(&self.params_uniform, 0, bytemuck::bytes_of(&self.params));
     }
 }

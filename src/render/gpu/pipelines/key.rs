@@ -20,7 +20,7 @@ pub(crate) enum PipelineKey {
     HoleInterior { samples: u32 },
     Guide { samples: u32 },
     Overlay { samples: u32, format: TextureFormat },
-    Sky { samples: u32 },
+    Sky { is_night: bool, samples: u32 },
     Lava { pass: LavaPass, samples: u32 },
     BloomPrefilter,
     BloomDownsample,

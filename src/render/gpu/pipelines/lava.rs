@@ -3,7 +3,7 @@
 use wgpu::{BlendFactor, BlendOperation, BlendState, TextureFormat};
 
 use super::spec::{PipelineSpec, blend_by, blend_with, instance_layout};
-use super::{BindGroupLayouts, HDR_FORMAT, OWNER_FORMAT, PipelineKey};
+use super::{BindGroupLayouts, GBUFFER_FORMAT, HDR_FORMAT, OWNER_FORMAT, PipelineKey};
 use crate::lava::LavaRenderMode;
 use crate::render::gpu::shader_composer::Shader;
 use crate::render::gpu::vertex_formats::{
@@ -34,7 +34,10 @@ pub(crate) enum LavaPass {
     },
     Pour,
     DebugStrand,
-    Glow,
+    Glow {
+        has_one_look: bool,
+    },
+    GBuffer,
     Surface(LavaRenderMode),
     Heat(LavaRenderMode, TextureFormat),
     Strand,
@@ -94,8 +97,9 @@ impl LavaPass {
             )
         };
         let in_mode = |mode, fragment| PipelineSpec {
+            layouts: vec![frame, layouts.lava(samples), &layouts.lava_gbuffer],
             constants: vec![("CLASSIC", (mode == LavaRenderMode::Classic).into())],
-            ..screen("lava/composite", fragment)
+            ..screen("lava/surface", fragment)
         };
         match self {
             Self::Shore { clears, has_level } => PipelineSpec {
@@ -162,12 +166,24 @@ impl LavaPass {
             },
             Self::Pour => in_scene("lava/pour", &[frame, lighting, pour], ["vs_pour", "fs_pour"], blocks),
             Self::DebugStrand => in_scene("lava/strand", &[frame], ["vs_strand", "fs_debug_strand"], strands),
-            Self::Glow => PipelineSpec { depth, ..screen("lava/composite", "fs_glow") },
+            Self::Glow { has_one_look } => PipelineSpec {
+                depth,
+                constants: vec![("HAS_ONE_LOOK", has_one_look.into())],
+                ..screen("lava/prepass", "fs_glow")
+            },
+            Self::GBuffer => PipelineSpec {
+                fragment: Some(("fs_gbuffer", GBUFFER_FORMAT)),
+                colour_targets: 2,
+                depth,
+                depth_test: wgpu::CompareFunction::Less,
+                writes_depth: false,
+                ..screen("lava/prepass", "")
+            },
             Self::Surface(mode) => PipelineSpec {
                 depth,
                 depth_test: wgpu::CompareFunction::Equal,
                 writes_depth: false,
-                ..with_vertices("lava/composite", "vs_lava", None, in_mode(mode, "fs_lava"))
+                ..with_vertices("lava/surface", "vs_lava", None, in_mode(mode, "fs_lava"))
             },
             Self::Heat(mode, format) => {
                 PipelineSpec { fragment: Some(("fs_heat", format)), ..in_mode(mode, "") }

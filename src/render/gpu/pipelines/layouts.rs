@@ -11,6 +11,7 @@ pub(in crate::render) struct BindGroupLayouts {
     pub lighting: BindGroupLayout,
     lava: [BindGroupLayout; 2],
     pub lava_maps: BindGroupLayout,
+    pub lava_gbuffer: BindGroupLayout,
     pub pour: BindGroupLayout,
     pub post_source: BindGroupLayout,
     pub overlay: BindGroupLayout,
@@ -76,6 +77,7 @@ impl BindGroupLayouts {
                 )
             }),
             lava_maps: layout("lava maps", &[heights, image, image, uniform]),
+            lava_gbuffer: layout("lava G-buffer", &[texture(TextureSampleType::Uint, layered, false)]),
             pour: layout("pour", &[images, sampler]),
             post_source: layout("source", &[image, sampler]),
             overlay: layout("overlay", &[uniform, image]),

@@ -20,6 +20,7 @@ use crate::assets::shaders;
 use crate::render::Gpu;
 
 pub(crate) const HDR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+pub(crate) const GBUFFER_FORMAT: TextureFormat = TextureFormat::Rgba32Uint;
 pub(crate) const OWNER_FORMAT: TextureFormat = TextureFormat::Rgba32Float;
 pub(crate) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
@@ -83,9 +84,8 @@ impl PipelineCache {
         let layout =
             wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: &groups, immediate_size: 0 };
         let colour = spec.fragment.map(|(_, format)| format).filter(|&format| format != DEPTH_FORMAT);
-        let targets = Vec::from_iter(
-            colour.map(|format| Some(wgpu::ColorTargetState { blend: spec.blend, ..format.into() })),
-        );
+        let target = colour.map(|format| wgpu::ColorTargetState { blend: spec.blend, ..format.into() });
+        let targets = vec![target.clone(); spec.colour_targets * usize::from(target.is_some())];
         let options = |constants| wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         let buffers = Vec::from_iter([spec.instances, spec.vertices].into_iter().filter(Option::is_some));
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {

@@ -33,6 +33,8 @@ pub(super) struct PipelineSpec<'a> {
     pub instances: Option<wgpu::VertexBufferLayout<'static>>,
     pub vertices: Option<wgpu::VertexBufferLayout<'static>>,
     pub fragment: Option<(&'static str, TextureFormat)>,
+    /// They all have the fragment stage's format.
+    pub colour_targets: usize,
     pub constants: Vec<(&'static str, f64)>,
     pub blend: Option<wgpu::BlendState>,
     pub depth: Option<wgpu::DepthBiasState>,
@@ -95,6 +97,7 @@ impl<'a> PipelineSpec<'a> {
             instances: None,
             vertices: None,
             fragment: Some((fragment, format)),
+            colour_targets: 1,
             constants: Vec::new(),
             blend: None,
             depth: None,
@@ -248,7 +251,9 @@ impl<'a> PipelineSpec<'a> {
                     )
                 }
             }
-            PipelineKey::Sky { samples } => lit_scene(SKY, "fs_sky", samples),
+            PipelineKey::Sky { is_night, samples } => {
+                Self { constants: vec![("IS_NIGHT", is_night.into())], ..lit_scene(SKY, "fs_sky", samples) }
+            }
             PipelineKey::Lava { pass, samples } => pass.spec(samples, layouts),
             PipelineKey::BloomPrefilter => filter("fs_bloom_prefilter", HDR_FORMAT),
             PipelineKey::BloomDownsample => filter("fs_blur", HDR_FORMAT),
