@@ -27,7 +27,7 @@ fn stars(direction: vec3f) -> vec3f {
     let star = normalize(floor(on_cube) + 0.3 + 0.4 * random);
     let pixel = length(fwidth(direction));
     let radius = min(0.7 * pixel, 0.003);
-    let brightness = 0.03 * random.x + 2.2 * pow(fract(91.0 * random.z + random.y), 42.0);
+    let brightness = 0.12 * pow(random.x, 12.0) + 2.2 * pow(fract(91.0 * random.z + random.y), 42.0);
     let tint = mix(vec3f(0.7, 0.82, 1.0), vec3f(1.0, 0.86, 0.7), random.y * random.y);
     return tint * brightness * (1.0 - smoothstep(0.0, radius, distance(direction, star)));
 }
@@ -56,7 +56,8 @@ fn fs_sky(in: FullscreenVaryings) -> @location(0) vec4f {
     let density = cloud_density(cloud_uv);
     // A directional derivative lights the cloud: it is sunlit where its density falls towards the sun.
     let sunlit = saturate(0.55 + 7.0 * (density - cloud_density(cloud_uv + 0.006 * frame.sun.xy)));
-    let coverage = smoothstep(0.48, 0.68, density) * smoothstep(0.0, 0.1, direction.z);
+    let coverage = smoothstep(0.48, 0.68, density) * smoothstep(0.0, 0.1, direction.z)
+        * (1.0 - frame.night * smoothstep(0.97, 0.999, dot(direction, frame.moon)));
     let cloud = mix(CLOUD_IN_SHADE * frame.ambient * (1.0 - 0.6 * frame.night), frame.sunlit_cloud, sunlit);
     return vec4f(mix(colour, cloud, 0.85 * coverage), 0.0);
 }

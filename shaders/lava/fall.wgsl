@@ -51,19 +51,21 @@ fn fs_strand(in: StrandVaryings) -> @location(0) vec4f {
     return vec4f(light * opacity * opacity, opacity);
 }
 
+// The first few drops are large and slow, and make the surge where the strand lands.
 @vertex
 fn vs_splash(strand: StrandInstance, @builtin(vertex_index) vertex: u32) -> SpriteVaryings {
     let seed = vec3i(vec2i(8.0 * strand.rim_and_width.xy), i32(vertex / 4u));
     let cycle = cycle_of(2.0, lattice_random(seed).x);
     let random = lattice_random(seed + vec3i(0, 0, 64 * cycle.count + 64));
-    let seconds = 2.0 * cycle.fraction;
-    let impact = min(2.0 + 0.3 * GRAVITY * strand.velocity_and_span.w, 8.5);
-    let thrown = vec3f(1.1 * (random.xy - 0.5) + 0.14 * strand.velocity_and_span.xy, 0.45 + 0.75 * random.z * random.z) * impact;
+    let seconds = select(2.0, 0.9, vertex < 24u) * cycle.fraction;
+    let is_surge = vertex < 24u;
+    let impact = min(2.0 + 0.3 * GRAVITY * strand.velocity_and_span.w, 8.5) * select(1.0, 0.5, is_surge);
+    let thrown = vec3f(1.5 * (random.xy - 0.5) + 0.14 * strand.velocity_and_span.xy, 0.45 + 0.75 * random.z * random.z) * impact;
     let offset = (thrown - vec3f(0.0, 0.0, 0.5 * GRAVITY * seconds)) * seconds;
     let centre = point_on(strand, strand.velocity_and_span.w) + offset;
     let velocity = thrown - vec3f(0.0, 0.0, GRAVITY * seconds);
-    let radius = 0.07 + 0.22 * fract(37.0 * random.x) * fract(37.0 * random.x);
-    return spark(vertex, centre, velocity, radius, 0.92 - 0.28 * seconds, strand.has_landed * f32(offset.z > -1.0));
+    let radius = select(0.08 + 0.24 * pow(fract(37.0 * random.x), 3.0), 1.1 * sin(radians(180.0) * cycle.fraction) + 0.01, is_surge);
+    return spark(vertex, centre, velocity, radius, select(0.92, 0.8, is_surge) - 0.25 * seconds, strand.has_landed * select(1.0, 0.5, is_surge) * f32(offset.z > -1.0));
 }
 
 // Fumes that the fall lights: a few puffs, of which the first hangs at the foot.
@@ -77,6 +79,6 @@ fn vs_fall_glow(strand: StrandInstance, @builtin(vertex_index) vertex: u32) -> S
     let radius = (1.8 + 0.9 * flight) * (0.7 + 0.6 * cycle.fraction);
     let centre = point_on(strand, select(mix(strand.velocity_and_span.z, flight, 0.3 + 0.6 * random.z), flight, is_foot))
         + vec3f(2.0 * random.xy - 1.0, 0.5 + 2.5 * cycle.fraction);
-    let strength = select(0.02, 0.2 * strand.has_landed, is_foot) * sin(radians(180.0) * cycle.fraction) * strand.rim_and_width.w;
+    let strength = select(0.025, 0.35 * strand.has_landed, is_foot) * sin(radians(180.0) * cycle.fraction) * strand.rim_and_width.w;
     return sprite(vertex, centre, facing_axes(radius), vec4f(flow.glow * strength, 0.0), vec3f(random.xy, 0.5 * radius));
 }

@@ -29,6 +29,8 @@ struct Pattern {
     finest: Anchor,
     place: vec2f,
     axes: mat2x2f,
+    // 1 where layers meet. The cracks between them are thinner than their margins say.
+    mixing: f32,
 }
 
 fn pattern_at(site: LavaSite, carrier: Anchor, drifted: vec2f) -> Pattern {
@@ -37,6 +39,7 @@ fn pattern_at(site: LavaSite, carrier: Anchor, drifted: vec2f) -> Pattern {
     var pattern = Pattern();
     pattern.plates = no_sites();
     pattern.flakes = no_sites();
+    pattern.mixing = saturate(20.0 * (dot(blend.weights, vec4f(1.0)) - 1.0));
     var mask = blend.mask;
     loop {
         let layer = layer_of(blend, firstTrailingBit(mask), site, carrier, drifted);
@@ -45,6 +48,7 @@ fn pattern_at(site: LavaSite, carrier: Anchor, drifted: vec2f) -> Pattern {
         let pixel_metres = site.pixel_metres * length(layer.axes[1]);
         var bent = layer.place;
         var octave = 2u;
+        var is_last = false;
         loop {
             let anchor = simplex_anchor(layer, cells_per_block[octave - 2u], flow.octaves[octave]);
             let noise = octave_at(anchor, octave, bent, pixel_metres);
@@ -53,7 +57,8 @@ fn pattern_at(site: LavaSite, carrier: Anchor, drifted: vec2f) -> Pattern {
             pattern.grain += weight * noise.z * exp2(1.0 - 0.5 * f32(octave));
             pattern.gradient += weight * 0.075 * (layer.axes * noise.xy);
             octave++;
-            continuing { break if octave >= flow.octave_count || anchor.cells_per_metre * pixel_metres > 0.14; }
+            is_last = octave >= flow.octave_count || anchor.cells_per_metre * pixel_metres > 0.14;
+            continuing { break if is_last; }
         }
         let handicap = 1.0 - layer.weight;
         let nearest = pattern.plates.distances.x;
@@ -102,7 +107,7 @@ fn lava_at(site: LavaSite, moving: Motion) -> Lava {
     let flake = crack_between(pattern.flakes, 1.25, 0.015 + 0.3 * widening + 0.3 * melt * stirring.small);
     let flake_heat = mix(0.72 * smoothstep(0.25, 0.8, melt), 1.0, stirring.small);
     let bare = smoothstep(0.3, 1.0, thaw) * warmth * (1.0 - site.cooled);
-    let rift = in_crack(plate.margin, plate.width, pixel);
+    let rift = in_crack(plate.margin, plate.width, max(pixel, min(1.5 * fwidth(plate.margin), 4.0) * pattern.mixing));
     let open = mix(max(rift, flake_heat * in_crack(flake.margin, flake.width, pixel)), 1.0, bare);
     let through_crust = (0.04 + 0.26 * widening) * (0.6 + exp(-plate.margin * 1.3)) * (1.0 + 0.5 * grain);
     // A thin skin forms even on open lava, and tears where the flakes would.

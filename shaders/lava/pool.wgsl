@@ -18,7 +18,7 @@ const MAX_BANK_WIDTH = 2.5;
 const BANK_ROWS = 8u;
 const LOBE_METRES = 2.6;
 
-// For a pool that is far off.
+// For a pool that is far off, which has only the rows 0, 4, 7 and 8.
 override IS_COARSE: bool = false;
 
 // The bank runs from the outline to the outline scaled by this.
@@ -46,9 +46,9 @@ fn lobe_at(position: vec2f) -> f32 {
 // The bank lies inside the outline, so the lava is drawn nowhere that it does not burn.
 @vertex
 fn vs_bank(wedge: WedgeInstance, @builtin(vertex_index) vertex: u32) -> WedgeVaryings {
-    let row_stride = select(1u, 4u, IS_COARSE);
     let room = length(select(wedge.rim.xy, wedge.rim.zw, ((0x32u >> (vertex % 6u)) & 1u) == 1u)) * abs(top_scale(wedge) - 1.0);
-    let row = (vertex / 6u + ((0x2cu >> (vertex % 6u)) & 1u)) * row_stride;
+    let step = vertex / 6u + ((0x2cu >> (vertex % 6u)) & 1u);
+    let row = select(step, min((7u * step + 1u) / 2u, BANK_ROWS), IS_COARSE);
     let rim = select(wedge.rim.xy, wedge.rim.zw, ((0x32u >> (vertex % 6u)) & 1u) == 1u);
     let outwards = normalize(rim) * select(1.0, -1.0, wedge.kind_and_look.x == ARENA);
     let foot = frame.active_region.xy + wedge.centre_and_lengths.xy + rim;

@@ -57,6 +57,18 @@ fn smoothed_gradient(position: vec2f, local: vec2f) -> vec2f {
     return mix(mean * min(1.0, (length(local) + 0.25) / (length(mean) + 1e-4)), local, steepness_of(local));
 }
 
+// From the differences of a distance field. It is shorter where they vanish.
+fn direction_of(differences: vec2f) -> vec2f {
+    return differences / max(length(differences), 0.1);
+}
+
+// The light map tells a lake from a pond, but takes a group of vents for one. A probe that crosses a small shape
+// measures that shape alone.
+fn breadth_at(position: vec2f, shore: f32, inwards: vec2f) -> f32 {
+    let radius = 0.5 * (6.0 + shore_at(position + inwards * max(6.0 - shore, 0.0)).any_lava);
+    return min(20.0 * sqrt(nearby_lava(position).coverage), radius + 16.0 * smoothstep(3.5, 5.8, radius));
+}
+
 @fragment
 fn fs_gbuffer(in: FullscreenVaryings) -> PackedLava {
     let is_pool = textureLoad(scene_colour, texel_at(in.ndc), 0).a > 1.01;
@@ -68,8 +80,9 @@ fn fs_gbuffer(in: FullscreenVaryings) -> PackedLava {
     let current = current_at(position.xy) * f32(is_near);
 
     // A pool is level, but for the bank where it stands above the ground. The pattern is unrolled down that.
-    let ahead = vec2f(shore_at(position.xy + vec2f(0.3, 0.0)).pools, shore_at(position.xy + vec2f(0.0, 0.3)).pools);
-    let inwards = (ahead - shores.pools) / max(length(ahead - shores.pools), 0.1);
+    let east = shore_at(position.xy + vec2f(0.3, 0.0));
+    let north = shore_at(position.xy + vec2f(0.0, 0.3));
+    let inwards = direction_of(vec2f(east.pools, north.pools) - shores.pools);
     let drop = select(0.0, max(owner.level - height - 0.03, 0.0), is_pool && shores.pools < 3.0);
     let slope = select(ground_gradient(position.xy), 1.5 * sqrt(min(drop, 2.0)) * inwards, is_pool) * f32(is_near);
     let downhill = select(smoothed_gradient(position.xy, slope), vec2f(0.0), is_pool || !is_near);
@@ -85,7 +98,7 @@ fn fs_gbuffer(in: FullscreenVaryings) -> PackedLava {
         slope,
         owner.look,
         shore,
-        max(shore, 20.0 * sqrt(nearby_lava(position.xy).coverage)),
+        max(shore, breadth_at(position.xy, shores.any_lava, direction_of(vec2f(east.any_lava, north.any_lava) - shores.any_lava))),
         velocity_on(downhill, current.xy, current.w) * max(is_moving, 0.01),
         steepness_of(slope) * is_moving * f32(!is_pool),
         // Only a pour is wholly channelled, and so can come to rest.

@@ -36,7 +36,7 @@ fn fs_bloom_prefilter(in: FullscreenVaryings) -> @location(0) vec4f {
     let brightest = peak(blurred.rgb);
     let shown = peak(tone_mapped(blurred.rgb));
     let of_lava = BLOOM_PER_INTENSITY * shown * shown * max(blurred.a - 1.0, 0.0);
-    let strength = mix(min(brightest, 8.0) * smoothstep(0.2, 1.6, brightest), of_lava, saturate(blurred.a));
+    let strength = mix(min(brightest, 8.0) * smoothstep(0.2, 1.6, brightest), of_lava, saturate(16.0 * blurred.a));
     return vec4f(blurred.rgb / max(brightest, 1e-4) * strength, 1.0);
 }
 

@@ -72,7 +72,7 @@ fn lit_prop(in: PropVaryings, texel: vec3f, is_front: bool) -> vec4f {
         FOLIAGE,
     );
     let light = albedo * (frame.sunlight * sun + ambient_light(normal.z) * sky_visibility + in.sky_and_emission.y);
-    let glow = dot(albedo, vec3f(0.5, 0.3, 0.2)) * glow_on(in.position + 0.4 * normal, normal) * select(1.3, 1.6, FOLIAGE);
+    let glow = dot(albedo, vec3f(0.5, 0.3, 0.2)) * glow_on(in.position + 0.4 * normal, normal) * select(0.8, 1.5, FOLIAGE);
     return apply_debug_view(vec4f(apply_haze(light, in.position), -glow), n_dot_l);
 }
 

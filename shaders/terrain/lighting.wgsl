@@ -45,7 +45,7 @@ fn lit_terrain(splat: Splat, position: vec3f, normal_cavity: vec4f, shore: Shore
     let lava = saturate(0.5 + (shore.lava_on_ground + 0.08 * shore_offset) / clamp(pixel_metres, 0.01, 4.0));
     let scorched = 0.93 * smoothstep(-3.2, -0.3, max(shore.any_lava, shore.lava_on_ground) + 3.0 * shore_offset);
     surface.albedo = mix(surface.albedo, crust(normal_cavity.xyz).albedo, max(lava, scorched));
-    let reflectance = 0.03 + 0.8 * dot(surface.albedo, vec3f(0.5, 0.3, 0.2));
+    let reflectance = 0.035 + 0.42 * dot(surface.albedo, vec3f(0.5, 0.3, 0.2));
     let baked_glow = visibility.baked_glow * (1.4 - surface.normal.z) * 1.3;
     let glow = reflectance * select(glow_on(position, surface.normal), baked_glow, visibility.baked_glow >= 0.0);
     surface.normal = normalize(mix(surface.normal, normal_cavity.xyz, lava));

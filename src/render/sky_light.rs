@@ -39,7 +39,7 @@ const KEYS: [(f32, [Vec3; 6]); 4] = [
     ]),
 ];
 /// How much stronger the lava's light seems at night.
-const NIGHT_GLOW_GAIN: f32 = 1.3;
+const NIGHT_GLOW_GAIN: f32 = 1.8;
 
 impl SkyLight {
     pub fn of(Daylight { elevation, exposure, .. }: Daylight) -> Self {

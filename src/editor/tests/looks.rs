@@ -58,6 +58,7 @@ fn a_key_flips_between_two_looks_and_the_lava_stays_where_it_was() {
             .evaluate(user.context.view.controller.focus(), user.display.flow.seconds)
             + user.display.flow.offsets[0].0[2]
     };
+    user.wait(1);
     let before = pattern(&user);
     let look = Look { crust: 0.25, speed: 3.0, scale: 2.0, ..Look::clone(&user.context.map.contents().look) };
     user.context.map.apply(Edit::Look(SetLook::own(look)));

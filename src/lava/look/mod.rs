@@ -133,7 +133,7 @@ impl From<Look> for LookFields {
 impl Look {
     /// The mean colour of open lava, in linear RGB as it is drawn.
     fn molten_colour(&self) -> Vec3 {
-        [0.45, 0.55, 0.65, 0.75].map(|heat| self.ramp.evaluate(heat).colour.to_linear()).iter().sum::<Vec3>()
+        [0.5, 0.6, 0.7, 0.8].map(|heat| self.ramp.evaluate(heat).colour.to_linear()).iter().sum::<Vec3>()
             / 4.0
     }
 
@@ -144,6 +144,6 @@ impl Look {
 
     /// The most of that light that a surface may reflect, and still be dimmer than the lava.
     pub fn glow_limit(&self) -> f32 {
-        self.molten_colour().max_element() * (0.75 - 0.5 * self.crust)
+        self.molten_colour().max_element() * (0.65 - 0.45 * self.crust)
     }
 }

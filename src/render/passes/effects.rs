@@ -12,7 +12,7 @@ use crate::render::view_targets::HdrTexture;
 /// Must match `GRID` in `shaders/lava/particles.wgsl`.
 const PARTICLE_GRID: u32 = 40;
 /// For each strand of a fall.
-const SPLASH_DROPS: u32 = 14;
+const SPLASH_DROPS: u32 = 30;
 const GLOW_PUFFS: u32 = 2;
 
 pub(super) fn draw_transparent(inputs: FrameInputs, encoder: &mut CommandEncoder) {
@@ -30,10 +30,10 @@ pub(super) fn draw_transparent(inputs: FrameInputs, encoder: &mut CommandEncoder
         if !strands.is_empty() {
             let count = strands.len() as u32;
             context.set_instances(&strands, &mut pass);
-            bind(LavaPass::FallGlow, &mut pass);
-            sprites.draw(GLOW_PUFFS, count, &mut pass);
             bind(LavaPass::Strand, &mut pass);
             pass.draw(0..6 * STRAND_QUADS, 0..count);
+            bind(LavaPass::FallGlow, &mut pass);
+            sprites.draw(GLOW_PUFFS, count, &mut pass);
             bind(LavaPass::Splash, &mut pass);
             sprites.draw(SPLASH_DROPS, count, &mut pass);
         }

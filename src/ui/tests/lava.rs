@@ -89,7 +89,7 @@ fn a_ramp_is_blended_brightened_split_flipped_and_distributed_by_mouse() {
         intensity: 4.0,
         blend: RampInterpolation::Smooth,
         space: ColourSpace::Oklab,
-        ..Stop::plain(0.72, Colour([0xff, 0x70, 0x08]))
+        ..Stop::plain(0.72, Colour([0xff, 0x6a, 0x0a]))
     };
     assert_eq!(app.stops()[3..5], [expected; 2]);
     let before = app.look().ramp;
@@ -101,10 +101,17 @@ fn a_ramp_is_blended_brightened_split_flipped_and_distributed_by_mouse() {
 fn a_look_is_chosen_tuned_saved_and_loaded_and_a_gradient_imported() {
     let mut app = TestApp::new();
     app.choose(&["Look tool", "sulphur", "Classic"]);
-    for name in ["Scale", "Speed", "Flow direction", "Octaves", "Warp", "Crust", "Rim", "Glow"] {
-        let before = app.look();
-        app.click(&format!("{name} slider"));
-        assert_ne!(app.look(), before, "{name}");
+    for (page, names) in [
+        ("Flow", ["Scale", "Speed", "Flow direction", "Warp"]),
+        ("Surface", ["Crust", "Lip", "Rim", "Octaves"]),
+        ("Effects", ["Glow", "Embers", "Smoke", "Heat haze"]),
+    ] {
+        app.click(page);
+        for name in names {
+            let before = app.look();
+            app.click(&format!("{name} slider"));
+            assert_ne!(app.look(), before, "{name}");
+        }
     }
     let tuned = app.look();
     app.click("Save…");

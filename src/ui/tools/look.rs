@@ -18,6 +18,19 @@ use crate::ui::widgets::{self, elide, look_menu};
 
 const PRESETS_PER_ROW: usize = 4;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Page {
+    Flow,
+    Surface,
+    Effects,
+}
+
+const PAGES: [(Page, &str, &str); 3] = [
+    (Page::Flow, "Flow", "Its scale, speed and direction"),
+    (Page::Surface, "Surface", "Its crust and its edge"),
+    (Page::Effects, "Effects", "Its light, embers, smoke and heat haze"),
+];
+
 pub(crate) fn show(
     ui: &mut Ui,
     tool: &mut LookTool,
@@ -127,44 +140,59 @@ fn swatch(ui: &mut Ui, name: &str, look: &Look, width: f32, is_selected: bool) -
 }
 
 fn controls(ui: &mut Ui, look: &mut Look) {
-    widgets::section(ui, "Flow and surface");
+    let id = ui.make_persistent_id("look page");
+    let mut page = ui.data(|data| data.get_temp(id)).unwrap_or(Page::Flow);
+    widgets::section(ui, "Settings");
+    widgets::segmented_control(ui, &mut page, &PAGES);
+    ui.data_mut(|data| data.insert_temp(id, page));
+    let mut octaves = look.octaves.into();
+    let octave_range = f32::from(*Look::OCTAVES.start())..=f32::from(*Look::OCTAVES.end());
+    let direction_tip = "Where it flows to on level ground, clockwise from north";
+    let sliders = match page {
+        Page::Flow => [
+            (
+                NumberField::factor("Scale", Look::SCALE, "The size of the plates and currents"),
+                &mut look.scale,
+            ),
+            (NumberField::factor("Speed", Look::SPEED, "How fast it flows"), &mut look.speed),
+            (
+                NumberField::integer("Flow direction", "°", Look::DIRECTION, direction_tip),
+                &mut look.direction,
+            ),
+            (
+                NumberField::percent("Warp", Look::WARP, "How much the currents swirl the detail"),
+                &mut look.warp,
+            ),
+        ],
+        Page::Surface => [
+            (NumberField::percent("Crust", Look::CRUST, "From open lava to closed plates"), &mut look.crust),
+            (
+                NumberField::percent("Lip", Look::LIP, "The width of the hot line where it starts to burn"),
+                &mut look.lip,
+            ),
+            (NumberField::length("Rim", Look::RIM, "The width of cooled lava behind the lip"), &mut look.rim),
+            (NumberField::integer("Octaves", "", octave_range, "Layers of ever finer detail"), &mut octaves),
+        ],
+        Page::Effects => [
+            (
+                NumberField::percent("Glow", Look::GLOW, "The light that it casts on the shore"),
+                &mut look.glow,
+            ),
+            (NumberField::percent("Embers", Look::EMBERS, "Sparks that rise from it"), &mut look.embers),
+            (NumberField::percent("Smoke", Look::SMOKE, "Fumes that drift over it"), &mut look.smoke),
+            (
+                NumberField::percent("Heat haze", Look::HEAT_HAZE, "How much the hot air ripples"),
+                &mut look.heat_haze,
+            ),
+        ],
+    };
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 5.0;
-        NumberField::factor("Scale", Look::SCALE, "The size of the plates and currents")
-            .slider(ui, &mut look.scale);
-        NumberField::factor("Speed", Look::SPEED, "How fast it flows").slider(ui, &mut look.speed);
-        NumberField::integer(
-            "Flow direction",
-            "°",
-            Look::DIRECTION,
-            "Where it flows to on level ground, clockwise from north",
-        )
-        .slider(ui, &mut look.direction);
-        let mut octaves = look.octaves.into();
-        NumberField::integer(
-            "Octaves",
-            "",
-            f32::from(*Look::OCTAVES.start())..=f32::from(*Look::OCTAVES.end()),
-            "Layers of ever finer detail",
-        )
-        .slider(ui, &mut octaves);
-        look.octaves = octaves.round() as u8;
-        NumberField::percent("Warp", Look::WARP, "How much the currents swirl the detail")
-            .slider(ui, &mut look.warp);
-        NumberField::percent("Crust", Look::CRUST, "From open lava to closed plates")
-            .slider(ui, &mut look.crust);
-        NumberField::length("Rim", Look::RIM, "The width of cooled lava behind the lip")
-            .slider(ui, &mut look.rim);
-        NumberField::percent("Lip", Look::LIP, "The width of the hot line where it starts to burn")
-            .slider(ui, &mut look.lip);
-        NumberField::percent("Glow", Look::GLOW, "The light that it casts on the shore")
-            .slider(ui, &mut look.glow);
-        widgets::section(ui, "Effects");
-        NumberField::percent("Embers", Look::EMBERS, "Sparks that rise from it").slider(ui, &mut look.embers);
-        NumberField::percent("Smoke", Look::SMOKE, "Fumes that drift over it").slider(ui, &mut look.smoke);
-        NumberField::percent("Heat haze", Look::HEAT_HAZE, "How much the hot air ripples what is behind it")
-            .slider(ui, &mut look.heat_haze);
+        for (field, value) in sliders {
+            field.slider(ui, value);
+        }
     });
+    look.octaves = octaves.round() as u8;
 }
 
 fn compare(ui: &mut Ui, tool: &mut LookTool, cx: &mut ToolContext, commands: &mut Commands) {

@@ -15,7 +15,7 @@ const OUTLINE_TOLERANCE: f64 = 0.12;
 const SAMPLED_FRACTION: f64 = 0.99;
 /// The light map reads owners up to this many metres from their lava.
 const OWNER_MARGIN: f64 = 3.0;
-/// Must match `BANK_ROWS` in `shaders/lava/pool.wgsl`. A coarse bank has two.
+/// Must match `BANK_ROWS` in `shaders/lava/pool.wgsl`. A coarse bank has three.
 const BANK_ROWS: u32 = 8;
 /// A bank is coarse where a pixel is wider than this, in metres.
 const COARSE_BANK_PIXEL: f64 = 0.6;
@@ -120,7 +120,7 @@ pub(crate) fn draw_pools(
             }));
         }
         surfaces.end_with(LavaPass::Pool.key(samples), 3);
-        banks.end_with(LavaPass::Bank { is_coarse }.key(samples), 6 * if is_coarse { 2 } else { BANK_ROWS });
+        banks.end_with(LavaPass::Bank { is_coarse }.key(samples), 6 * if is_coarse { 3 } else { BANK_ROWS });
     }
     surfaces.draw(context, pass);
     banks.draw(context, pass);
