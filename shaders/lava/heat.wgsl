@@ -102,7 +102,7 @@ fn lava_at(site: LavaSite, moving: Motion) -> Lava {
     let melt = saturate(stirred + 0.42 * thaw * mix(0.6, 1.0, whole) + 0.2 * (pattern.plates.random.z - 0.5) * whole)
         * mix(0.45, 1.0, warmth) * (1.0 - 0.7 * site.cooled);
     let widening = melt * melt * melt * melt;
-    let rift_width = 0.05 + (1.9 * widening + 3.0 * widening * widening * widening) * mix(0.1, 1.0, whole);
+    let rift_width = 0.05 + (1.9 * widening + 3.0 * widening * widening * widening) * mix(0.04, 1.0, whole);
     let plate = crack_between(pattern.plates, 5.5, rift_width);
     let flake = crack_between(pattern.flakes, 1.25, 0.015 + 0.3 * widening + 0.3 * melt * stirring.small);
     let flake_heat = mix(0.72 * smoothstep(0.25, 0.8, melt), 1.0, stirring.small);
@@ -112,7 +112,8 @@ fn lava_at(site: LavaSite, moving: Motion) -> Lava {
     let through_crust = (0.04 + 0.26 * widening) * (0.6 + exp(-plate.margin * 1.3)) * (1.0 + 0.5 * grain);
     // A thin skin forms even on open lava, and tears where the flakes would.
     let skin = (1.0 - in_crack(flake.margin, 0.45, pixel)) * (1.0 - bare);
-    let molten = mix(0.56 + 0.23 * melt, 0.24 + 0.62 * stirred, bare) + 0.13 * grain + 0.07 * eddies - 0.13 * skin;
+    let mottling = mix(0.07, 0.13, whole) * grain + 0.07 * eddies;
+    let molten = mix(0.56 + 0.23 * melt, 0.24 + 0.62 * stirred, bare) + mottling - 0.13 * skin;
     let tilt = (pattern.plates.random.xy - 0.5) * 0.3 + (pattern.flakes.random.xy - 0.5) * 0.35 * saturate(1.5 - pixel);
     var lava = Lava(mix(through_crust, molten, open), pattern.gradient + tilt, 1.0);
     var lip_grain = grain;

@@ -53,7 +53,8 @@ fn layers_at(site: LavaSite) -> LayerBlend {
     let rests = site.channelled > 0.99;
     let turn = select(share.x, 0.0, at.y < 1.0 && !rests);
     let weights = vec4f(vec2f(1.0 - turn, turn) * (1.0 - share.y), vec2f(1.0 - share.x, share.x) * share.y);
-    let bits = select(vec4u(0u), vec4u(1u, 2u, 4u, 8u), weights > vec4f(0.0));
+    // GLSL 4.30 has no `mix` of integers, which `select` would become.
+    let bits = vec4u(1u, 2u, 4u, 8u) * vec4u(weights > vec4f(0.0));
     let largest = max(max(weights.x, weights.y), max(weights.z, weights.w));
     return LayerBlend(vec2i(at), weights / largest, max(bits.x | bits.y | bits.z | bits.w, 1u), rests);
 }

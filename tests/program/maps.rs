@@ -100,9 +100,10 @@ fn a_map_of_format_2_opens_intact() {
         serde_json::from_slice::<Value>(&fs::read(sandbox.path(&format!("kit/{name}.json"))).unwrap())
             .unwrap()
     });
+    // The file has #ff8020 at intensity 3, which that format drew as this yellow.
     assert_eq!(
-        json!([look["speed"], look["ramp"][1]]),
-        json!([2.0, { "heat": 1.0, "colour": "#ff8020", "intensity": 3.0, "blend": "Smooth", "space": "Oklab" }])
+        json!([look["speed"], look["ramp"].as_array().unwrap().last()]),
+        json!([2.0, { "heat": 1.0, "colour": "#ffcc35", "intensity": 5.0, "blend": "Smooth", "space": "Oklab" }])
     );
     let [arena, pool] = [0, 1].map(|index| &shapes["shapes"][index]);
     assert_eq!(pool["name"], "Жерло \"1\"");

@@ -232,6 +232,7 @@ fn delete_removes_the_stop_or_key_last_clicked_and_never_the_shape_behind_it() {
 fn escape_cancels_the_drag_of_a_slider_or_a_stop() {
     let mut app = TestApp::new();
     app.click("Look tool");
+    app.click("Surface");
     let crust = app.rect("Crust slider");
     for (from, to) in [(crust.center(), crust.right_center()), (app.on_ramp(0.48), app.on_ramp(0.1))] {
         app.button(from, PointerButton::Primary, true);
