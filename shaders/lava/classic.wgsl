@@ -49,10 +49,11 @@ fn classic_at(site: LavaSite, moving: Motion) -> Lava {
     let plates = blended.y * (1.0 - 0.9 * stirring.small);
     let stream = (1.0 - smoothstep(0.0, 0.3, abs(currents + 0.25 * eddies))) * (1.0 - stirring.is_steady);
     let stirred = mix(0.3 + 0.55 * max(stream, 0.75 * stirring.torn), stirring.steady - 0.04, stirring.is_steady);
-    let melt = saturate(stirred + 0.25 * eddies + 1.1 * (0.5 - flow.crust) * (1.0 - 0.5 * stirring.small))
+    let melt = saturate(stirred + 0.25 * eddies + 1.1 * (0.5 - flow.crust) * (1.0 - 0.75 * stirring.small))
         * mix(0.45, 1.0, stirring.warmth) * (1.0 - 0.7 * site.cooled);
     let margin = abs(plates + mix(0.45, 1.6, stirring.small) * grain + 0.3 * eddies);
-    let open = in_crack(margin, 0.035 + 1.5 * melt * melt * melt * melt, 0.25 * site.pixel_metres / flow.scale);
+    let vein_width = 0.035 + 1.5 * melt * melt * melt * melt + 0.35 * melt * stirring.small;
+    let open = in_crack(margin, vein_width, 0.25 * site.pixel_metres / flow.scale);
     let through_crust = (0.05 + 0.24 * melt * melt) * (0.6 + exp(-5.0 * margin)) * (1.0 + 0.8 * grain);
     let molten = 0.5 + 0.24 * melt + 0.1 * stream + 0.16 * grain + 0.1 * eddies;
     let heat = mix(through_crust, molten, open) * mix(0.6, 1.0, stirring.warmth);

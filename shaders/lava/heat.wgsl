@@ -99,14 +99,14 @@ fn lava_at(site: LavaSite, moving: Motion) -> Lava {
     let stirred = mix(in_lake, stirring.steady, stirring.is_steady) + 0.16 * eddies;
     let thaw = 1.0 - 2.0 * flow.crust;
     let whole = 1.0 - stirring.small;
-    let melt = saturate(stirred + 0.42 * thaw * mix(0.6, 1.0, whole) + 0.2 * (pattern.plates.random.z - 0.5) * whole)
+    let melt = saturate(stirred + 0.42 * thaw * mix(0.3, 1.0, whole) + 0.2 * (pattern.plates.random.z - 0.5) * whole)
         * mix(0.45, 1.0, warmth) * (1.0 - 0.7 * site.cooled);
     let widening = melt * melt * melt * melt;
     let rift_width = 0.05 + (1.9 * widening + 3.0 * widening * widening * widening) * mix(0.04, 1.0, whole);
     let plate = crack_between(pattern.plates, 5.5, rift_width);
     let flake = crack_between(pattern.flakes, 1.25, 0.015 + 0.3 * widening + 0.3 * melt * stirring.small);
     let flake_heat = mix(0.72 * smoothstep(0.25, 0.8, melt), 1.0, stirring.small);
-    let bare = smoothstep(0.3, 1.0, thaw) * warmth * (1.0 - site.cooled);
+    let bare = smoothstep(0.3, 1.0, thaw) * warmth * (1.0 - site.cooled) * mix(0.25, 1.0, whole);
     let rift = in_crack(plate.margin, plate.width, max(pixel, min(1.5 * fwidth(plate.margin), 4.0) * pattern.mixing));
     let open = mix(max(rift, flake_heat * in_crack(flake.margin, flake.width, pixel)), 1.0, bare);
     let through_crust = (0.04 + 0.26 * widening) * (0.6 + exp(-plate.margin * 1.3)) * (1.0 + 0.5 * grain);

@@ -127,11 +127,9 @@ fn small_puddles_have_a_lip_and_read_alike_with_every_preset_in_both_modes() {
                 Vec::from_iter(pixels.map(|at| luma(&frame[(at + SIZE.as_dvec2() / 2.0).as_uvec2().into()])))
             };
             let means = centres.map(|centre| {
-                let standing_out = ring(centre, 2.38)
-                    .iter()
-                    .zip(ring(centre, 2.9))
-                    .filter(|(lip, ground)| **lip > ground + 20.0)
-                    .count();
+                // The lip is a pixel or two wide, so either ring may miss it.
+                let [inner, outer, ground] = [2.38, 2.45, 2.9].map(|radius| ring(centre, radius));
+                let standing_out = (0..48).filter(|&at| inner[at].max(outer[at]) > ground[at] + 20.0).count();
                 assert!(
                     standing_out >= 44,
                     "{name}, {mode:?}: the lip stands out at {standing_out} of 48 places"
