@@ -40,7 +40,7 @@ fn with_lip(heat: f32, site: LavaSite, lip: f32, swell: f32, grain: f32) -> f32 
     let drawn = max(width, 1.5 * site.pixel_metres);
     let across = site.shore / drawn;
     let on_lip = (1.0 - smoothstep(0.45, 1.5, across)) * smoothstep(-0.8, -0.3, across) * pow(width / drawn + 1e-9, 0.22);
-    let lip_heat = (0.76 + 0.18 * site.advance + 0.1 * grain + 0.1 * (0.4 - saturate(across))) * (1.0 - 0.3 * site.cooled);
+    let lip_heat = (0.76 + 0.18 * site.advance + 0.1 * max(grain, -0.4) + 0.1 * (0.4 - saturate(across))) * (1.0 - 0.3 * site.cooled);
     let body = heat * (1.0 - smoothstep(0.0, 1.15, site.cooled)) * (1.0 - smoothstep(0.85, 1.0, site.cooled));
     return saturate(max(body, max(on_lip, site.seam * min(lip, 0.95)) * lip_heat));
 }
