@@ -27,7 +27,8 @@ fn crust_reflection(lava: Lava, stop: vec4f, site: LavaSite, slope: vec2f, light
     // What faces sideways catches the light of the cracks.
     let from_cracks = flow.glow * 0.0105 * smoothstep(0.1, 1.2, length(lava.gradient)) * (1.0 - site.cooled);
     let sheen = fresnel * (sky + highlight * light.sunlight * saturate(dot(normal, light.sun))) + from_cracks;
+    let weathering = 1.0 + 1.1 * site.cooled;
     // Melt outshines what it reflects, so it keeps the ramp's colour.
     let cold = (1.0 - smoothstep(0.2, 0.6, lava.heat)) * (1.0 - smoothstep(0.05, 0.4, peak(stop.rgb)));
-    return (light.diffuse * relief * (1.0 - 0.4 * gloss) + sheen * gloss) * lava.openness * cold;
+    return (light.diffuse * relief * (1.0 - 0.4 * gloss) * weathering + sheen * gloss) * lava.openness * cold;
 }

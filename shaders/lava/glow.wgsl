@@ -15,7 +15,9 @@ fn glow_on(position: vec3f, normal: vec3f) -> f32 {
     let distance = 3.0 + 3.5 / (glow.r + 0.08);
     let to_lava = normalize(vec3f(glow.gb * distance, 2.0 - above));
     let wrapped = saturate((dot(normal, to_lava) + 0.6) / 1.2);
-    let amount = glow.r * wrapped * wrapped * 2.6 / (1.0 + above * above / (2.0 * distance * distance + 60.0));
+    // With lava all round, no side is in the dark.
+    let all_round = 0.5 * smoothstep(0.25, 0.8, glow.r) * (1.0 - normal.z * normal.z);
+    let amount = glow.r * max(wrapped * wrapped, all_round * (1.0 - 0.7 * length(glow.gb))) * 2.6 / (1.0 + above * above / (2.0 * distance * distance + 60.0));
     // A wall beside lava would otherwise be too bright to show its texture.
     return amount / (1.0 + 0.8 * amount);
 }

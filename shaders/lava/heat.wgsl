@@ -116,6 +116,9 @@ fn lava_at(site: LavaSite, moving: Motion) -> Lava {
     let molten = mix(0.56 + 0.23 * melt, 0.24 + 0.62 * stirred, bare) + mottling - 0.13 * skin;
     let tilt = (pattern.plates.random.xy - 0.5) * 0.3 + (pattern.flakes.random.xy - 0.5) * 0.35 * saturate(1.5 - pixel);
     var lava = Lava(mix(through_crust, molten, open), pattern.gradient + tilt, 1.0);
+    // Once the cracks are dark, they show as shade, and plates differ in tone.
+    let clefts = max(rift, 0.6 * in_crack(flake.margin, 0.06, pixel));
+    lava.openness -= site.cooled * max(0.85 * clefts, 0.4 * pattern.plates.random.z - 0.15 * grain);
     var lip_grain = grain;
 
     let nearness = 1.0 - smoothstep(0.025, 0.11, pixel);
@@ -127,7 +130,7 @@ fn lava_at(site: LavaSite, moving: Motion) -> Lava {
         lava = Lava(
             mix(lava.heat, near.heat, nearness),
             lava.gradient * (1.0 - 0.4 * nearness) + near.gradient * nearness,
-            mix(1.0, near.openness, nearness),
+            lava.openness * mix(1.0, near.openness, nearness),
         );
         lip_grain += nearness * 3.0 * (near.openness - 0.85) * step(0.5, near.openness);
     }

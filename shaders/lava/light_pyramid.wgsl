@@ -29,7 +29,7 @@ fn fs_light_source(in: FullscreenVaryings) -> @location(0) vec4f {
     let light = look_params[owner.look];
     let current = current_at(wettest.xy);
     // A current tears the crust open.
-    let brightness = (1.0 - 0.85 * current.z) * (1.0 + 0.35 * min(length(current.xy) * current.w, 1.5));
+    let brightness = (1.0 - 0.85 * current.z * f32(owner.is_pour)) * (1.0 + 0.35 * min(length(current.xy) * current.w, 1.5));
     let height = max(owner.level, sheet_height(wettest.xy, GROUND));
     let amounts = vec4f(1.0, height - frame.light_datum, light.heat_haze * brightness, light.limit * brightness);
     return select(amounts, vec4f(light.colour * 0.3 * brightness, 1.0), uv.x > 0.5) * coverage;

@@ -2,18 +2,15 @@
 // from a hash of its cell and cycle, with no simulated state, so any time can be drawn at once, and always the same.
 
 #import common::frame::{GROUND, frame, is_land, is_outside_active_region, sheet_height}
-#import common::light::SKYLIGHT
-#import lava::light_map::{nearby_colour, nearby_lava}
 #import lava::maps::{current_at, nearest_owner}
 #import lava::noise::lattice_random
 #import lava::shore::shore_at
 #import lava::slot::{SQUARE_METRES, cycle_of, slot}
-#import lava::sprite::{SpriteVaryings, facing_axes, spark, sprite}
+#import lava::smoke::{WIND, smoke_puff}
+#import lava::sprite::{SpriteVaryings, spark}
 
 // The cells along a grid's side. Must match `PARTICLE_GRID` in `src/render/passes/effects.rs`.
 const GRID = 40u;
-// In metres a second.
-const WIND = vec2f(0.55, 0.25);
 
 struct Particle {
     // The point on the lava that it rose from.
@@ -40,7 +37,7 @@ fn particle(index: u32, cell_metres: f32, seconds: f32, chance: f32) -> Particle
     let current = current_at(position);
     // More rises where the crust is torn: along the shore, and in a current.
     let inside = max(select(-1.0, shore.any_lava, is_land(position)), shore.open_pools);
-    let stirred = (0.45 + 0.55 * max(1.0 - smoothstep(1.0, 9.0, inside), current.w)) * (1.0 - current.z * current.w);
+    let stirred = (0.45 + 0.55 * max(1.0 - smoothstep(1.0, 9.0, inside), current.w)) * (1.0 - current.z * f32(owner.is_pour));
     let exists = inside > 0.0 && owner.look == slot.look && draw.z < chance * stirred && !is_outside_active_region(position);
     return Particle(
         vec3f(position, max(owner.level, sheet_height(position, GROUND)) - frame.eye_height),
@@ -52,33 +49,24 @@ fn particle(index: u32, cell_metres: f32, seconds: f32, chance: f32) -> Particle
 
 @vertex
 fn vs_ember(@builtin(vertex_index) vertex: u32) -> SpriteVaryings {
-    let ember = particle(vertex / 4u, 2.0, 4.0, slot.embers);
+    // The grid is drawn once for each ember that a cell may have.
+    let ember = particle(vertex / 4u, 2.0, 4.0, min(slot.embers - f32(vertex / (4u * GRID * GRID)), 1.0));
     let seconds = 4.0 * ember.age;
     let random = ember.random;
-    let lift = 0.9 + 2.2 * random.z * random.z;
+    let lift = 0.9 + (2.0 + 0.5 * slot.embers) * random.z * random.z;
     let swirl = (1.5 + 2.0 * random.yx) * seconds + 40.0 * random.xy;
     let drift = WIND + 0.9 * (random.xy - 0.5);
     let centre = ember.source + vec3f(drift * seconds + 0.5 * ember.age * sin(swirl), lift * seconds);
     let velocity = vec3f(drift + 1.2 * ember.age * cos(swirl), lift);
     let flicker = 0.75 + 0.25 * sin(19.0 * seconds + 50.0 * random.x);
-    let strength = ember.presence * flicker * (1.0 - smoothstep(0.5, 1.0, ember.age));
-    return spark(vertex, centre, velocity, 0.022 + 0.04 * random.x * random.x, 0.95 - 0.45 * ember.age, strength);
+    // From afar, their small grid would show as a patch.
+    let is_near = 1.0 - smoothstep(90.0, 170.0, frame.terrain_distance);
+    let strength = ember.presence * is_near * flicker * (1.0 - smoothstep(0.5, 1.0, ember.age));
+    return spark(vertex, centre, velocity, 0.016 + (0.035 + 0.01 * slot.embers) * random.x * random.x, 0.95 - 0.45 * ember.age, strength);
 }
 
 @vertex
 fn vs_smoke(@builtin(vertex_index) vertex: u32) -> SpriteVaryings {
     let puff = particle(vertex / 4u, 8.0, 16.0, 0.45 + 0.55 * slot.smoke);
-    let random = puff.random;
-    let radius = (2.2 + 6.5 * puff.age) * (0.75 + 0.5 * random.x);
-    let rise = 1.0 + (10.0 + 9.0 * random.z) * puff.age;
-    let centre = puff.source + vec3f((WIND + 0.5 * (random.xy - 0.5)) * 16.0 * puff.age * puff.age, rise);
-    // A puff that filled the view would hide the hazard, and cost much to draw.
-    let is_clear_of_eye = smoothstep(1.2, 3.0, length(centre) / radius);
-    let opacity = 0.9 * slot.smoke * puff.presence * is_clear_of_eye * smoothstep(0.0, 0.15, puff.age) * (1.0 - puff.age) * (1.0 - puff.age);
-    let daylight = 0.2 * (SKYLIGHT * frame.ambient + 0.3 * frame.sunlight);
-    let from_below = nearby_colour(centre.xy) * sqrt(nearby_lava(centre.xy).coverage) * 0.3 * frame.glow_gain;
-    var out = sprite(vertex, centre, facing_axes(radius), vec4f(daylight, 1.0) * opacity, vec3f(random.xy + 0.05 * puff.age, radius));
-    // Its lower corners are nearer to the lava.
-    out.colour += vec4f(from_below * opacity * exp(-max(out.position.z - puff.source.z, 0.0) / 7.0), 0.0);
-    return out;
+    return smoke_puff(vertex, puff.source, puff.age, puff.random, puff.presence, 1.0);
 }

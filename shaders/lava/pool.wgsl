@@ -13,6 +13,8 @@
 const SURFACE_OFFSET = 0.01;
 // The metres that the bank extends into the ground, which may dip between its vertices.
 const FOOTING = 2.0;
+// The foot of the bank stays this far above the ground, which would otherwise hide it.
+const TOE_HEIGHT = 0.03;
 const MAX_BANK_WIDTH = 2.5;
 // The rows of quads from the top of the bank to its footing. Must match `BANK_ROWS` in `fan_passes.rs`.
 const BANK_ROWS = 8u;
@@ -55,8 +57,8 @@ fn vs_bank(wedge: WedgeInstance, @builtin(vertex_index) vertex: u32) -> WedgeVar
     let level = wedge.depths_and_level.w;
     let ground = min(sheet_height(foot, GROUND), level);
     // Where another pool carries on, there is no bank.
-    let depth = (level - ground) * (1.0 - smoothstep(0.5, 1.5, shore_at(foot).pools));
-    let width = min(room, 0.7 + 1.4 * depth);
+    let depth = max(level - ground - TOE_HEIGHT, 0.0) * (1.0 - smoothstep(0.5, 1.5, shore_at(foot).pools));
+    let width = min(room, 0.15 + 2.0 * depth);
     let lobe = lobe_at(foot);
     let sideways = vec2f(-outwards.y, outwards.x);
     let turn = (lobe - lobe_at(foot + 0.1 * sideways)) * 7.0 * width;

@@ -4,23 +4,49 @@
 #import common::frame::{GROUND, frame, ground_gradient, sheet_height}
 #import common::haze::apply_haze
 #import common::light::{character_shadow, crust, reflected_light, sun_visibility}
-#import lava::pour_grid::{PourBlockInstance, PourVaryings, pour_distances, pour_vertex, smooth_pour_texel}
+#import lava::pour_grid::{PourBlockInstance, PourVaryings, pour_distances, pour_grid, pour_vertex, smooth_pour_texel}
 #import lava::shore::shore_at
 
-// The front curves down to the ground, and outside it the surface is sunk.
-fn thickness_at(cell: vec2f) -> f32 {
-    let inside = pour_distances(cell).x;
+// A quadratic B-spline through the cells' surface heights: its gradient (xy) and its height (z). Smoothing the depths
+// alone would print a pond's bed on its surface.
+fn smooth_surface(position: vec2f, cell: vec2f) -> vec3f {
+    let offset = cell - round(cell);
+    var weights = array(0.5 * (0.5 - offset) * (0.5 - offset), 0.75 - offset * offset, 0.5 * (0.5 + offset) * (0.5 + offset));
+    var slopes = array(offset - 0.5, -2.0 * offset, offset + 0.5);
+    var surface = vec3f(0.0);
+    for (var tap = 0u; tap < 9u; tap++) {
+        let x = tap % 3u;
+        let y = tap / 3u;
+        let to_tap = vec2f(vec2u(x, y)) - 1.0 - offset;
+        let depth = textureLoad(pour_grid, vec2i(round(cell + to_tap)), 2, 0).x;
+        let height = sheet_height(position + to_tap, GROUND) - frame.eye_height + depth;
+        surface += height * vec3f(slopes[x].x * weights[y].y, weights[x].x * slopes[y].y, weights[x].x * weights[y].y);
+    }
+    return surface;
+}
+
+// The share of the depth that is drawn. The front curves down to the ground.
+fn rounding(inside: f32) -> f32 {
     let from_top = 1.0 - saturate(inside / 1.1);
-    return smooth_pour_texel(cell, 2u).x * sqrt(1.0 - from_top * from_top) + 0.6 * min(inside, 0.0);
+    return sqrt(1.0 - from_top * from_top);
 }
 
 @vertex
 fn vs_pour(block: PourBlockInstance, @builtin(vertex_index) index: u32) -> PourVaryings {
     var out = pour_vertex(block, index);
-    let thickness = thickness_at(out.cell);
-    let rise = vec2f(thickness_at(out.cell + vec2f(0.3, 0.0)), thickness_at(out.cell + vec2f(0.0, 0.3))) - thickness;
-    out.normal = vec3f(-ground_gradient(out.position.xy) - rise / 0.3, 1.0);
-    out.position.z = sheet_height(out.position.xy, GROUND) + thickness - frame.eye_height;
+    let surface = smooth_surface(out.position.xy, out.cell);
+    let inside = vec3f(
+        pour_distances(out.cell + vec2f(0.3, 0.0)).x,
+        pour_distances(out.cell + vec2f(0.0, 0.3)).x,
+        pour_distances(out.cell).x,
+    );
+    let depth = surface.z - (sheet_height(out.position.xy, GROUND) - frame.eye_height);
+    // Against a bank there is no front. Outside the edge, the surface is sunk.
+    let bank = saturate(dot(ground_gradient(out.position.xy), inside.z - inside.xy) / 0.15 - 0.4);
+    let sag = max(depth, 0.0) * (1.0 - bank) * (1.0 - vec3f(rounding(inside.x), rounding(inside.y), rounding(inside.z)))
+        - 0.6 * min(inside, vec3f(0.0));
+    out.normal = vec3f((sag.xy - sag.z) / 0.3 - surface.xy, 1.0);
+    out.position.z = surface.z - sag.z;
     out.clip_position = frame.clip_from_relative * vec4f(out.position, 1.0);
     return out;
 }

@@ -3,8 +3,8 @@
 #import common::frame::frame
 
 // Layer 0: the shares that lava covers (x) and that burn (y), and the signed distances to the edges of those (zw).
-// Layer 1: the velocity (xy), how far it has cooled (z), and the speed of its front (w). 
-// Layer 2: its depth (x), and 1 where there is land (y).
+// Layer 1: the velocity (xy), how far it has cooled (z), and the speed of its front (w).
+// Layer 2: its depth, which is negative in a bank (x), and 1 where there is land (y).
 @group(2) @binding(0) var pour_grid: texture_2d_array<f32>;
 @group(2) @binding(1) var pour_sampler: sampler;
 

@@ -20,8 +20,10 @@ fn fs_pour_shore(in: PourVaryings) -> @location(0) vec4f {
 
 @fragment
 fn fs_pour_owner(in: PourVaryings) -> OwnerOutput {
-    let texel = owner_texel(vec2f(0.0), in.look, true, pour_texel(in.cell, 1u).w, NO_LEVEL);
-    return owner_output(texel, pour_distances(in.cell).x);
+    let motion = pour_texel(in.cell, 1u);
+    // Other lava still burns under a crust, so it melts through as the pour cools.
+    let inside = min(pour_distances(in.cell).x, select(1.0, -0.3, motion.z > 0.3));
+    return owner_output(owner_texel(vec2f(0.0), in.look, true, motion.w, NO_LEVEL), inside);
 }
 
 @vertex

@@ -77,16 +77,23 @@ fn fs_gbuffer(in: FullscreenVaryings) -> PackedLava {
     let height = position.z + frame.eye_height;
     let shores = shore_at(position.xy);
     let is_near = !is_outside_active_region(position.xy);
-    let current = current_at(position.xy) * f32(is_near);
+    var current = current_at(position.xy) * f32(is_near);
+    // Lava that melts through a pour's crust does not move with the pour.
+    current.w *= f32(owner.is_pour || current.z < 0.2);
 
     // A pool is level, but for the bank where it stands above the ground. The pattern is unrolled down that.
     let east = shore_at(position.xy + vec2f(0.3, 0.0));
     let north = shore_at(position.xy + vec2f(0.0, 0.3));
     let inwards = direction_of(vec2f(east.pools, north.pools) - shores.pools);
     let drop = select(0.0, max(owner.level - height - 0.03, 0.0), is_pool && shores.pools < 3.0);
-    let slope = select(ground_gradient(position.xy), 1.5 * sqrt(min(drop, 2.0)) * inwards, is_pool) * f32(is_near);
-    let downhill = select(smoothed_gradient(position.xy, slope), vec2f(0.0), is_pool || !is_near);
-    let above_ground = max(height - sheet_height(position.xy, GROUND), 0.0) * saturate(8.0 * drop);
+    // A deep pour hides the slope of its bed, and has its own velocity wherever it is not falling.
+    let thickness = max(height - sheet_height(position.xy, GROUND), 0.0);
+    let bed = ground_gradient(position.xy) * (1.0 - smoothstep(0.1, 0.6, thickness) * f32(owner.is_pour));
+    let slope = select(bed, 1.5 * sqrt(min(drop, 2.0)) * inwards, is_pool) * f32(is_near);
+    let downhill = select(smoothed_gradient(position.xy, slope), vec2f(0.0), is_pool || !is_near)
+        * select(1.0, steepness_of(slope), owner.is_pour);
+    // On a low bank, the lip reaches over the top, so that it shows from every side.
+    let above_ground = max(thickness - 0.2, 0.0) * saturate(8.0 * drop);
 
     var shore = seamless_shore(position.xy, shores.any_lava, look_params[owner.look].rim);
     shore = select(shore, max(shore, shores.open_pools) + min(above_ground, 0.5 + 0.3 * above_ground), is_pool);

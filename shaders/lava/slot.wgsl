@@ -9,6 +9,7 @@ struct SlotUniform {
     rounds: i32,
     seconds: f32,
     look: u32,
+    // How many rise from each cell at a time.
     embers: f32,
     smoke: f32,
 }

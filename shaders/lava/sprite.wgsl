@@ -32,8 +32,8 @@ fn spark(vertex: u32, centre: vec3f, velocity: vec3f, radius: f32, heat: f32, st
     let drawn = max(radius, 1.1 * pixel_width_at(centre));
     let side = normalize(cross(to_eye_from(centre), velocity) + 1e-5);
     let along = cross(side, to_eye_from(centre));
-    let axes = mat2x3f(side * drawn, along * (drawn + 0.025 * abs(dot(velocity, along))));
-    let light = min(emission_of(ramp_at(heat)), vec3f(6.0)) * strength * pow(radius / drawn, 1.5);
+    let axes = mat2x3f(side * drawn, along * (drawn + 0.035 * abs(dot(velocity, along))));
+    let light = min(emission_of(ramp_at(heat)), vec3f(6.0)) * strength * pow(radius / drawn, 1.2);
     return sprite(vertex, centre, axes, vec4f(light, 0.0), vec3f(0.0, 0.0, radius));
 }
 
@@ -53,5 +53,6 @@ fn fs_puff(in: SpriteVaryings) -> @location(0) vec4f {
     let noise = textureSampleLevel(variation, repeat_sampler, at, 0.0);
     let wisps = textureSampleLevel(variation, repeat_sampler, 2.7 * at + 0.12 * noise.ab - in.noise_and_softness.yx, 0.0).b;
     let core = saturate(1.0 - dot(in.corner, in.corner));
-    return in.colour * core * smoothstep(0.0, 1.1, 0.8 * core + 2.2 * noise.b + 1.5 * wisps - 2.1) * visible_share(in);
+    let colour = in.colour * core * smoothstep(0.0, 1.1, 0.8 * core + 2.2 * noise.b + 1.5 * wisps - 2.1) * visible_share(in);
+    return colour / max(colour.a, 1.0);
 }

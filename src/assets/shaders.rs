@@ -45,6 +45,7 @@ pub(crate) const FILES: &[(&str, &str)] = &embed![
     "lava/screen",
     "lava/shore",
     "lava/slot",
+    "lava/smoke",
     "lava/sprite",
     "lava/strand",
     "lava/surface",

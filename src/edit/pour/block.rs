@@ -8,7 +8,8 @@
 //!
 //! A plain explicit step must be shorter than 1 / 4Kh³, which a deep pond makes tiny. Here each flux instead relaxes
 //! towards that value, just slowly enough to be stable at any step, much as in the local inertial flood model of Bates
-//! and others. Steady flow is unchanged, and the step is limited only by the lava's speed.
+//! and others. Steady flow is unchanged, and the step is limited only by the lava's speed. A relaxed flux has
+//! inertia, so ripples would grow in a pond; divergence damping removes them.
 
 use std::array;
 
@@ -32,6 +33,10 @@ pub(super) const MAX_OUTFLOW: f32 = 0.25;
 const MAX_SLOPE: f32 = 2.0;
 /// The limit on diffusivity times the step, in m². A pond that needed more would slosh for too long.
 const MAX_DIFFUSION: f32 = 40.0;
+/// In metres.
+const POND_DEPTH: f32 = 1.2;
+/// Each step takes eight times this share off a ripple of one cell. Over 1/16 is unstable.
+const DAMPING: f32 = 0.045;
 /// The size of the patches of stiffer and weaker lava, in metres.
 const LOBE_METRES: f64 = 7.0;
 
@@ -105,11 +110,11 @@ impl Faces {
     }
 
     /// `along` holds the slopes of these faces, and `across` those of the faces on the other axis, which are `OTHER`
-    /// apart.
+    /// apart. `rise` is the rate at which each depth has been growing.
     #[inline(always)]
     fn relax<const NEXT: usize, const OTHER: usize>(
         &mut self,
-        depth: &Padded,
+        [depth, rise]: [&Padded; 2],
         [along, across]: [&Padded; 2],
         yield_depths: &Padded,
         mobility: f32,
@@ -134,9 +139,14 @@ impl Faces {
             let capped = min(diffusivity, max_diffusivity);
             let steady = 0.5 * mobility * sheared * sheared * (3.0 * face - sheared) * slope * capped
                 / (diffusivity + 1e-20);
-            // Von Neumann analysis allows any share under 4 / (8 D Δt + 2).
-            let share = min(3.0 / (8.0 * capped * step + 2.0), 1.0);
-            let flux = self.flux[i] + share * (steady - self.flux[i]);
+            // Von Neumann analysis allows any share under 4 / (8 D Δt + 2). In a pond D counts the plug too, or the
+            // lava would stick and slip.
+            let ponding = min(max(face - POND_DEPTH, 0.0), 1.0);
+            let stiffness = min(diffusivity + ponding * mobility * plug * plug * plug, max_diffusivity);
+            let share = min(3.0 / (8.0 * stiffness * step + 2.0), 1.0);
+            let flux = self.flux[i]
+                + share * (steady - self.flux[i])
+                + (1.0 - share) * DAMPING * (rise[i] - rise[i + NEXT]);
             let flux = max(min(flux, here * max_speed), -next * max_speed);
             // Denormal numbers are slow, and a flux of exactly 0 lets a block sleep.
             self.flux[i] = if flux.abs() > 1e-9 { flux } else { 0.0 };
@@ -157,9 +167,12 @@ pub(super) struct Block {
     pub east: Faces,
     pub north: Faces,
     yield_depths: Padded,
+    /// The depths before the last step.
+    last_depths: Padded,
     /// 1 on the land, and 0 where lava falls away.
     pub holds: Cells,
     pub obstacles: Cells,
+    pub ground: Padded,
 }
 
 impl Block {
@@ -172,8 +185,10 @@ impl Block {
             east: Faces::new(bed, 1),
             north: Faces::new(bed, ROW),
             yield_depths: padded_cells(at).map(|cell| vent.yield_depth() * stiffness(cell)),
+            last_depths: [0.0; PADDED_CELLS],
             holds: array::from_fn(|cell| f32::from(bed.ground[padded_index(cell)].is_finite())),
             obstacles: array::from_fn(|cell| bed.obstacles[padded_index(cell)]),
+            ground: bed.ground,
         }
     }
 
@@ -182,16 +197,30 @@ impl Block {
         &mut self,
         around: [&Cells; 9],
         mobility: f32,
-        step: f32,
+        [last_step, step]: [f32; 2],
         output: &mut Cells,
     ) -> BlockMotion {
         with_simd(
             #[inline(always)]
             move || {
                 let depth = gather(around);
+                let rise: Padded = array::from_fn(|i| (depth[i] - self.last_depths[i]) / last_step);
+                self.last_depths = depth;
                 let [east, north] = [self.east.slopes::<1>(&depth), self.north.slopes::<ROW>(&depth)];
-                self.east.relax::<1, ROW>(&depth, [&east, &north], &self.yield_depths, mobility, step);
-                self.north.relax::<ROW, 1>(&depth, [&north, &east], &self.yield_depths, mobility, step);
+                self.east.relax::<1, ROW>(
+                    [&depth, &rise],
+                    [&east, &north],
+                    &self.yield_depths,
+                    mobility,
+                    step,
+                );
+                self.north.relax::<ROW, 1>(
+                    [&depth, &rise],
+                    [&north, &east],
+                    &self.yield_depths,
+                    mobility,
+                    step,
+                );
                 let (east, north) = (&self.east.flux, &self.north.flux);
                 // Positive floats sort as their bits do, and an integer maximum vectorises.
                 let mut speeds = [0; SIDE];

@@ -11,6 +11,25 @@ use crate::lava::{BLOCK_CELLS, FlowBlock, FlowCell, FlowField};
 const COVERING_DEPTH: f32 = 0.25;
 /// Lava has stopped passing through a cell once its flux is under this share of the highest so far.
 const STOPPED_SHARE: f32 = 0.1;
+/// A dry cell is a bank if it is this much higher than its neighbour, in metres.
+const BANK_RISE: f32 = 0.5;
+
+/// The share of a cell that lava covers. At a bank, the shore lies where a level surface meets the ground, which may be
+/// on either side of the cells' border.
+fn cover_of(ground: &Padded, depths: &Padded, i: usize) -> f32 {
+    let around = [i - 1, i + 1, i - ROW, i + ROW];
+    let way_up = |low: usize, high: usize| {
+        let rise = ground[high] - ground[low];
+        (rise > BANK_RISE && depths[low] > FILM && depths[high] <= FILM)
+            .then(|| (depths[low] / rise).min(1.0))
+    };
+    if depths[i] <= FILM {
+        return around.into_iter().filter_map(|low| way_up(low, i)).fold(0.5, f32::max) - 0.5;
+    }
+    let deepest = around.into_iter().map(|other| depths[other]).fold(0.0, f32::max);
+    let cover = depths[i] / (0.5 * deepest).clamp(FILM, COVERING_DEPTH);
+    around.into_iter().filter_map(|high| way_up(i, high)).fold(cover, |cover, way| cover.min(0.5 + way))
+}
 
 #[derive(Clone, Copy, Default)]
 struct CellHistory {
@@ -44,14 +63,13 @@ impl Recorder {
             let i = padded_index(index);
             let flux = 0.5 * Vec2::new(east[i - 1] + east[i], north[i - ROW] + north[i]);
             let is_land = block.holds[index] > 0.0;
-            if depths[i] <= FILM && (is_land || flux == Vec2::ZERO) {
+            let deepest = depths[i - 1].max(depths[i + 1]).max(depths[i - ROW]).max(depths[i + ROW]);
+            if depths[i].max(deepest) <= FILM || !is_land && flux == Vec2::ZERO {
                 continue;
             }
-            let deepest = depths[i - 1].max(depths[i + 1]).max(depths[i - ROW]).max(depths[i + ROW]);
             if cell.cover < 1.0 {
                 // Past a rim the cell counts as covered, so that the lava reaches right up to the edge of the land.
-                let cover =
-                    if is_land { depths[i] / (0.5 * deepest).clamp(FILM, COVERING_DEPTH) } else { 1.0 };
+                let cover = if is_land { cover_of(&block.ground, depths, i) } else { 1.0 };
                 if cell.cover == 0.0 {
                     cell.arrives = before;
                 }

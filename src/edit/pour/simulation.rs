@@ -18,6 +18,8 @@ const COURANT: f32 = 0.7 * MAX_OUTFLOW;
 /// In seconds. It limits the lava's speed to 6 m/s.
 const MIN_STEP: f64 = 0.04;
 const MAX_STEP_GROWTH: f64 = 1.05;
+/// The same once the vent has closed. A pond sloshes for about a thousand steps, and longer ones would keep it going.
+const SETTLING_STEP_GROWTH: f64 = 1.003;
 /// A step is at most this share of the time so far, which keeps the lag of the relaxed fluxes as small a share.
 const MAX_STEP_SHARE: f64 = 1.0 / 300.0;
 /// A front crosses at most a cell in this many steps.
@@ -51,6 +53,7 @@ pub(crate) struct Simulation<'a> {
     seconds: f64,
     observed: f64,
     step: f64,
+    last_step: f32,
     tick: f64,
     snapshots: Vec<u16>,
     is_at_rest: bool,
@@ -61,9 +64,9 @@ fn neighbour_offset(slot: usize) -> IVec2 {
     IVec2::new(slot as i32 % 3, slot as i32 / 3) - 1
 }
 
-/// The cells that a vent feeds, each with its share. A stronger vent is wider, so that its lava can get away.
+/// The cells that a vent feeds, each with its share.
 pub(crate) fn vent_cells(vent: &Vent) -> Vec<(IVec2, f32)> {
-    let radius = 1.0 + 0.45 * f64::from(vent.rate).sqrt();
+    let radius = vent.radius();
     let reach = radius.ceil() as i32;
     let middle = vent.at.round().as_ivec2();
     let square = (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| middle + IVec2::new(x, y)));
@@ -85,6 +88,7 @@ impl<'a> Simulation<'a> {
             seconds: 0.0,
             observed: 0.0,
             step: MIN_STEP,
+            last_step: MIN_STEP as f32,
             tick: f64::from(vent.duration() / f32::from(u16::MAX)),
             snapshots: Vec::new(),
             is_at_rest: false,
@@ -150,14 +154,17 @@ impl<'a> Simulation<'a> {
 
     /// Takes one step, and returns the highest speed.
     fn advance(&mut self, until: f64, observes: bool) -> Result<f32> {
-        let step = self.step.min(until - self.seconds);
+        // The steps up to a snapshot are even, since a sudden short one would jolt the fluxes.
+        let steps_left = ((until - self.seconds) / self.step).ceil();
+        let step = (until - self.seconds) / steps_left;
+        let steps = [std::mem::replace(&mut self.last_step, step as f32), step as f32];
         let feeding = (f64::from(self.vent.seconds) - self.seconds).clamp(0.0, step) as f32;
-        self.seconds = if step < self.step { until } else { self.seconds + step };
+        self.seconds = if steps_left == 1.0 { until } else { self.seconds + step };
         let (depths, mobility) = (&self.depths, self.vent.mobility());
         let times = [self.observed as f32, self.seconds as f32];
         let advance = |entry: &mut Entry| {
             let around = entry.around.map(|index| index.map_or(&DRY, |index| &depths[index]));
-            entry.motion = entry.block.advance(around, mobility, step as f32, &mut entry.next_depths);
+            entry.motion = entry.block.advance(around, mobility, steps, &mut entry.next_depths);
             if observes || !entry.motion.is_moving {
                 entry.recorder.observe(&entry.block, &gather(around), times);
             }
@@ -234,7 +241,8 @@ impl<'a> Simulation<'a> {
                 let was_open = self.is_vent_open();
                 let speed = self.advance(until, observes)?;
                 let longest = f64::from(COURANT / speed).min(self.seconds * MAX_STEP_SHARE);
-                self.step = longest.min(self.step * MAX_STEP_GROWTH).max(MIN_STEP);
+                let growth = if was_open { MAX_STEP_GROWTH } else { SETTLING_STEP_GROWTH };
+                self.step = longest.min(self.step * growth).max(MIN_STEP);
                 if observes {
                     self.is_at_rest = !was_open && speed < REST_SPEED;
                     self.is_cut_short = self.has_spread_too_far();

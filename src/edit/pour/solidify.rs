@@ -29,11 +29,11 @@ pub(in crate::edit) fn solidify(pour: &Pour, transaction: &mut Transaction) -> R
             let (mut heights, mut opacity) = (ground.heights(patch)?.to_vec(), Vec::new());
             for (height, sample) in heights.iter_mut().zip(grid.clamped_samples(patch)) {
                 let position = grid.position(sample);
-                let [mut cover, mut depth] = [0.0; 2];
-                for (block, index, weight) in field.weighted_cells(position) {
-                    cover += weight * f32::from(block.cells[index].cover) / 255.0;
-                    depth += weight * field.depth(block, index, f32::MAX);
-                }
+                let cells = field.weighted_cells(position);
+                let cover = cells
+                    .map(|(block, index, weight)| weight * f32::from(block.cells[index].cover) / 255.0)
+                    .sum();
+                let depth = field.depth_at(position, f32::MAX);
                 if depth > 0.0 && ground.column(position)?.is_solid() {
                     *height = round_height(*height + depth);
                 }

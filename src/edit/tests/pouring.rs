@@ -107,6 +107,42 @@ fn a_hollow_fills_to_a_level_and_then_spills() {
 }
 
 #[test]
+fn a_deep_pit_with_steep_walls_holds_a_smooth_pond() {
+    let pit =
+        "Stroke(brush: Flatten(-8), path: [(128, 128)], radius: 10, hardness: 0.8, strength: 1, seconds: 20)";
+    for (viscosity, yield_strength) in [(20, 0), (100, 200), (500, 1000), (8000, 6000)] {
+        let vent = format!(
+            "Pour(at: (129, 128), rate: 20, seconds: 150, runs_on: 60, viscosity: {viscosity}, yield_strength: {yield_strength})"
+        );
+        let document = flat(1, &format!("{pit}, {vent}"));
+        for (seconds, reach) in [(45.0, 5), (150.0, 11), (1e4, 11)] {
+            let surface = |x: i32, y: i32| {
+                let (x, y) = (128.0 + f64::from(x), 128.0 + f64::from(y));
+                height(&document, x, y) + f64::from(at(&document, x, y, seconds).depth)
+            };
+            for (x, y) in (-reach..reach).flat_map(|x| [(x, 0), (x, -3)]) {
+                let bump = surface(x, y) - surface(x - 1, y).midpoint(surface(x + 1, y));
+                // Stiff lava holds up a kink over the pit's rim.
+                assert!(
+                    bump.abs() < 0.08 + f64::from(pour(&document).vent.yield_depth()),
+                    "{bump} m at {x}, {y} after {seconds} s with {viscosity} Pa·s"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_lake_of_runny_lava_stops_sloshing() {
+    let basin = "Stroke(brush: Flatten(-25), path: [(128, 128)], radius: 35, hardness: 0.5, strength: 1, seconds: 20)";
+    let vent =
+        "Pour(at: (150, 128), rate: 100, seconds: 300, viscosity: 5, yield_strength: 50, runs_on: 600)";
+    let document = flat(1, &format!("{basin}, {vent}"));
+    let level = |x| height(&document, x, 128.0) + f64::from(at(&document, x, 128.0, 1e5).depth);
+    assert_near(level(113.0), level(143.0), 0.08);
+}
+
+#[test]
 fn lava_parts_round_a_house_and_is_poured_again_when_it_goes() {
     let script = r#"Prop(model: "house", at: (128, 170)), Pour(at: (128, 200), rate: 8, seconds: 200)"#;
     let document = edited(sloping(0.15), script);

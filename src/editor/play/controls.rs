@@ -89,8 +89,10 @@ impl PlayTest {
             cx.map.notices.push(Notice::failed("There is nowhere to stand", cause));
             return None;
         };
-        // A playhead left at the end would leave nothing to see.
-        let seconds = if cx.timeline.seconds < cx.timeline_length() { cx.timeline.seconds } else { 0.0 };
+        // A playhead left at the end would leave nothing to see, unless it is a pour's crust.
+        let restarts =
+            cx.timeline.seconds >= cx.timeline_length() && cx.map.contents().pours.list().is_empty();
+        let seconds = if restarts { 0.0 } else { cx.timeline.seconds };
         let round = Round::new(cx.map.contents_without_preview().clone(), start, seconds);
         let mut rig = FollowCamera::new(first_yaw(start, cx), cx.view.controller.is_top_down());
         rig.camera = Camera { yaw: rig.camera.yaw, ..*cx.view.camera() };

@@ -10,8 +10,10 @@ use crate::edit::{Edit, NewPour, SetPour};
 use crate::editor::commands::ToolAction;
 use crate::editor::context::Selection;
 use crate::editor::viewport::{Overlay, OverlayIcon, to_millimetres};
-use crate::editor::{Command, ToolContext};
+use crate::editor::{Command, Notice, ToolContext};
+use crate::error::Error;
 use crate::lava::{Pour, ShapeLabel, Vent};
+use crate::world::Sheet;
 
 pub(super) const INFO: ToolInfo = ToolInfo {
     search_words: "vent flow eruption simulate volcano fluid",
@@ -142,9 +144,17 @@ impl Tool for PourTool {
     fn press(&mut self, cx: &mut ToolContext) -> Option<Box<dyn Drag<Self>>> {
         let Some(id) = under_pointer(cx).map(|pour| pour.id) else {
             if !cx.view.modifiers.ctrl {
-                // The next pour is like the one that was last tuned.
-                self.next = selected(cx).map_or(self.next, PourSettings::of);
-                self.add(cx.view.hover?.truncate(), cx);
+                // The next pour is like the one that was last tuned, but is seen from its start.
+                let like =
+                    |pour: &Pour| PourSettings { start: pour.start.max(0.0), ..PourSettings::of(pour) };
+                self.next = selected(cx).map_or(self.next, like);
+                match cx.view.hover.filter(|&at| cx.projector().nearest_sheet(at) == Sheet::Ground) {
+                    Some(at) => self.add(at.truncate(), cx),
+                    None => {
+                        let cause = Error::new("click the top of the land");
+                        cx.map.notices.push(Notice::failed("No vent was opened", cause));
+                    }
+                }
             }
             return None;
         };

@@ -114,6 +114,15 @@ impl FlowField {
         })
     }
 
+    /// The depth at a position. It is interpolated over the terrain's triangles, so that a pond is level on any bed.
+    pub fn depth_at(&self, position: DVec2, tick: f32) -> f32 {
+        let (corner, fraction) = (position.floor().as_ivec2(), (position - position.floor()).as_vec2());
+        let side = if fraction.x > fraction.y { IVec2::X } else { IVec2::Y };
+        let (low, high) = (fraction.min_element(), fraction.max_element());
+        let depth = |cell| self.locate(cell).map_or(0.0, |(block, index)| self.depth(block, index, tick));
+        depth(corner) * (1.0 - high) + depth(corner + side) * (high - low) + depth(corner + 1) * low
+    }
+
     /// A cell's depth in metres, interpolated between snapshots.
     pub fn depth(&self, block: &FlowBlock, index: usize, tick: f32) -> f32 {
         let arrives = f32::from(block.cells[index].arrives);

@@ -80,6 +80,18 @@ impl Pour {
         f64::from(self.start) + f64::from(moving) + f64::from(self.cools.unwrap_or(0.0))
     }
 
+    /// Whether it ends with its vent open and stays molten. It is then drawn as a steady flow, which never runs dry.
+    pub fn is_endless(&self) -> bool {
+        self.vent.runs_on == 0.0 && self.cools.is_none()
+    }
+
+    /// How strongly the vent is drawn as running, from 0 to 1. It opens and closes over a few seconds.
+    pub fn eruption(&self, seconds: f64) -> f64 {
+        let since = seconds - f64::from(self.start);
+        let left = if self.is_endless() { f64::INFINITY } else { f64::from(self.vent.seconds) - since };
+        (since.min(left) / 2.0).clamp(0.0, 1.0)
+    }
+
     /// A time on the timeline, in the field's ticks.
     pub fn tick(&self, field: &FlowField, seconds: f64) -> f32 {
         ((seconds - f64::from(self.start)) / f64::from(field.tick)) as f32
@@ -105,16 +117,16 @@ impl Pour {
     pub fn sample(&self, position: DVec2, seconds: f64) -> PourSample {
         let Some(field) = self.field_at(position) else { return PourSample::default() };
         let tick = self.tick(field, seconds);
-        let [mut cover, mut molten, mut depth] = [0.0; 3];
+        let [mut cover, mut molten] = [0.0; 2];
         for (block, index, weight) in field.weighted_cells(position) {
             let cell = block.cells[index];
             let share = weight * cell.cover_at(tick);
             cover += share;
             molten += share * Self::molten(self.cooled(field, cell, tick));
-            depth += share * field.depth(block, index, tick);
         }
         let is_covered = cover > 0.5;
-        PourSample { is_covered, burns: molten > 0.5, depth: if is_covered { depth / cover } else { 0.0 } }
+        let depth = if is_covered { field.depth_at(position, tick) } else { 0.0 };
+        PourSample { is_covered, burns: molten > 0.5, depth }
     }
 
     /// The times on the timeline between which a position burns. The first is never late, nor the second early.
@@ -159,6 +171,15 @@ impl Pours {
 
     pub fn list(&self) -> &[Pour] {
         &self.0
+    }
+
+    /// In the order of a list: "Pour 2" comes before "Pour 10".
+    pub fn by_name(&self) -> Vec<&Pour> {
+        let mut pours = Vec::from_iter(&self.0);
+        pours.sort_by_cached_key(|pour| {
+            (pour.label().trim_end_matches(char::is_numeric).to_lowercase(), pour.label().len(), pour.label())
+        });
+        pours
     }
 
     pub fn get(&self, id: ShapeId) -> Option<&Pour> {

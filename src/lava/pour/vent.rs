@@ -53,7 +53,7 @@ impl Vent {
         let volume = self.volume();
         ensure!(
             volume <= Self::MAX_VOLUME,
-            "the pour's volume, `rate` × `seconds`, is {volume:.0} m³, but the limit is {} m³",
+            "the pour's volume, its rate times its duration, is {volume:.0} m³, but the limit is {} m³",
             Self::MAX_VOLUME
         );
         let area = self.area_on_the_level();
@@ -68,6 +68,11 @@ impl Vent {
 
     pub fn volume(&self) -> f64 {
         f64::from(self.rate) * f64::from(self.seconds)
+    }
+
+    /// In metres. A stronger vent is wider, so that its lava can get away.
+    pub fn radius(&self) -> f64 {
+        1.0 + 0.45 * f64::from(self.rate).sqrt()
     }
 
     /// The longest that the lava may move, in seconds.

@@ -5,6 +5,7 @@ use wgpu::{CommandEncoder, LoadOp};
 use super::inputs::FrameInputs;
 use super::lava_maps;
 use crate::render::drawables::lava::falls::STRAND_QUADS;
+use crate::render::drawables::lava::looks::embers_per_cell;
 use crate::render::gpu::device::{CLEAR, PassAttachments};
 use crate::render::gpu::pipelines::LavaPass;
 use crate::render::view_targets::HdrTexture;
@@ -13,11 +14,10 @@ use crate::render::view_targets::HdrTexture;
 const PARTICLE_GRID: u32 = 40;
 /// For each strand of a fall.
 const SPLASH_DROPS: u32 = 30;
-const GLOW_PUFFS: u32 = 2;
+const GLOW_PUFFS: u32 = 7;
 
 pub(super) fn draw_transparent(inputs: FrameInputs, encoder: &mut CommandEncoder) {
     let FrameInputs { context, drawables, targets, scene, .. } = inputs;
-    let embers_per_cell = if targets.profile.high_quality { 2 } else { 1 };
     let sprites = &drawables.lava.sprites;
     let mut pass =
         PassAttachments::colour(&targets.composite.view, LoadOp::Load).begin_pass("lava effects", encoder);
@@ -37,12 +37,11 @@ pub(super) fn draw_transparent(inputs: FrameInputs, encoder: &mut CommandEncoder
             bind(LavaPass::Splash, &mut pass);
             sprites.draw(SPLASH_DROPS, count, &mut pass);
         }
-        for (effect, amount, per_cell) in
-            [(LavaPass::Smoke, look.smoke, 1), (LavaPass::Embers, look.embers, embers_per_cell)]
-        {
-            if amount > 0.0 {
+        let embers = embers_per_cell(look) * if targets.profile.high_quality { 1.0 } else { 0.5 };
+        for (effect, per_cell) in [(LavaPass::Smoke, look.smoke), (LavaPass::Embers, embers)] {
+            if per_cell > 0.0 {
                 bind(effect, &mut pass);
-                sprites.draw(per_cell * PARTICLE_GRID.pow(2), 1, &mut pass);
+                sprites.draw(per_cell.ceil() as u32 * PARTICLE_GRID.pow(2), 1, &mut pass);
             }
         }
     }

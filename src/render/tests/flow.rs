@@ -156,14 +156,28 @@ fn a_river_falls_into_a_chasm_while_it_has_lava() {
 }
 
 #[test]
-fn a_pour_falls_from_when_it_reaches_the_rim_until_it_has_cooled() {
-    let document = edited(
-        sloping(0.15),
-        &format!("{CHASM}, Pour(at: (128, 150), seconds: 120, runs_on: 30, cools: 20)"),
-    );
+fn a_pour_falls_from_when_it_reaches_the_rim_until_it_runs_dry() {
     let mut studio = studio();
-    let rows = [2.0, 110.0, 400.0].map(|seconds| falling_rows(&mut studio, &document, 18.0, seconds));
-    assert!(rows[0] == 0 && rows[1] > 150 && rows[2] == 0, "{rows:?}");
+    for (ending, is_endless) in
+        [("runs_on: 30", false), ("runs_on: 0, cools: 20", false), ("runs_on: 0", true)]
+    {
+        let document =
+            edited(sloping(0.15), &format!("{CHASM}, Pour(at: (128, 150), seconds: 120, {ending})"));
+        let rows = [2.0, 110.0, 400.0].map(|seconds| falling_rows(&mut studio, &document, 18.0, seconds));
+        assert!(rows[0] == 0 && rows[1] > 150 && (rows[2] > 0) == is_endless, "{ending}: {rows:?}");
+    }
+}
+
+#[test]
+fn lava_under_a_pour_that_has_set_still_shows() {
+    let puddle = "Lava(kind: Puddle, centre: (128, 128), radius: 8, roughness: 0)";
+    let pour = "Pour(at: (128, 128), rate: 20, seconds: 40, runs_on: 30, cools: 10)";
+    let mut studio = studio();
+    let [bare, buried] = [puddle.into(), format!("{puddle}, {pour}")].map(|script| {
+        let frame = studio.render(&flat(1, &script), above(128.0, 128.0, 0.03), Shading::Shaded, 500.0);
+        frame.pixels().filter(|pixel| pixel[0] > 200).count()
+    });
+    assert!(buried > bare / 2, "{buried} hot pixels of {bare}");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::lava::Pour;
-use crate::testing::sloping;
+use crate::testing::{edited, sloping};
 use crate::world::Contents;
 
 impl TestApp {
@@ -67,10 +67,30 @@ fn a_named_look_is_added_edited_used_and_only_then_deleted() {
     app.click("Lava tool");
     app.click_ground(128.0, 128.0);
     assert_eq!(Vec::from_iter(app.map_contents().look_uses()), [named.id]);
-    app.choose(&["Look tool", "Delete Look"]);
+    app.choose(&["Look tool", "Delete"]);
     assert_eq!(app.map_contents().looks.list().len(), 1);
-    app.choose(&["Select tool", "Look menu", "Map's look", "Look tool", "Delete Look"]);
+    app.choose(&["Select tool", "Look menu", "Map's look", "Look tool", "Delete"]);
     assert!(app.map_contents().looks.list().is_empty());
+}
+
+#[test]
+fn assign_gives_a_look_to_a_whole_river_and_to_a_pour() {
+    let script = r#"River(name: "Styx", path: [(40, 200), (40, 60)], width: 8, lava: true), Pour(name: "Etna", at: (128, 128), seconds: 9)"#;
+    let mut app = TestApp::with(edited(sloping(0.05), script));
+    let puddles = app.map_contents().lava.iter().len();
+    app.choose(&["Look tool", "New Look", "Assign", "Styx", "Etna"]);
+    assert_eq!(app.map_contents().look_uses().count(), puddles + 1);
+    app.click("Styx");
+    assert_eq!(app.map_contents().look_uses().count(), 1);
+}
+
+#[test]
+fn the_play_test_starts_on_the_crust_at_the_end_of_the_timeline() {
+    let script = "Pour(at: (128, 128), seconds: 100, runs_on: 30, cools: 10)";
+    let mut app = TestApp::with(edited(sloping(0.05), script));
+    app.choose(&["Pour tool", "Pour", "Skip to End"]);
+    app.tap(Key::P, Key::P, Modifiers::NONE);
+    assert!(app.editor().play.as_ref().unwrap().seconds() >= 140.0);
 }
 
 #[test]

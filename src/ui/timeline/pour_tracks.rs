@@ -10,7 +10,7 @@ use crate::ui::theme;
 
 pub(super) fn show(ui: &mut Ui, axis: TimeAxis, cx: &mut ToolContext) {
     let pours = cx.map.contents().pours.clone();
-    for pour in pours.list() {
+    for pour in pours.by_name() {
         let response = ui.push_id(pour.id, |ui| track_row(ui, pour.label())).inner;
         if response.clicked() || response.drag_started() {
             (cx.tool, cx.selection) = (ToolId::Pour, Selection::Pour(pour.id));

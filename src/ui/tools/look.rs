@@ -4,11 +4,11 @@ use egui::accesskit::Role;
 use egui::{Align2, Rect, Response, Sense, Stroke, StrokeKind, TextStyle, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 
+use super::sections::look_chooser;
 use crate::assets;
-use crate::edit::Edit;
-use crate::editor::tools::look::{LookTool, add_look};
+use crate::editor::tools::look::LookTool;
 use crate::editor::{Command, OpenMap, ToolContext};
-use crate::lava::{LavaRenderMode, Look, NamedLook, NamedLooks};
+use crate::lava::{LavaRenderMode, Look};
 use crate::ui::commands::Commands;
 use crate::ui::theme::{self, ROW};
 use crate::ui::widgets::colour_picker::to_color32;
@@ -38,7 +38,7 @@ pub(crate) fn show(
     rename: &mut RenameField,
     commands: &mut Commands,
 ) {
-    chooser(ui, &mut cx.map, rename);
+    look_chooser::show(ui, cx, rename);
     let mut look = cx.map.look().clone();
     widgets::section(ui, "Presets");
     for row in assets::built_in_looks().chunks(PRESETS_PER_ROW) {
@@ -74,45 +74,6 @@ pub(super) fn current(ui: &mut Ui, map: &mut OpenMap) {
     if !looks.list().is_empty() {
         look_menu::row(ui, &mut map.current_look, &looks);
     }
-}
-
-/// Chooses the look to edit, and adds, renames and deletes looks.
-fn chooser(ui: &mut Ui, map: &mut OpenMap, rename: &mut RenameField) {
-    let looks = map.contents().looks.clone();
-    look_menu::row(ui, &mut map.current_look, &looks);
-    let named = map.current_look.and_then(|id| looks.get(id));
-    if let Some(NamedLook { id, name, .. }) = named {
-        rename
-            .field(ui, &id.to_string(), [name, ""], |new| Edit::RenameLook { look: name.clone(), name: new });
-    }
-    let uses = map.contents().look_uses().filter(|&id| Some(id) == map.current_look).count();
-    widgets::side_by_side(ui, &[true, false], |ui, &adds, width| {
-        let (label, tip, refusal) = if adds {
-            let is_full = looks.list().len() == NamedLooks::MAX;
-            (
-                "New Look",
-                "Add a copy of this look, for some of the lava",
-                is_full.then(|| format!("A map holds {} looks besides its own", NamedLooks::MAX)),
-            )
-        } else if named.is_none() {
-            ("Delete Look", "", Some("The map's own look cannot be deleted".into()))
-        } else {
-            (
-                "Delete Look",
-                "Remove this look",
-                (uses > 0)
-                    .then(|| format!("{uses} of the shapes and pours use it. Give them another look first")),
-            )
-        };
-        let button = ui
-            .add_enabled_ui(refusal.is_none(), |ui| ui.add_sized([width, ROW], egui::Button::new(label)))
-            .inner;
-        match button.on_hover_text(tip).on_disabled_hover_text(refusal.unwrap_or_default()).clicked() {
-            true if adds => add_look(map),
-            true => map.apply(Edit::RemoveLook(map.look_name())),
-            false => {}
-        }
-    });
 }
 
 fn swatch(ui: &mut Ui, name: &str, look: &Look, width: f32, is_selected: bool) -> Response {

@@ -79,7 +79,7 @@ fn settings(ui: &mut Ui, PourSettings { vent, start, cools }: &mut PourSettings)
         NumberField::seconds(
             "Runs on for",
             Vent::RUNS_ON,
-            "How long the lava may keep moving after the vent has closed",
+            "How long the lava may keep moving after the vent has closed. At 0, its falls never run dry",
         )
         .row(ui, &mut vent.runs_on);
         NumberField::seconds(
@@ -152,7 +152,7 @@ fn list(ui: &mut Ui, cx: &mut ToolContext) {
     }
     widgets::section(ui, "Pours");
     ui.spacing_mut().item_spacing.y = 2.0;
-    for pour in pours.list() {
+    for pour in pours.by_name() {
         let is_selected = pour::selected(cx).is_some_and(|current| current.id == pour.id);
         let row = widgets::list_row(ui, pour.label(), &format!("{:.0} m³", pour.vent.volume()), is_selected);
         let tip = keys::tip(ui.ctx(), "Select it; Focus then brings it into view", &[Command::Focus]);

@@ -17,10 +17,11 @@ const MIN_DROP: f64 = 2.5;
 const MAX_FLIGHT: f64 = 5.0;
 const FLIGHT_STEP: f64 = 0.025;
 /// A strand begins this many seconds before the rim, so that it grows out of the lava that feeds it.
-const RUN_UP: f64 = 0.4;
+const RUN_UP: f64 = 0.6;
 const LANE_METRES: f64 = 0.9;
 const MAX_LANES: f64 = 48.0;
 const SEARCH_STEP: f64 = 0.25;
+const GOLDEN_ANGLE: f64 = 2.4;
 
 /// A narrow part of a fall.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -131,7 +132,41 @@ impl FallFinder<'_> {
         })
     }
 
-    /// A pour that stays molten keeps falling, as its pattern keeps flowing.
+    /// The point of a rim beside a cell, and the way over it for lava that runs along `heading`.
+    fn rim_of_cell(self, at: DVec2, heading: DVec2) -> Option<(DVec3, DVec2)> {
+        let sides = [DVec2::X * heading.x.signum(), DVec2::Y * heading.y.signum()];
+        let rims = sides.into_iter().filter_map(|side| Some((side, self.rim_height(at, side)?)));
+        let (outwards, height) = rims.reduce(|(first, height), (second, _)| (first + second, height))?;
+        // Neighbouring strands stay parallel, unless the lava runs along the rim.
+        let along_rim = 1.0 - heading.dot(outwards.normalize()).min(0.6) / 0.6;
+        let heading = (heading + outwards * along_rim).normalize();
+        let ahead = (0..7).map(|step| at + heading * SEARCH_STEP * f64::from(step));
+        let rim = ahead.take_while(|&position| height - self.ground_height(position) < 0.6).last()?;
+        Some((rim.extend(height), heading))
+    }
+
+    /// The spray over an open vent, as strands that are all splash.
+    fn fountain(self, pour: &Pour) -> impl Iterator<Item = Strand> {
+        let (eruption, radius) = (pour.eruption(self.seconds), pour.vent.radius());
+        let surface =
+            self.ground_height(pour.vent.at) + f64::from(pour.sample(pour.vent.at, self.seconds).depth);
+        let is_shown = eruption > 0.0 && surface.is_finite() && self.area.contains(pour.vent.at);
+        let flight = eruption * (0.55 * radius).min(2.2);
+        let jets = if is_shown { (2.0 * radius).min(12.0) as u32 } else { 0 };
+        (0..jets).map(move |jet| {
+            let heading = DVec2::from_angle(GOLDEN_ANGLE * f64::from(jet));
+            let landing = pour.vent.at + heading * 0.5 * radius * (f64::from(jet) / f64::from(jets)).sqrt();
+            Strand {
+                rim: landing.extend(surface + 0.5 * GRAVITY * flight * flight),
+                velocity: heading * 0.01,
+                width: 1.5 / radius,
+                span: [flight; 2],
+                has_landed: true,
+                look: pour.look,
+            }
+        })
+    }
+
     pub fn of_pour(self, pour: &Pour) -> Vec<Strand> {
         let Some(field) = pour.flow.as_ref().map(|flow| flow.field()) else { return Vec::new() };
         let tick = pour.tick(field, self.seconds);
@@ -139,17 +174,16 @@ impl FallFinder<'_> {
         let strands = field.wet_cells().filter_map(|(at, block, index)| {
             let cell = block.cells[index];
             let heading =
-                (cell.cover_at(tick) > 0.9).then(|| cell.velocity().as_dvec2().try_normalize())??;
-            // Stepping from cell to cell finds each metre of a rim once.
-            let height = self.rim_height(at.as_dvec2(), heading / heading.abs().max_element())?;
+                (cell.cover_at(tick) > 0.3).then(|| cell.velocity().as_dvec2().try_normalize())??;
+            let (rim, heading) = self.rim_of_cell(at.as_dvec2(), heading)?;
             let depth = f64::from(field.depth(block, index, tick));
-            let strand = self.launch(at.as_dvec2().extend(height + 0.1 + depth), heading, 1.0, pour.look)?;
-            let tail = if pour.cools.is_some() { since(cell.stops).max(-RUN_UP) } else { -RUN_UP };
+            let strand = self.launch(rim + DVec3::Z * (0.1 + 0.5 * depth), heading, 1.0, pour.look)?;
+            let tail = if pour.is_endless() { -RUN_UP } else { since(cell.stops).max(-RUN_UP) };
             let head = since(cell.filled).min(strand.span[1]);
             let has_landed = strand.has_landed && head == strand.span[1];
             (tail < head).then_some(Strand { span: [tail, head], has_landed, ..strand })
         });
-        strands.collect()
+        strands.chain(self.fountain(pour)).collect()
     }
 
     /// The time after which no pour's fall changes.

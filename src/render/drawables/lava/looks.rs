@@ -153,7 +153,7 @@ impl LookSlot {
             rounds: seconds.div_euclid(ROUND_SECONDS) as i32,
             seconds: seconds.rem_euclid(ROUND_SECONDS) as f32,
             look: index as u32,
-            embers: look.embers,
+            embers: embers_per_cell(look),
             smoke: look.smoke,
             padding: 0.0,
         };
@@ -194,4 +194,9 @@ impl GpuLooks {
         }
         gpu.queue.write_buffer(&self.params_uniform, 0, bytemuck::bytes_of(&self.params));
     }
+}
+
+/// From none to five. The slider's upper half makes the most difference.
+pub(crate) fn embers_per_cell(look: &Look) -> f32 {
+    look.embers * (1.0 + 4.0 * look.embers)
 }

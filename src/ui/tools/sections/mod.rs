@@ -2,6 +2,7 @@
 
 pub(crate) mod agent;
 pub(super) mod brush_shape;
+pub(super) mod look_chooser;
 pub(super) mod mask;
 pub(super) mod model_palette;
 pub(super) mod outline;
