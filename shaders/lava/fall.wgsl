@@ -86,6 +86,6 @@ fn vs_fall_glow(strand: StrandInstance, @builtin(vertex_index) vertex: u32) -> S
     let radius = (1.8 + 0.9 * flight) * (0.7 + 0.6 * cycle.fraction);
     let centre = point_on(strand, select(mix(strand.velocity_and_span.z, flight, 0.3 + 0.6 * random.z), flight, is_foot))
         + vec3f(2.0 * random.xy - 1.0, 0.5 + 2.5 * cycle.fraction);
-    let strength = select(0.025, 0.35 * strand.has_landed, is_foot) * sin(radians(180.0) * cycle.fraction) * strand.rim_and_width.w;
-    return sprite(vertex, centre, facing_axes(radius), vec4f(flow.glow * strength, 0.0), vec3f(random.xy, 0.5 * radius));
+    let strength = select(0.02, 0.28 * strand.has_landed, is_foot) * sin(radians(180.0) * cycle.fraction) * strand.rim_and_width.w;
+    return sprite(vertex, centre, facing_axes(radius), vec4f(flow.glow, 1.6) * strength, vec3f(random.xy, 0.5 * radius));
 }

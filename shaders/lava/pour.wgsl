@@ -8,12 +8,13 @@
 #import lava::shore::shore_at
 
 // A quadratic B-spline through the cells' surface heights: its gradient (xy) and its height (z). Smoothing the depths
-// alone would print a pond's bed on its surface.
-fn smooth_surface(position: vec2f, cell: vec2f) -> vec3f {
+// alone would print a pond's bed on its surface. w is the greatest of the depths.
+fn smooth_surface(position: vec2f, cell: vec2f) -> vec4f {
     let offset = cell - round(cell);
     var weights = array(0.5 * (0.5 - offset) * (0.5 - offset), 0.75 - offset * offset, 0.5 * (0.5 + offset) * (0.5 + offset));
     var slopes = array(offset - 0.5, -2.0 * offset, offset + 0.5);
     var surface = vec3f(0.0);
+    var deepest = 0.0;
     for (var tap = 0u; tap < 9u; tap++) {
         let x = tap % 3u;
         let y = tap / 3u;
@@ -21,8 +22,9 @@ fn smooth_surface(position: vec2f, cell: vec2f) -> vec3f {
         let depth = textureLoad(pour_grid, vec2i(round(cell + to_tap)), 2, 0).x;
         let height = sheet_height(position + to_tap, GROUND) - frame.eye_height + depth;
         surface += height * vec3f(slopes[x].x * weights[y].y, weights[x].x * slopes[y].y, weights[x].x * weights[y].y);
+        deepest = max(deepest, depth);
     }
-    return surface;
+    return vec4f(surface, deepest);
 }
 
 // The share of the depth that is drawn. The front curves down to the ground.
@@ -40,13 +42,15 @@ fn vs_pour(block: PourBlockInstance, @builtin(vertex_index) index: u32) -> PourV
         pour_distances(out.cell + vec2f(0.0, 0.3)).x,
         pour_distances(out.cell).x,
     );
-    let depth = surface.z - (sheet_height(out.position.xy, GROUND) - frame.eye_height);
+    // The limit keeps a thin flow from bridging the foot of a cliff.
+    let ground = sheet_height(out.position.xy, GROUND) - frame.eye_height;
+    let depth = min(surface.z - ground, surface.w + 0.1);
     // Against a bank there is no front. Outside the edge, the surface is sunk.
     let bank = saturate(dot(ground_gradient(out.position.xy), inside.z - inside.xy) / 0.15 - 0.4);
     let sag = max(depth, 0.0) * (1.0 - bank) * (1.0 - vec3f(rounding(inside.x), rounding(inside.y), rounding(inside.z)))
         - 0.6 * min(inside, vec3f(0.0));
     out.normal = vec3f((sag.xy - sag.z) / 0.3 - surface.xy, 1.0);
-    out.position.z = surface.z - sag.z;
+    out.position.z = ground + depth - sag.z;
     out.clip_position = frame.clip_from_relative * vec4f(out.position, 1.0);
     return out;
 }

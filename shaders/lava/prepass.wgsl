@@ -77,9 +77,7 @@ fn fs_gbuffer(in: FullscreenVaryings) -> PackedLava {
     let height = position.z + frame.eye_height;
     let shores = shore_at(position.xy);
     let is_near = !is_outside_active_region(position.xy);
-    var current = current_at(position.xy) * f32(is_near);
-    // Lava that melts through a pour's crust does not move with the pour.
-    current.w *= f32(owner.is_pour || current.z < 0.2);
+    let current = current_at(position.xy) * f32(is_near);
 
     // A pool is level, but for the bank where it stands above the ground. The pattern is unrolled down that.
     let east = shore_at(position.xy + vec2f(0.3, 0.0));
@@ -88,7 +86,8 @@ fn fs_gbuffer(in: FullscreenVaryings) -> PackedLava {
     let drop = select(0.0, max(owner.level - height - 0.03, 0.0), is_pool && shores.pools < 3.0);
     // A deep pour hides the slope of its bed, and has its own velocity wherever it is not falling.
     let thickness = max(height - sheet_height(position.xy, GROUND), 0.0);
-    let bed = ground_gradient(position.xy) * (1.0 - smoothstep(0.1, 0.6, thickness) * f32(owner.is_pour));
+    let is_level = smoothstep(0.5, 0.8, abs(normalize(cross(dpdx(position), dpdy(position)) + 1e-12).z));
+    let bed = ground_gradient(position.xy) * (1.0 - smoothstep(0.1, 0.6, thickness) * is_level * f32(owner.is_pour));
     let slope = select(bed, 1.5 * sqrt(min(drop, 2.0)) * inwards, is_pool) * f32(is_near);
     let downhill = select(smoothed_gradient(position.xy, slope), vec2f(0.0), is_pool || !is_near)
         * select(1.0, steepness_of(slope), owner.is_pour);
@@ -100,8 +99,11 @@ fn fs_gbuffer(in: FullscreenVaryings) -> PackedLava {
     shore = select(MAX_SHORE_DISTANCE, shore, is_near);
     let cooled = min(current.z * f32(owner.is_pour), select(1.0, 0.8, shore > 0.1));
     let is_moving = 1.0 - smoothstep(0.0, 0.35, cooled);
+    // Crust that has stopped on a cliff is projected from the side, as in triplanar mapping.
+    let unrolled = select(vec2f(0.0, height), vec2f(height, 0.0), abs(slope.x) > abs(slope.y))
+        * f32(steepness_of(slope) > 0.7 && is_moving < 0.5);
     return pack_lava(LavaTexel(
-        -owner.shift - inwards * drop * drop / (drop + 0.5),
+        unrolled - owner.shift - inwards * drop * drop / (drop + 0.5),
         slope,
         owner.look,
         shore,
@@ -112,6 +114,6 @@ fn fs_gbuffer(in: FullscreenVaryings) -> PackedLava {
         select(min(current.w, 0.98), 1.0, owner.is_pour),
         owner.advance,
         cooled,
-        owner.seam * is_moving,
+        owner.seam * is_moving * smoothstep(0.0, 0.3, shore),
     ));
 }

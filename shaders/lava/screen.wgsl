@@ -10,6 +10,10 @@ fn texel_at(ndc: vec2f) -> vec2i {
     return vec2i((ndc * vec2f(0.5, -0.5) + 0.5) * vec2f(textureDimensions(scene_colour)));
 }
 
+fn ndc_at(frag_position: vec4f) -> vec2f {
+    return (frag_position.xy / vec2f(textureDimensions(scene_colour)) - 0.5) * vec2f(2.0, -2.0);
+}
+
 // The sky is 100 km away.
 fn position_at(ndc: vec2f) -> vec3f {
     return unproject(ndc, max(textureLoad(scene_depth, texel_at(ndc), 0), 1e-6));
@@ -28,6 +32,5 @@ fn pixel_width_at(position: vec3f) -> f32 {
 
 // How far in front of the scene a fragment lies, in metres.
 fn metres_before_scene(frag_position: vec4f, position: vec3f) -> f32 {
-    let ndc = (frag_position.xy / vec2f(textureDimensions(scene_colour)) - 0.5) * vec2f(2.0, -2.0);
-    return dot(position - position_at(ndc), to_eye_from(position));
+    return dot(position - position_at(ndc_at(frag_position)), to_eye_from(position));
 }

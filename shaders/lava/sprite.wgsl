@@ -33,8 +33,9 @@ fn spark(vertex: u32, centre: vec3f, velocity: vec3f, radius: f32, heat: f32, st
     let side = normalize(cross(to_eye_from(centre), velocity) + 1e-5);
     let along = cross(side, to_eye_from(centre));
     let axes = mat2x3f(side * drawn, along * (drawn + 0.035 * abs(dot(velocity, along))));
-    let light = min(emission_of(ramp_at(heat)), vec3f(6.0)) * strength * pow(radius / drawn, 1.2);
-    return sprite(vertex, centre, axes, vec4f(light, 0.0), vec3f(0.0, 0.0, radius));
+    // It hides what is behind it, or a blue sky would turn it pink.
+    let colour = vec4f(min(emission_of(ramp_at(heat)), vec3f(6.0)), 1.4) * strength * pow(radius / drawn, 1.2);
+    return sprite(vertex, centre, axes, colour, vec3f(0.0, 0.0, radius));
 }
 
 fn visible_share(in: SpriteVaryings) -> f32 {
@@ -44,7 +45,8 @@ fn visible_share(in: SpriteVaryings) -> f32 {
 @fragment
 fn fs_spark(in: SpriteVaryings) -> @location(0) vec4f {
     let core = saturate(1.0 - dot(in.corner, in.corner));
-    return in.colour * core * core * core * visible_share(in);
+    let colour = in.colour * core * core * core * visible_share(in);
+    return vec4f(colour.rgb, min(colour.a, 1.0));
 }
 
 @fragment

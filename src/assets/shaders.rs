@@ -21,6 +21,7 @@ pub(crate) const FILES: &[(&str, &str)] = &embed![
     "lava/crust",
     "lava/edge",
     "lava/fall",
+    "lava/fall_light",
     "lava/gbuffer",
     "lava/glow",
     "lava/glow_map",

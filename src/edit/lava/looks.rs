@@ -60,10 +60,9 @@ pub(in crate::edit) fn rename(look: &str, name: &str, contents: &mut Contents) -
 
 pub(in crate::edit) fn remove(name: &str, contents: &mut Contents) -> Result<()> {
     let id = contents.looks.named(name)?.id;
-    let uses = contents.look_uses().filter(|&used| used == id).count();
     ensure!(
-        uses == 0,
-        "the look {name:?} is in use by {uses} of the map's shapes and pours; give those another look first"
+        contents.look_uses().all(|used| used != id),
+        "the look {name:?} is in use; give its shapes, rivers and pours another look first"
     );
     Arc::make_mut(&mut contents.looks).remove(id);
     Ok(())

@@ -15,6 +15,10 @@ const PARTICLE_GRID: u32 = 40;
 /// For each strand of a fall.
 const SPLASH_DROPS: u32 = 30;
 const GLOW_PUFFS: u32 = 7;
+/// Only one strand in so many lights the rock, which keeps the overdraw low.
+const STRANDS_PER_LIGHT: usize = 6;
+/// Must match `LIGHTS` in `shaders/lava/fall_light.wgsl`.
+const FALL_LIGHTS: u32 = 6;
 
 pub(super) fn draw_transparent(inputs: FrameInputs, encoder: &mut CommandEncoder) {
     let FrameInputs { context, drawables, targets, scene, .. } = inputs;
@@ -28,6 +32,10 @@ pub(super) fn draw_transparent(inputs: FrameInputs, encoder: &mut CommandEncoder
         };
         let strands = drawables.lava.falls.instances(Some(index), scene.resident.region);
         if !strands.is_empty() {
+            let lit = Vec::from_iter(strands.iter().copied().step_by(STRANDS_PER_LIGHT));
+            context.set_instances(&lit, &mut pass);
+            bind(LavaPass::FallLight, &mut pass);
+            sprites.draw(FALL_LIGHTS, lit.len() as u32, &mut pass);
             let count = strands.len() as u32;
             context.set_instances(&strands, &mut pass);
             bind(LavaPass::Strand, &mut pass);

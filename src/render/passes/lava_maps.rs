@@ -76,13 +76,13 @@ fn draw_currents(
     let mut pass = PassAttachments::colour(&lava.currents, CLEAR).begin_pass("currents", encoder);
     pass.set_bind_group(0, &targets.frame_group, &[]);
     pass.set_bind_group(1, &targets.cascade_groups[0], &[]);
+    lava.pours.draw_flat(LavaPass::PourCurrent.key(1), fans.region, context, &mut pass);
     let stretches = lava.rivers.instances(fans.region);
     if !stretches.is_empty() {
         pass.set_pipeline(&context.pipelines.get(LavaPass::RiverCurrent.key(1)));
         context.set_instances(&stretches, &mut pass);
         pass.draw(0..6, 0..stretches.len() as u32);
     }
-    lava.pours.draw_flat(LavaPass::PourCurrent.key(1), fans.region, context, &mut pass);
 }
 
 /// The groups that the lava's later passes read, with one look's resources.

@@ -173,11 +173,11 @@ fn lava_under_a_pour_that_has_set_still_shows() {
     let puddle = "Lava(kind: Puddle, centre: (128, 128), radius: 8, roughness: 0)";
     let pour = "Pour(at: (128, 128), rate: 20, seconds: 40, runs_on: 30, cools: 10)";
     let mut studio = studio();
-    let [bare, buried] = [puddle.into(), format!("{puddle}, {pour}")].map(|script| {
+    let [crust, buried] = [pour.into(), format!("{puddle}, {pour}")].map(|script| {
         let frame = studio.render(&flat(1, &script), above(128.0, 128.0, 0.03), Shading::Shaded, 500.0);
         frame.pixels().filter(|pixel| pixel[0] > 200).count()
     });
-    assert!(buried > bare / 2, "{buried} hot pixels of {bare}");
+    assert!(crust == 0 && buried > 5000, "{crust} and {buried} hot pixels");
 }
 
 #[test]

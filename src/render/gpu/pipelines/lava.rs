@@ -43,6 +43,7 @@ pub(crate) enum LavaPass {
     Strand,
     Splash,
     FallGlow,
+    FallLight,
     Smoke,
     Embers,
     HeatHaze,
@@ -131,6 +132,8 @@ impl LavaPass {
                 let stretches = instance_layout::<RiverInstance>(&RiverInstance::ATTRIBUTES);
                 PipelineSpec {
                     blend: over,
+                    // It keeps how far a pour over it has cooled.
+                    write_mask: !wgpu::ColorWrites::BLUE,
                     ..mesh("lava/river", &[frame], ["vs_river", "fs_river"], stretches)
                 }
             }
@@ -191,6 +194,9 @@ impl LavaPass {
             Self::Strand => effect("lava/strand", "vs_strand", strands, "lava/fall", "fs_strand"),
             Self::Splash => effect("lava/fall", "vs_splash", strands, "lava/sprite", "fs_spark"),
             Self::FallGlow => effect("lava/fall", "vs_fall_glow", strands, "lava/sprite", "fs_puff"),
+            Self::FallLight => {
+                effect("lava/fall_light", "vs_fall_light", strands, "lava/fall_light", "fs_fall_light")
+            }
             Self::Smoke => effect("lava/particles", "vs_smoke", None, "lava/sprite", "fs_puff"),
             Self::Embers => effect("lava/particles", "vs_ember", None, "lava/sprite", "fs_spark"),
             Self::HeatHaze => PipelineSpec {

@@ -84,7 +84,11 @@ impl PipelineCache {
         let layout =
             wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: &groups, immediate_size: 0 };
         let colour = spec.fragment.map(|(_, format)| format).filter(|&format| format != DEPTH_FORMAT);
-        let target = colour.map(|format| wgpu::ColorTargetState { blend: spec.blend, ..format.into() });
+        let target = colour.map(|format| wgpu::ColorTargetState {
+            format,
+            blend: spec.blend,
+            write_mask: spec.write_mask,
+        });
         let targets = vec![target.clone(); spec.colour_targets * usize::from(target.is_some())];
         let options = |constants| wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         let buffers = Vec::from_iter([spec.instances, spec.vertices].into_iter().filter(Option::is_some));
