@@ -77,8 +77,13 @@ impl CascadeSphere {
     /// An entry of `lava_squares` in `shaders/common/frame.wgsl`.
     pub fn lava_map_square(self, eye: DVec3, terrain: Bounds, map_size: u32) -> Vec4 {
         let widest = 0.52 * (terrain.max - terrain.min).truncate().max_element();
-        let square =
-            if self.radius < widest { self } else { Self { centre: terrain.centre(), radius: widest } };
+        // It moves in long steps, so that a moving camera seldom needs it redrawn.
+        let stride = self.radius / 8.0;
+        let square = if self.radius < widest {
+            Self { centre: (self.centre / stride).round() * stride, ..self }
+        } else {
+            Self { centre: terrain.centre(), radius: widest }
+        };
         let texel = square.texel_metres(map_size);
         ((square.centre / texel).round() * texel - eye).with_z(1.0 / square.radius).as_vec3().extend(0.0)
     }

@@ -1,12 +1,13 @@
 //! The textures that one view's lava passes draw into, and the bind groups that read them.
 
 use std::array;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use glam::UVec2;
 use wgpu::BindingResource::{Sampler, TextureView};
 
 use super::cascades::CASCADES;
+use super::drawables::lava::fan_passes::CascadeKey;
 use super::drawables::lava::looks::{LOOKS, LookParams};
 use super::drawables::lava::{GpuLava, REGION_METRES};
 use super::gpu::context::GpuContext;
@@ -29,6 +30,8 @@ pub(super) struct LavaTargets {
     /// The lava's light before it is blurred, and its pyramid, whose first level ends up as the light map.
     pub light_source: HdrTexture,
     pub light_levels: Vec<HdrTexture>,
+    /// What each cascade of the lava map and the owners shows.
+    pub drawn_cascades: RefCell<[Option<CascadeKey>; CASCADES]>,
     /// The looks' params when the pyramid was last drawn.
     pub drawn_params: Cell<Option<[LookParams; LOOKS]>>,
     /// The same when the prepass was last drawn, with the looks that were in view.
@@ -107,6 +110,7 @@ impl LavaTargets {
                 .create(gpu),
             light_source: light(0),
             light_levels: (0..LIGHT_LEVELS).map(light).collect(),
+            drawn_cascades: RefCell::default(),
             drawn_params: Cell::default(),
             look_mask: TextureSpec::render_target("look mask", size, DEPTH_FORMAT).create(gpu),
             map,

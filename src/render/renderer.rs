@@ -98,6 +98,7 @@ impl Renderer {
                 view.invalidate();
                 if !has_same_lava {
                     view.targets.lava.drawn_params.set(None);
+                    view.targets.lava.drawn_cascades.take();
                 }
             }
         }

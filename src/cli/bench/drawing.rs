@@ -93,13 +93,24 @@ pub(super) fn draft(screenshot_dir: Option<&Path>) -> Result<Vec<Measurement>> {
         rig.renderer.quality = Quality::Full;
         let baseline = ("full quality", rig.measure(&format!("{name}-full"), camera, true, 3)?.0);
         rig.renderer.quality = Quality::Draft;
-        let (moving, stats) = rig.measure(&format!("{name}-draft"), camera, true, 21)?;
-        measurements.push(Measurement::new(
-            format!("Draft, {name}, moving"),
-            moving,
-            baseline,
-            format!("{} triangles", stats.triangles),
-        ));
+        let mut frame = 0.0;
+        let mut triangles = 0;
+        let moving = median_of_runs(21, || {
+            frame += 1.0;
+            let eye = eye + DVec3::X * 4.0 * f64::sin(frame / 4.0);
+            let (stats, milliseconds) = rig.frame(Camera { eye, ..camera })?;
+            triangles = stats.triangles;
+            Ok(milliseconds)
+        })?;
+        rig.save_screenshot(&format!("{name}-draft"))?;
+        let note = format!("{triangles} triangles");
+        measurements.push(Measurement::new(format!("Draft, {name}, moving"), moving, baseline, note));
+        let playing = median_of_runs(21, || {
+            frame += 1.0;
+            Ok(rig.draw(camera, |scene| scene.arena_seconds = frame / 10.0)?.1)
+        })?;
+        let note = "the arena closes in".into();
+        measurements.push(Measurement::new(format!("Draft, {name}, playing"), playing, baseline, note));
         let mut refinement = Vec::new();
         while let (FrameStats { is_full_quality: false, .. }, milliseconds) = rig.frame(camera)? {
             refinement.push(milliseconds);

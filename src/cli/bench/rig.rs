@@ -98,7 +98,7 @@ impl<'a> BenchRig<'a> {
     }
 
     /// Returns the median frame time and the last frame's statistics. If `moves` is set, the camera shifts a little
-    /// each frame, so that nothing of the previous frame is reused.
+    /// each frame, so that the scene is redrawn.
     pub fn measure(
         &mut self,
         name: &str,

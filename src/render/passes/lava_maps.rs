@@ -46,6 +46,12 @@ fn draw_cascade(cascade: usize, inputs: CachedInputs, encoder: &mut CommandEncod
     };
     let squares = &plan.frame.lava_squares[..=cascade];
     let map = MapCascade { squares, texels: targets.profile.lava_map_size, eye: plan.camera.eye };
+    let key = Some(map.key(fans, plan.has_lava_light));
+    let drawn = &mut targets.lava.drawn_cascades.borrow_mut()[cascade];
+    if *drawn == key {
+        return;
+    }
+    *drawn = key;
     let layer = layer_view(&targets.lava.map, cascade);
     let mut pass =
         PassAttachments::colour(&layer, LoadOp::Clear(FAR_FROM_LAVA)).begin_pass("lava map", encoder);

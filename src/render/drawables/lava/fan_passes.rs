@@ -1,6 +1,6 @@
 //! Draws the lava fans: into the cascades of the lava map and the owners, and as pools.
 
-use glam::{DVec3, Vec2, Vec4, Vec4Swizzles};
+use glam::{DVec2, DVec3, Vec2, Vec4, Vec4Swizzles};
 
 use super::fans::{LavaFan, LavaFans, MAX_SHORE_DISTANCE};
 use crate::lava::{Area, Kind};
@@ -32,7 +32,30 @@ pub(crate) struct MapCascade<'a> {
     pub eye: DVec3,
 }
 
+/// While this holds, and the lava and the terrain do, a cascade need not be redrawn.
+#[derive(PartialEq)]
+pub(crate) struct CascadeKey {
+    /// Its centre in texels, and a texel's metres.
+    square: (DVec2, f64),
+    /// Whether each fan is drawn.
+    fans: Vec<bool>,
+    has_owners: bool,
+}
+
 impl MapCascade<'_> {
+    pub fn key(self, fans: &LavaFans, has_owners: bool) -> CascadeKey {
+        let (own, texel) = (&self.squares[self.squares.len() - 1], self.texel_metres());
+        CascadeKey {
+            square: ((self.area(own, 1.0).centre() / texel).round(), texel),
+            fans: fans.list.iter().map(|fan| self.shows(fan)).collect(),
+            has_owners,
+        }
+    }
+
+    fn shows(self, fan: &LavaFan) -> bool {
+        self.reads(fan.area().expanded(MAX_SHORE_DISTANCE))
+    }
+
     fn area(self, square: &Vec4, fraction: f64) -> Area {
         Area::from_points([self.eye.truncate() + square.xy().as_dvec2()])
             .expanded(fraction / f64::from(square.z))
@@ -61,7 +84,7 @@ impl MapCascade<'_> {
         pass: &mut wgpu::RenderPass,
     ) {
         let mut runs = WedgeRuns::default();
-        for fan in fans.list.iter().filter(|fan| self.reads(fan.area().expanded(margin))) {
+        for fan in fans.list.iter().filter(|fan| self.shows(fan)) {
             if let Some(lava_pass) = pass_for(fan) {
                 fan.add_wedges(
                     OUTLINE_TOLERANCE * self.texel_metres(),
