@@ -20,6 +20,23 @@ const STRANDS_PER_LIGHT: usize = 6;
 /// Must match `LIGHTS` in `shaders/lava/fall_light.wgsl`.
 const FALL_LIGHTS: u32 = 6;
 
+/// Adds the falls' light to the lit scene. It does not move, so it is kept with the prepass.
+pub(super) fn light_rock(inputs: FrameInputs, encoder: &mut CommandEncoder) {
+    let FrameInputs { context, drawables, targets, scene, .. } = inputs;
+    for (index, _) in inputs.looks_in_view() {
+        let strands = drawables.lava.falls.instances(Some(index), scene.resident.region);
+        let lit = Vec::from_iter(strands.into_iter().step_by(STRANDS_PER_LIGHT));
+        if !lit.is_empty() {
+            let attachments = PassAttachments::colour(&targets.lava.lit_scene.view, LoadOp::Load);
+            let mut pass = attachments.begin_pass("fall light", encoder);
+            let groups = lava_maps::groups(targets, index, &targets.lava.light_levels[0]);
+            context.bind(LavaPass::FallLight.key(targets.profile.msaa_samples), &groups, &mut pass);
+            context.set_instances(&lit, &mut pass);
+            drawables.lava.sprites.draw(FALL_LIGHTS, lit.len() as u32, &mut pass);
+        }
+    }
+}
+
 pub(super) fn draw_transparent(inputs: FrameInputs, encoder: &mut CommandEncoder) {
     let FrameInputs { context, drawables, targets, scene, .. } = inputs;
     let sprites = &drawables.lava.sprites;
@@ -32,10 +49,6 @@ pub(super) fn draw_transparent(inputs: FrameInputs, encoder: &mut CommandEncoder
         };
         let strands = drawables.lava.falls.instances(Some(index), scene.resident.region);
         if !strands.is_empty() {
-            let lit = Vec::from_iter(strands.iter().copied().step_by(STRANDS_PER_LIGHT));
-            context.set_instances(&lit, &mut pass);
-            bind(LavaPass::FallLight, &mut pass);
-            sprites.draw(FALL_LIGHTS, lit.len() as u32, &mut pass);
             let count = strands.len() as u32;
             context.set_instances(&strands, &mut pass);
             bind(LavaPass::Strand, &mut pass);

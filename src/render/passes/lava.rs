@@ -4,17 +4,15 @@
 use wgpu::{CommandEncoder, LoadOp};
 
 use super::inputs::FrameInputs;
-use super::lava_maps;
+use super::{effects, lava_maps};
 use crate::lava::LavaRenderMode;
 use crate::render::gpu::context::GpuContext;
 use crate::render::gpu::device::{CLEAR, PassAttachments, layer_view};
 use crate::render::gpu::pipelines::LavaPass;
 use crate::render::view_targets::ViewTargets;
 
-fn update_prepass(
-    FrameInputs { context, drawables, targets, looks, .. }: FrameInputs,
-    encoder: &mut CommandEncoder,
-) {
+fn update_prepass(inputs: FrameInputs, encoder: &mut CommandEncoder) {
+    let FrameInputs { context, drawables, targets, looks, .. } = inputs;
     let key = Some((drawables.lava.looks.params, looks));
     if targets.lava.prepass_key.replace(key) == key {
         return;
@@ -28,6 +26,7 @@ fn update_prepass(
     };
     let pipeline = LavaPass::Glow { has_one_look: looks.is_power_of_two() }.key(samples);
     context.draw_fullscreen(pipeline, &groups, &mut glow.begin_pass("lava glow", encoder));
+    effects::light_rock(inputs, encoder);
     let [first, second] = [0, 1].map(|layer| layer_view(&lava.gbuffer, layer));
     let gbuffer = PassAttachments {
         second_colour: Some(&second),

@@ -181,6 +181,25 @@ fn lava_under_a_pour_that_has_set_still_shows() {
 }
 
 #[test]
+fn a_fall_lights_the_rock_beside_it() {
+    let script = format!(
+        "{CHASM}, River(path: [(128, 240), (128, 100)], width: 8, lava: true), Daylight(elevation: -30)"
+    );
+    let mut studio = studio();
+    let [lit, unlit] = [1, 0].map(|glow| {
+        let document = flat(1, &format!(r##"{script}, Look(ramp: [(0, "#f40")], glow: {glow})"##));
+        let frame = studio.render(
+            &document,
+            looking([142.0, 80.0, -30.0], [142.0, 120.0, -30.0]),
+            Shading::Shaded,
+            0.0,
+        );
+        frame[(SIZE / 2).into()][0]
+    });
+    assert!(lit > unlit + 15, "{lit} against {unlit}");
+}
+
+#[test]
 fn a_fall_ends_in_a_pool_and_splashes_there() {
     let script = format!(
         "{PLAIN}, {CHASM}, Lava(kind: Puddle, centre: (128, 90), radius: 60, level: -20), River(path: [(128, 240), (128, 100)], width: 8, lava: true)"
