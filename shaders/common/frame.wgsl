@@ -120,6 +120,22 @@ fn ground_gradient(position: vec2f) -> vec2f {
     return -normal.xy / max(normal.z, 0.03);
 }
 
+// The same without steps, which a software adapter leaves because it filters 8-bit texels to 8 bits.
+fn precise_ground_gradient(position: vec2f) -> vec2f {
+    let on_land = clamp(position, frame.active_region.xy, frame.active_region.zw - frame.step);
+    let size = vec2f(textureDimensions(normals));
+    let texel = sample_uv(on_land) * size - 0.5;
+    let corner = (floor(texel) + 1.0) / size;
+    let share = fract(texel);
+    let weights = vec4f(1.0 - share.x, share.xx, 1.0 - share.x) * vec4f(share.yy, 1.0 - share.yy);
+    let normal = vec3f(
+        dot(weights, textureGather(0, normals, repeat_sampler, corner, GROUND)),
+        dot(weights, textureGather(1, normals, repeat_sampler, corner, GROUND)),
+        dot(weights, textureGather(2, normals, repeat_sampler, corner, GROUND)),
+    ) - 128.0 / 255.0;
+    return -normal.xy / max(normal.z, 0.03);
+}
+
 fn is_hole(position: vec2f) -> bool {
     return textureSampleLevel(holes, repeat_sampler, sample_uv(position), 0.0).r > 0.5;
 }

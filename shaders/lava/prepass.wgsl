@@ -1,7 +1,9 @@
 // The lava's work in screen space that holds until the scene or a look changes. `fs_glow` lights the land and marks
 // the lava's pixels, and `fs_gbuffer` fills the G-buffer for those.
 
-#import common::frame::{GROUND, MAX_SHORE_DISTANCE, frame, ground_gradient, is_outside_active_region, sheet_height}
+#import common::frame::{
+    GROUND, MAX_SHORE_DISTANCE, frame, is_outside_active_region, precise_ground_gradient, sheet_height,
+}
 #import common::fullscreen::FullscreenVaryings
 #import common::haze::transmittance
 #import common::tone_map::peak
@@ -51,8 +53,8 @@ fn fs_glow(in: FullscreenVaryings) -> GlowOutput {
 
 // Lava follows the lie of the land, and not every bump, except on a cliff.
 fn smoothed_gradient(position: vec2f, local: vec2f) -> vec2f {
-    let around = ground_gradient(position + vec2f(3.2, 0.0)) + ground_gradient(position + vec2f(-1.6, 2.8))
-        + ground_gradient(position + vec2f(-1.6, -2.8));
+    let around = precise_ground_gradient(position + vec2f(3.2, 0.0))
+        + precise_ground_gradient(position + vec2f(-1.6, 2.8)) + precise_ground_gradient(position + vec2f(-1.6, -2.8));
     let mean = 0.25 * (local + around);
     return mix(mean * min(1.0, (length(local) + 0.25) / (length(mean) + 1e-4)), local, steepness_of(local));
 }
@@ -87,7 +89,8 @@ fn fs_gbuffer(in: FullscreenVaryings) -> PackedLava {
     // A deep pour hides the slope of its bed, and has its own velocity wherever it is not falling.
     let thickness = max(height - sheet_height(position.xy, GROUND), 0.0);
     let is_level = smoothstep(0.5, 0.8, abs(normalize(cross(dpdx(position), dpdy(position)) + 1e-12).z));
-    let bed = ground_gradient(position.xy) * (1.0 - smoothstep(0.1, 0.6, thickness) * is_level * f32(owner.is_pour));
+    let bed = precise_ground_gradient(position.xy)
+        * (1.0 - smoothstep(0.1, 0.6, thickness) * is_level * f32(owner.is_pour));
     let slope = select(bed, 1.5 * sqrt(min(drop, 2.0)) * inwards, is_pool) * f32(is_near);
     let downhill = select(smoothed_gradient(position.xy, slope), vec2f(0.0), is_pool || !is_near)
         * select(1.0, steepness_of(slope), owner.is_pour);
