@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, Vec4};
+use glam::{DVec2, Vec2};
 
 use crate::lava::{Area, Kind, Outline, PlacedShape, ShapePose};
 use crate::render::Scene;
@@ -110,57 +110,61 @@ impl LavaFan {
         region: ActiveRegion,
         wedges: &mut Vec<WedgeInstance>,
     ) {
-        let scale = self.pose.scale.max(MIN_EXTENT / self.outline.outer_radius.max(MIN_EXTENT));
-        let points: Vec<DVec2> =
-            self.outline.simplified(tolerance / scale).map(|point| point * scale).collect();
-        let count = points.len();
-        let after = |index: usize| if index + 1 == count { 0 } else { index + 1 };
-        let tangent = |index: usize| {
-            (points[after(index)] - points[index.checked_sub(1).unwrap_or(count - 1)]).normalize_or_zero()
-        };
-        let depths: Vec<f64> = (0..count).map(|index| points[index].perp_dot(tangent(index))).collect();
-        let mean_depth = depths.iter().sum::<f64>() / count as f64;
+        let corners = self.corners(tolerance);
+        let edges = || corners.iter().zip(corners[1..].iter().chain(&corners[..1]));
+        let mean_depth = corners.iter().map(|corner| corner.depth).sum::<f32>() / corners.len() as f32;
 
         // The far edge of a wedge is a chord, which falls short of the arc between its corners.
-        let cosine = |index: usize| {
-            points[index].dot(points[after(index)])
-                / (points[index].length_squared() * points[after(index)].length_squared()).sqrt()
+        let squared_cosine = |(from, to): (&Corner, &Corner)| {
+            let [from, to] = [from.point.as_dvec2(), to.point.as_dvec2()];
+            from.dot(to).max(0.0).powi(2) / (from.length_squared() * to.length_squared())
         };
-        let stretch = (2.0 / (1.0 + (0..count).map(cosine).fold(1.0, f64::min).max(0.0))).sqrt();
+        let stretch = (2.0 / (1.0 + edges().map(squared_cosine).fold(1.0, f64::min).sqrt())).sqrt();
         let beyond =
             if self.kind == Kind::Arena { (self.radius + margin) * stretch } else { margin * stretch };
-        let centre = self.pose.centre - region.south_west();
+        let centre = (self.pose.centre - region.south_west()).as_vec2();
         let centre_and_lengths =
-            [centre.x, centre.y, beyond, self.reach.unwrap_or(f32::MAX.into())].map(|metres| metres as f32);
-        let (next_pose, next_outline) = &self.next;
-        let rise = next_pose.level.zip(self.pose.level).map_or(0.0, |(next, now)| next - now).max(0.0);
-        let stride = self.outline.stride(tolerance / scale);
-        let advance = |index: usize| {
-            let moved = next_pose.centre - self.pose.centre
-                + next_outline.points[index * stride] * next_pose.scale
-                - points[index];
-            let outwards = moved.perp_dot(tangent(index)) * if self.kind == Kind::Arena { -1.0 } else { 1.0 };
-            ((outwards + rise / SHORE_GRADIENT) / MOMENT) as f32
-        };
-        wedges.extend((0..count).map(|index| {
-            WedgeInstance {
-                centre_and_lengths,
-                rim: Vec4::from((points[index].as_vec2(), points[after(index)].as_vec2())).to_array(),
-                depths_and_level: [
-                    depths[index],
-                    depths[after(index)],
-                    mean_depth,
-                    self.pose.level.unwrap_or(0.0),
-                ]
-                .map(|metres| metres as f32),
-                kind_and_look: [self.kind as u32, self.look as u32],
-                shift_and_advance: [
-                    self.shift.x as f32,
-                    self.shift.y as f32,
-                    advance(index),
-                    advance(after(index)),
-                ],
-            }
+            [centre.x, centre.y, beyond as f32, self.reach.map_or(f32::MAX, |reach| reach as f32)];
+        let (level, shift) = (self.pose.level.unwrap_or(0.0) as f32, self.shift.as_vec2());
+        wedges.extend(edges().map(|(from, to)| WedgeInstance {
+            centre_and_lengths,
+            rim: [from.point.x, from.point.y, to.point.x, to.point.y],
+            depths_and_level: [from.depth, to.depth, mean_depth, level],
+            kind_and_look: [self.kind as u32, self.look as u32],
+            shift_and_advance: [shift.x, shift.y, from.advance, to.advance],
         }));
     }
+
+    fn corners(&self, tolerance: f64) -> Vec<Corner> {
+        let scale = self.pose.scale.max(MIN_EXTENT / self.outline.outer_radius.max(MIN_EXTENT));
+        let (points, stride) = (&self.outline.points, self.outline.stride(tolerance / scale));
+        let last = (points.len() - 1) / stride * stride;
+        let (next_pose, next_outline) = &self.next;
+        let rise = next_pose.level.zip(self.pose.level).map_or(0.0, |(next, now)| next - now).max(0.0);
+        let sign = if self.kind == Kind::Arena { -1.0 } else { 1.0 };
+        let corner = |index: usize| {
+            let before = index.checked_sub(stride).unwrap_or(last);
+            let after = if index == last { 0 } else { index + stride };
+            let tangent = (points[after] - points[before]).normalize_or_zero();
+            let point = points[index] * scale;
+            let moved =
+                next_pose.centre - self.pose.centre + next_outline.points[index] * next_pose.scale - point;
+            Corner {
+                point: point.as_vec2(),
+                depth: point.perp_dot(tangent) as f32,
+                advance: ((sign * moved.perp_dot(tangent) + rise / SHORE_GRADIENT) / MOMENT) as f32,
+            }
+        };
+        (0..last / stride + 1).map(|index| corner(index * stride)).collect()
+    }
+}
+
+/// A point of an outline that two wedges share.
+struct Corner {
+    /// Relative to the shape's centre.
+    point: Vec2,
+    /// The distance from the centre to the outline's tangent.
+    depth: f32,
+    /// The metres a second that the lava gains.
+    advance: f32,
 }
