@@ -19,7 +19,7 @@ use crate::world::Ground;
 const VENT: Vent = Vent {
     at: DVec2::new(512.0, 512.0),
     rate: 20.0,
-    seconds: 260.0,
+    seconds: 425.0,
     viscosity: 1000.0,
     yield_strength: 500.0,
     runs_on: 0.0,
@@ -154,7 +154,7 @@ fn preview(hills: Document) -> Result<Measurement> {
 fn larger_against_smaller() -> Result<Measurement> {
     let plain = Template::Flat.at_sample_size(&Progress::default())?;
     let run = |rate: f32| timed(|| simulate(Vent { rate, seconds: 100.0, runs_on: 200.0, ..VENT }, &plain));
-    let [((small, small_bytes), baseline), ((large, large_bytes), milliseconds)] = [run(40.0)?, run(660.0)?];
+    let [((small, small_bytes), baseline), ((large, large_bytes), milliseconds)] = [run(40.0)?, run(750.0)?];
     let [small_area, large_area] = [&small, &large].map(|field| covered_cells(field).len() as f64);
     let note = format!(
         "{:.1}× the area takes {:.1}× the memory: {:.1} MB for {large_area} m²",
