@@ -1,30 +1,34 @@
 //! The map as the UI thread sees it: the worker's last report, with pending quick edits applied optimistically.
 
+mod jobs;
+mod looks;
+mod residency;
+
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::Duration;
 
-use glam::DVec2;
+use residency::no_tiles_yet;
 
 use super::file_watch::FileWatcher;
 use super::live_pours::{self, LivePours};
 use super::messages::Notice;
 use super::notice::{self, failure_headline};
-use super::output_job::{OutputJob, OutputResult};
+use super::output_job::OutputJob;
 use super::preview_scheduler::{PreviewScheduler, PreviewStep};
 use super::tile_loader::TileLoader;
 use super::worker::{Baseline, ImportedAsset, Request, Worker, WorkerReport, WorkerState};
-use crate::edit::{ChangedTiles, Edit, SetLook};
+use crate::edit::{ChangedTiles, Edit};
 use crate::editor::camera_controller::CameraController;
 use crate::editor::waker::Waker;
 use crate::error::{Error, Result};
 use crate::export::Exported;
-use crate::lava::{Look, Pours, ShapeId};
+use crate::lava::{Pours, ShapeId};
 use crate::progress::Progress;
 use crate::store::{AutosaveSummary, Document, TileCache};
-use crate::view::{ActiveRegion, ResidentTiles};
+use crate::view::ResidentTiles;
 use crate::world::{Contents, Ground, WorkArea};
 
 /// The map at one moment, for another thread to work from.
@@ -48,7 +52,8 @@ impl MapSnapshot {
 pub(crate) struct OpenMap {
     /// The notices that have not been shown yet.
     pub notices: Vec<Notice>,
-    /// The named look that is being edited, and that new lava gets. `None` is the map's own.
+    /// The named look that is being edited, and that new lava gets. `None` is the map's own. It is kept if
+    /// that look is removed, so that Undo or Redo returns to it; [`Self::look_id`] allows for that.
     pub current_look: Option<ShapeId>,
     state: WorkerState,
     live_pours: Arc<LivePours>,
@@ -79,11 +84,6 @@ pub(crate) struct OpenMap {
     shown: ResidentTiles,
 }
 
-fn no_tiles_yet(state: &WorkerState) -> ResidentTiles {
-    let grid = state.contents.grid();
-    ResidentTiles::empty(grid, ActiveRegion::around(grid.centre(), grid))
-}
-
 impl OpenMap {
     pub(crate) fn new(document: Document, wake: Waker) -> Self {
         let worker = Worker::new(document, wake.clone());
@@ -107,7 +107,6 @@ impl OpenMap {
             contents: state.contents.clone(),
             contents_without_preview: state.contents.clone(),
             ground_revision: 0,
-
             linked_look: None,
             loader: TileLoader::start(wake.clone()),
             wake,
@@ -126,25 +125,6 @@ impl OpenMap {
         }
     }
 
-    pub fn look(&self) -> &Look {
-        self.contents.look_of(self.current_look)
-    }
-
-    /// The name by which edits refer to the current look.
-    pub fn look_name(&self) -> String {
-        self.contents.looks.name_of(self.current_look).into()
-    }
-
-    /// The edit that replaces the current look.
-    pub fn look_edit(&self, look: Look) -> Edit {
-        Edit::Look(SetLook { name: self.look_name(), look })
-    }
-
-    /// The current look's id, if the map has that look.
-    pub fn look_id(&self) -> Option<ShapeId> {
-        self.current_look.filter(|&id| self.contents.looks.get(id).is_some())
-    }
-
     pub fn contents(&self) -> &Contents {
         &self.contents
     }
@@ -160,28 +140,6 @@ impl OpenMap {
 
     pub fn waker(&self) -> &Waker {
         &self.wake
-    }
-
-    /// The file that the current look is hot-reloaded from.
-    pub fn linked_look(&self) -> Option<&Path> {
-        self.linked_look
-            .as_ref()
-            .filter(|(_, look)| *look == self.look_id())
-            .map(|(watcher, _)| watcher.file.as_path())
-    }
-
-    pub fn unlink_look(&mut self) {
-        self.linked_look = None;
-    }
-
-    fn watch(&mut self, file: &Path) -> Option<FileWatcher> {
-        match FileWatcher::on_file(file, self.wake.clone()) {
-            Ok(watcher) => Some(watcher),
-            Err(cause) => {
-                self.notices.push(Notice::failed("Changes to the look will not be noticed", cause));
-                None
-            }
-        }
     }
 
     pub(crate) fn snapshot(&self) -> MapSnapshot {
@@ -216,18 +174,9 @@ impl OpenMap {
         self.state.baseline.as_deref()
     }
 
-    /// The resident tiles without the active stroke. Picking uses these, so a brush held still does not creep.
-    pub fn committed(&self) -> &ResidentTiles {
-        &self.committed
-    }
-
     /// The whole map's ground. A query may block on the disk, so use it only in response to the user's action.
     pub(crate) fn ground(&self) -> Ground<'_> {
         Ground::new(self.contents_without_preview.grid(), &*self.state.tiles)
-    }
-
-    pub fn shown(&self) -> &ResidentTiles {
-        &self.shown
     }
 
     pub fn root(&self) -> Option<&Path> {
@@ -452,14 +401,8 @@ impl OpenMap {
                 }
                 Request::Apply(edit) if !edit.may_change_tiles() => {}
                 Request::StrokeSoFar(_) => {}
-                // A broken file is watched too, so that fixing it loads it, but it never replaces a good one.
-                Request::LoadLook(file, look) | Request::SaveLook(file, look)
-                    if file.is_file()
-                        && self.linked_look.as_ref().is_none_or(|(watcher, linked)| {
-                            (&watcher.file, linked) != (file, look) && outcome.is_ok()
-                        }) =>
-                {
-                    self.linked_look = self.watch(file).map(|watcher| (watcher, *look))
+                Request::LoadLook(file, look) | Request::SaveLook(file, look) => {
+                    self.link_look(file, *look, outcome.is_ok())
                 }
                 _ => self.ground_revision += 1,
             }
@@ -497,55 +440,8 @@ impl OpenMap {
         if self.state.files_changed.take() {
             self.send(Request::Reload);
         }
-        if let Some((watcher, look)) = self.linked_look.as_ref().filter(|(watcher, _)| watcher.flag.take()) {
-            self.send(Request::LoadLook(watcher.file.clone(), *look));
-        }
+        self.reload_linked_look();
         is_another_map
-    }
-
-    fn follow_jobs(&mut self) {
-        for job in std::mem::take(&mut self.jobs) {
-            let folder = job.request.folder.clone();
-            match job.outcome() {
-                None => self.jobs.push(job),
-                Some(Ok(OutputResult::Exported(exported))) => {
-                    self.notices.push(Notice::Done(format!("Wrote {}", folder.display())));
-                    self.export = Some((folder, exported));
-                }
-                Some(Ok(OutputResult::Captured(summary))) => self.notices.push(Notice::Done(summary)),
-                Some(Ok(OutputResult::Baked(summary))) => {
-                    self.notices.push(Notice::Done(format!("{summary} in {}", folder.display())))
-                }
-                Some(Err(_)) if job.progress.is_cancelled() => {
-                    self.notices.push(Notice::Done(format!("Stopped. {}", job.request.failure_headline())))
-                }
-                Some(Err(cause)) => self.notices.push(Notice::failed(job.request.failure_headline(), cause)),
-            }
-        }
-    }
-
-    pub(crate) fn return_to(&mut self, region: ActiveRegion) {
-        self.committed.region = region;
-        self.follow(region.centre());
-    }
-
-    /// Moves the active region towards `focus`, takes the resident tiles and requests the missing ones.
-    pub(crate) fn follow(&mut self, focus: DVec2) {
-        let region = self.committed.region.following(focus, self.committed.grid);
-        let mut missing = self.committed.refresh(region, &self.state.tiles);
-        let preview = self.state.preview.as_ref();
-        let mut terrain = self.committed.clone();
-        if let Some(grid) = self.state.preview_grid.filter(|&grid| grid != terrain.grid) {
-            terrain.set_grid(grid);
-            missing.extend(terrain.refresh(ActiveRegion::around(focus, grid), &self.state.tiles));
-        }
-        if let Some(preview) = preview {
-            let is_spilled = |coord: &_| preview.tiles.contains_key(coord) && preview.peek(*coord).is_none();
-            missing.extend(terrain.region.tiles_with_border(terrain.grid).filter(is_spilled));
-            terrain = terrain.with_preview(preview);
-        }
-        self.loader.request(&self.state.tiles, preview, missing);
-        self.shown = terrain;
     }
 }
 
