@@ -141,3 +141,28 @@ fn render_writes_a_gif_or_numbered_pngs_and_refuses_what_makes_no_clip() {
         assert!(message.contains(cause), "{message}");
     }
 }
+
+#[test]
+fn a_work_area_keeps_the_looks_and_any_pour_that_crosses_its_border() {
+    let sandbox = poured();
+    let files = || ["map/pours.ron", "map/looks.ron"].map(|name| fs::read(sandbox.path(name)).unwrap());
+    let apply_within = |edit: &str| {
+        sandbox.write("edit.ron", format!("[{edit}]"));
+        sandbox.ok(&["apply", "map", "edit.ron", "--area", "128,0,256,256"]);
+    };
+    let before = files();
+    for edit in [
+        "Pour(at: (132, 40))",
+        r#"SetPour(pour: "vent", rate: 2)"#,
+        r#"RemovePour("vent")"#,
+        r#"Solidify("vent")"#,
+        r##"Look(name: "acid", ramp: [(0, "#00f")])"##,
+        "Stroke(brush: Raise, path: [(140, 128)], radius: 8, strength: 1, seconds: 2)",
+    ] {
+        apply_within(edit);
+        assert!(files() == before, "{edit}");
+    }
+    assert!(sandbox.ok(&["check", "map"]).contains("has changed since it was poured"));
+    apply_within("Pour(at: (200, 40), rate: 2, seconds: 20)");
+    assert_eq!(sandbox.json(&["probe", "map", "200,40", "--time", "20"])[0]["lava"], json!(true));
+}

@@ -179,6 +179,35 @@ fn sculpting_pours_again_in_the_same_step_of_the_history() {
 }
 
 #[test]
+fn a_pour_follows_the_maps_edge_through_grow_and_crop() {
+    let mut document = flat(1, "Pour(at: (250, 128), rate: 10, seconds: 60)");
+    let before = document.contents.pours.clone();
+    let lost = 600.0 - volume(&document, 100.0);
+    assert!(lost > 100.0, "only {lost} m³ ran off the map");
+    document = edited(document, "Grow(east: 1)");
+    assert_near(volume(&document, 100.0), 600.0, 20.0);
+    assert!(at(&document, 260.0, 128.0, 100.0).burns);
+
+    let mut history = History::default();
+    let crop = edits("Crop(west: 1)").remove(0);
+    history.commit(crop.clone(), crop.prepare(&document).unwrap(), &mut document).unwrap();
+    assert!(!at(&document, 260.0, 128.0, 100.0).burns, "the vent has been cropped");
+    history.undo(&mut document).unwrap();
+    assert!(at(&document, 260.0, 128.0, 100.0).burns);
+    assert_eq!(edited(document, "Crop(east: 1)").contents.pours, before);
+}
+
+#[test]
+fn two_sides_changes_to_a_pours_flow_and_its_look_merge() {
+    let base = r##"Look(name: "ice", ramp: [(0, "#0ff")]), Pour(name: "v", at: (128, 128), seconds: 9)"##;
+    let [rate, look] = [r#"SetPour(pour: "v", rate: 4)"#, r#"SetPour(pour: "v", look: "ice")"#];
+    assert_eq!(
+        merged(base, rate, look).contents.pours,
+        flat(1, &format!("{base}, {rate}, {look}")).contents.pours
+    );
+}
+
+#[test]
 fn a_merge_of_a_pour_with_new_ground_is_found_and_poured_again() {
     let [raise, vent] =
         ["Stroke(brush: Raise, path: [(133, 128)], radius: 6)", "Pour(at: (128, 128), seconds: 9)"];

@@ -1,5 +1,7 @@
 //! The Pour tool, named looks, the night, and the dialog for stills and clips.
 
+use egui_kittest::kittest::NodeT;
+
 use super::*;
 use crate::lava::Pour;
 use crate::testing::{edited, sloping};
@@ -82,6 +84,20 @@ fn assign_gives_a_look_to_a_whole_river_and_to_a_pour() {
     assert_eq!(app.map_contents().look_uses().count(), puddles + 1);
     app.click("Styx");
     assert_eq!(app.map_contents().look_uses().count(), 1);
+}
+
+#[test]
+fn undoing_a_new_look_returns_the_panel_to_the_maps_own() {
+    let mut app = TestApp::with(edited(sloping(0.05), r#"Pour(name: "Etna", at: (128, 128), seconds: 9)"#));
+    app.choose(&["Look tool", "New Look"]);
+    app.tap(Key::Z, Key::Z, Modifiers::COMMAND | Modifiers::CTRL);
+    assert!(app.map_contents().looks.list().is_empty());
+    assert!(app.harness.get_by_label("Delete").accesskit_node().is_disabled());
+    app.click("Assign");
+    assert_eq!(
+        app.harness.get_by_label("Etna").accesskit_node().toggled(),
+        Some(egui::accesskit::Toggled::True)
+    );
 }
 
 #[test]

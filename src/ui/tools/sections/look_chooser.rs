@@ -12,6 +12,13 @@ use crate::ui::theme::ROW;
 use crate::ui::widgets::rename_field::RenameField;
 use crate::ui::widgets::{self, elide, look_menu};
 
+#[derive(Clone, Copy)]
+enum Action {
+    New,
+    Assign,
+    Delete,
+}
+
 enum Target {
     Shapes(Vec<ShapeId>),
     Pour(ShapeId),
@@ -58,7 +65,7 @@ fn assign_menu(ui: &mut Ui, cx: &mut ToolContext) {
     }
     ScrollArea::vertical().max_height(400.0).show(ui, |ui| {
         for user in users {
-            let mut has_it = user.look == map.current_look;
+            let mut has_it = user.look == map.look_id();
             if elide::menu_item(ui, &user.name, |ui, text| ui.checkbox(&mut has_it, text)).changed() {
                 map.apply(user.given(if has_it { map.look_name() } else { String::new() }));
             }
@@ -68,10 +75,11 @@ fn assign_menu(ui: &mut Ui, cx: &mut ToolContext) {
 
 /// Why the current look cannot be deleted.
 fn deletion_refusal(cx: &ToolContext) -> Option<String> {
-    if cx.map.current_look.is_none() {
+    let look = cx.map.look_id();
+    if look.is_none() {
         return Some("The map's own look cannot be deleted".into());
     }
-    let mut users = LookUser::all(cx).into_iter().filter(|user| user.look == cx.map.current_look);
+    let mut users = LookUser::all(cx).into_iter().filter(|user| user.look == look);
     let first = users.next()?.name;
     let others = Some(users.count()).filter(|&count| count > 0).map(|count| format!(" and {count} more"));
     Some(format!("It is in use by {first}{}. Assign shows what has it", others.unwrap_or_default()))
@@ -87,16 +95,17 @@ pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, rename: &mut RenameField) 
     let is_full = looks.list().len() == NamedLooks::MAX;
     let buttons = [
         (
+            Action::New,
             "New Look",
             "Add a copy of this look, for some of the lava",
             is_full.then(|| format!("A map holds {} looks besides its own", NamedLooks::MAX)),
         ),
-        ("Assign", "Choose the lava that has this look", None),
-        ("Delete", "Remove this look", deletion_refusal(cx)),
+        (Action::Assign, "Assign", "Choose the lava that has this look", None),
+        (Action::Delete, "Delete", "Remove this look", deletion_refusal(cx)),
     ];
-    widgets::side_by_side(ui, &buttons, |ui, (label, tip, refusal), width| {
-        let show = |ui: &mut Ui| match *label {
-            "Assign" => {
+    widgets::side_by_side(ui, &buttons, |ui, (action, label, tip, refusal), width| {
+        let show = |ui: &mut Ui| match action {
+            Action::Assign => {
                 let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
                 let button =
                     Button::new((egui::Atom::grow(), *label, egui::Atom::grow())).min_size(vec2(width, ROW));
@@ -107,9 +116,9 @@ pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, rename: &mut RenameField) 
         let button = ui.add_enabled_ui(refusal.is_none(), show).inner;
         let button =
             button.on_hover_text(*tip).on_disabled_hover_text(refusal.as_deref().unwrap_or_default());
-        match *label {
-            "New Look" if button.clicked() => add_look(&mut cx.map),
-            "Delete" if button.clicked() => cx.map.apply(Edit::RemoveLook(cx.map.look_name())),
+        match action {
+            Action::New if button.clicked() => add_look(&mut cx.map),
+            Action::Delete if button.clicked() => cx.map.apply(Edit::RemoveLook(cx.map.look_name())),
             _ => {}
         }
     });

@@ -35,6 +35,19 @@ const USES: &str = r#"Stroke(brush: Paint("moss"), path: [(256, 60)], radius: 6,
 const REMOVALS: &str = r#"RemoveMaterial("moss"), RemoveModel("hut")"#;
 
 #[test]
+fn a_look_survives_its_removal_if_the_other_side_has_used_it() {
+    let [removal, pour] =
+        [r#"RemoveLook("ice")"#, r#"Pour(at: (60, 60), rate: 2, seconds: 20, look: "ice")"#];
+    for (ours, theirs) in [(pour, removal), (removal, pour)] {
+        let project = Project::new("--tiles 1x1", r##"Look(name: "ice", ramp: [(0, "#0ff")])"##).in_git(true);
+        project.fork(ours, theirs);
+        project.run("git merge theirs");
+        assert!(project.run("caldera vcs resolve map").contains(r#"the look "ice""#));
+        project.assert_passes_check();
+    }
+}
+
+#[test]
 fn a_material_and_a_model_survive_their_removal_if_the_other_side_has_used_them() {
     for (ours, theirs) in [(USES, REMOVALS), (REMOVALS, USES)] {
         let project = with_imports().in_git(true);
