@@ -2,7 +2,7 @@
 //!
 //! A game or a server turns off the default `editor` feature and reads maps through [`Map`].
 //! It adds [`Shape`]s of lava as it runs, and sends each change to its peers as a [`Message`].
-//! [`Navigation`] finds routes on the navigation data that `caldera bake` writes.
+//! [`Marker`]s say where its spawn points, pickups and zones are. [`Navigation`] finds routes on the navigation data that `caldera bake` writes.
 
 // The core modules also hold code that only the editor calls, such as saving.
 #![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
@@ -84,5 +84,6 @@ mod testing;
 pub use cli::run;
 pub use error::{Error, ErrorKind};
 pub use lava::{Ease, Kind, Message, Shape, ShapeId};
-pub use map::{Map, Prop};
+pub use map::{Map, Marker, Prop};
 pub use nav::{Navigation, Route};
+pub use world::{Phase, PlaySettings, Property};

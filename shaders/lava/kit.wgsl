@@ -5,6 +5,7 @@
 #import lava::heat::lava_at
 #import lava::layers::{steepness_of, velocity_on}
 #import lava::look::{Lava, LavaSite, Motion, emission_of, motion, still_site, stop_on}
+#import lava::warning::warning_at
 
 struct LavaPoint {
     // Metres east and north of the origin that the anchors were worked out for.
@@ -73,4 +74,10 @@ fn flowing_simplex_lava(at: LavaPoint, flowing: FlowPoint) -> @location(0) vec4f
 fn flowing_classic_lava(at: LavaPoint, flowing: FlowPoint) -> @location(0) vec4f {
     let site = flowing_site_of(at, flowing);
     return kit_colour(classic_at(site, motion), site, flowing.gradient_and_height.xy);
+}
+
+// For a decal on the ground. Here `shore` is the metres inside the warned area.
+@fragment
+fn lava_warning(at: LavaPoint, @location(2) urgency: f32) -> @location(0) vec4f {
+    return warning_at(at.place, at.shore, urgency, max(length(fwidth(at.place)) * 0.707, 1e-4));
 }

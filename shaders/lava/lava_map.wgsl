@@ -9,6 +9,9 @@
 
 override HAS_LEVEL: bool;
 
+// Must match `WARNING_MARGIN` in `src/render/drawables/lava/warnings.rs`.
+const WARNING_MARGIN = 2.0;
+
 @vertex
 fn vs_lava_map(wedge: WedgeInstance, @builtin(vertex_index) corner: u32) -> WedgeVaryings {
     let position = wedge_corner(wedge, corner);
@@ -17,7 +20,7 @@ fn vs_lava_map(wedge: WedgeInstance, @builtin(vertex_index) corner: u32) -> Wedg
 }
 
 @fragment
-fn fs_lava_map(wedge: WedgeInstance, @location(5) position: vec3f) -> @location(0) vec4f {
+fn fs_lava_map(wedge: WedgeInstance, @location(6) position: vec3f) -> @location(0) vec4f {
     let outline = metres_inside(wedge, position.xy);
     var distances = vec4f(outline, outline, -MAX_SHORE_DISTANCE, -MAX_SHORE_DISTANCE);
     if HAS_LEVEL {
@@ -36,7 +39,7 @@ fn fs_lava_map(wedge: WedgeInstance, @location(5) position: vec3f) -> @location(
 }
 
 @fragment
-fn fs_owner(wedge: WedgeInstance, @location(5) position: vec3f) -> OwnerOutput {
+fn fs_owner(wedge: WedgeInstance, @location(6) position: vec3f) -> OwnerOutput {
     var inside = metres_inside(wedge, position.xy);
     let offset = position.xy - frame.active_region.xy - wedge.centre_and_lengths.xy;
     let edge = wedge.rim.zw - wedge.rim.xy;
@@ -48,7 +51,24 @@ fn fs_owner(wedge: WedgeInstance, @location(5) position: vec3f) -> OwnerOutput {
         let ground = sheet_height(position.xy, GROUND);
         inside = min(inside, max(metres_to_contour(position.xy, level - ground), open_air_distance(position.xy, ground, level)));
     }
-    return owner_output(owner_texel(wedge.shift_and_advance.xy, wedge.kind_and_look.y, false, advance, level), inside);
+    return owner_output(owner_texel(wedge.shift_and_advance.xy, u32(wedge.turn_and_urgency.x), wedge.kind_and_look.y, false, advance, level), inside);
+}
+
+// The warning map, from the fans of the moments to come. Red is the signed distance to the edge of all that they cover,
+// and green is how soon.
+@fragment
+fn fs_warning_map(wedge: WedgeInstance, @location(6) position: vec3f) -> @location(0) vec4f {
+    var inside = metres_inside(wedge, position.xy);
+    if HAS_LEVEL {
+        inside = min(inside, metres_to_contour(position.xy, wedge.depths_and_level.w - sheet_height(position.xy, GROUND)));
+    }
+    if wedge.kind_and_look.x == CLEARING {
+        return vec4f(max(-inside, -WARNING_MARGIN), 1.0, 0.0, 0.0);
+    }
+    // The front reached a place inside this fan at some time since the fan before it.
+    let timing = wedge.turn_and_urgency.yzw;
+    let urgency = timing.x + timing.y * clamp(inside / timing.z, -1.0, 1.0);
+    return vec4f(clamp(inside, -WARNING_MARGIN, WARNING_MARGIN), urgency * saturate(1.0 + inside), 0.0, 0.0);
 }
 
 // Estimates how far a pool's shore is from its depth and the slope. So a shallow pool on level ground is open lava.

@@ -13,6 +13,8 @@
 
 // The map's own look, and its named ones.
 const LOOKS = 16u;
+// Must match `TURN_STEPS` in `src/render/drawables/lava/fans.rs`.
+const TURN_STEPS = 4096.0;
 // The level of lava that lies on the ground.
 const NO_LEVEL: f32 = -1e6;
 
@@ -29,8 +31,9 @@ struct LookParams {
 
 // The topmost shape or pour at a position, or else the nearest.
 struct Owner {
-    // How far its keyframes have moved it.
+    // How its keyframes have carried it: a turn about the active region's corner, in `TURN_STEPS`, and a shift.
     shift: vec2f,
+    turn: u32,
     look: u32,
     is_pour: bool,
     // How fast its front advances, from 0 to 1.
@@ -40,9 +43,9 @@ struct Owner {
     seam: f32,
 }
 
-fn owner_texel(shift: vec2f, look: u32, is_pour: bool, metres_a_second: f32, level: f32) -> vec4f {
+fn owner_texel(shift: vec2f, turn: u32, look: u32, is_pour: bool, metres_a_second: f32, level: f32) -> vec4f {
     let advance = 0.99 * sqrt(saturate(metres_a_second / 1.5));
-    return vec4f(shift, f32(look + LOOKS * u32(is_pour)) + advance, level);
+    return vec4f(shift, f32(look + LOOKS * (u32(is_pour) + 2u * turn)) + advance, level);
 }
 
 struct OwnerOutput {
@@ -56,7 +59,16 @@ fn owner_output(texel: vec4f, metres_inside: f32) -> OwnerOutput {
 }
 
 fn owner_of(texel: vec4f, seam: f32) -> Owner {
-    return Owner(texel.xy, u32(texel.z) % LOOKS, u32(texel.z) >= LOOKS, fract(texel.z), texel.w, seam);
+    let bits = u32(texel.z);
+    return Owner(texel.xy, bits / LOOKS / 2u, bits % LOOKS, bits / LOOKS % 2u == 1u, fract(texel.z), texel.w, seam);
+}
+
+// Added to a position, this gives where its lava lay before its owner moved.
+fn pattern_offset(owner: Owner, position: vec2f) -> vec2f {
+    let angle = 6.2831853 * f32(owner.turn) / TURN_STEPS;
+    let arm = position - frame.active_region.xy;
+    let turned = arm * (cos(angle) - 1.0) + vec2f(arm.y, -arm.x) * sin(angle);
+    return select(turned, vec2f(0.0), owner.turn == 0u) - owner.shift;
 }
 
 fn nearest_owner(position: vec2f) -> Owner {
@@ -84,7 +96,7 @@ fn owner_at(position: vec2f) -> Owner {
     let far_texel = (position - frame.map_area.xy) / (frame.map_area.zw - frame.map_area.xy);
     let far_look = textureLoad(far_looks, vec2u(saturate(far_texel) * (vec2f(textureDimensions(far_looks)) - 0.01)), 0).r;
     if is_outside_active_region(position) {
-        return Owner(vec2f(0.0), u32(255.0 * far_look + 0.5), false, 0.0, NO_LEVEL, 0.0);
+        return Owner(vec2f(0.0), 0u, u32(255.0 * far_look + 0.5), false, 0.0, NO_LEVEL, 0.0);
     }
     return owner_of(select(opposite, nearest, votes >= 0.5), 1.0 - smoothstep(0.2, 0.5, abs(votes - 0.5)));
 }

@@ -91,7 +91,7 @@ fn shade_pool(position: vec3f, normal: vec3f, inside: f32) -> vec4f {
 }
 
 @fragment
-fn fs_pool(wedge: WedgeInstance, @location(5) position: vec3f) -> @location(0) vec4f {
+fn fs_pool(wedge: WedgeInstance, @location(6) position: vec3f) -> @location(0) vec4f {
     let centre = frame.active_region.xy + wedge.centre_and_lengths.xy;
     let inside = min(metres_inside(wedge, centre + (position.xy - centre) / top_scale(wedge)), shore_at(position.xy).pools);
     return shade_pool(position, vec3f(0.0, 0.0, 1.0), inside);
@@ -99,7 +99,7 @@ fn fs_pool(wedge: WedgeInstance, @location(5) position: vec3f) -> @location(0) v
 
 // Only a clearing or an arena's reach may clip the bank, whose foot lies exactly on the outline.
 @fragment
-fn fs_bank(wedge: WedgeInstance, @location(5) position: vec3f, @location(6) normal: vec3f) -> @location(0) vec4f {
+fn fs_bank(wedge: WedgeInstance, @location(6) position: vec3f, @location(7) normal: vec3f) -> @location(0) vec4f {
     let slack = saturate(1.0 - metres_inside(wedge, position.xy));
     return shade_pool(position, normalize(normal), shore_at(position.xy).pools + slack);
 }

@@ -23,7 +23,7 @@ fn fs_pour_owner(in: PourVaryings) -> OwnerOutput {
     let motion = pour_texel(in.cell, 1u);
     // Other lava still burns under a crust, so it melts through as the pour cools.
     let inside = min(pour_distances(in.cell).x, select(1.0, -0.3, motion.z > 0.3));
-    return owner_output(owner_texel(vec2f(0.0), in.look, true, motion.w, NO_LEVEL), inside);
+    return owner_output(owner_texel(vec2f(0.0), 0u, in.look, true, motion.w, NO_LEVEL), inside);
 }
 
 @vertex

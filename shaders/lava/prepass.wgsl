@@ -10,7 +10,7 @@
 #import lava::gbuffer::{HAZE_SCALE, LavaTexel, PackedLava, depth_of, pack_lava}
 #import lava::layers::{steepness_of, velocity_on}
 #import lava::light_map::{NearbyLava, nearby_colour, nearby_lava}
-#import lava::maps::{current_at, look_params, owner_at}
+#import lava::maps::{current_at, look_params, owner_at, pattern_offset}
 #import lava::screen::{position_at, scene_colour, texel_at}
 #import lava::shore::{seamless_shore, shore_at}
 #import lava::slot::slot
@@ -106,7 +106,7 @@ fn fs_gbuffer(in: FullscreenVaryings) -> PackedLava {
     let unrolled = select(vec2f(0.0, height), vec2f(height, 0.0), abs(slope.x) > abs(slope.y))
         * f32(steepness_of(slope) > 0.7 && is_moving < 0.5);
     return pack_lava(LavaTexel(
-        unrolled - owner.shift - inwards * drop * drop / (drop + 0.5),
+        unrolled + pattern_offset(owner, position.xy) - inwards * drop * drop / (drop + 0.5),
         slope,
         owner.look,
         shore,

@@ -18,8 +18,11 @@ struct WedgeInstance {
     // over the whole outline. w: a pool's level.
     @location(2) @interpolate(flat) depths_and_level: vec4f,
     @location(3) @interpolate(flat) kind_and_look: vec2u,
-    // xy: how far the shape's keyframes have moved it. zw: the metres a second that its lava gains at the two points.
+    // xy: the `shift` of its `Owner`. zw: the metres a second that its lava gains at the two points.
     @location(4) @interpolate(flat) shift_and_advance: vec4f,
+    // x: the `turn` of its `Owner`. The rest is for a warning: its urgency at the outline, and how much more it has (z)
+    // so many metres inside (w).
+    @location(5) @interpolate(flat) turn_and_urgency: vec4f,
 }
 
 // Repeats the fields of `WedgeInstance`, because inter-stage structs cannot nest. Fragment shaders read the same
@@ -31,8 +34,9 @@ struct WedgeVaryings {
     @location(2) @interpolate(flat) depths_and_level: vec4f,
     @location(3) @interpolate(flat) kind_and_look: vec2u,
     @location(4) @interpolate(flat) shift_and_advance: vec4f,
-    @location(5) position: vec3f,
-    @location(6) normal: vec3f,
+    @location(5) @interpolate(flat) turn_and_urgency: vec4f,
+    @location(6) position: vec3f,
+    @location(7) normal: vec3f,
 }
 
 fn wedge_varyings(wedge: WedgeInstance, position: vec3f, clip_position: vec4f) -> WedgeVaryings {
@@ -43,6 +47,7 @@ fn wedge_varyings(wedge: WedgeInstance, position: vec3f, clip_position: vec4f) -
         wedge.depths_and_level,
         wedge.kind_and_look,
         wedge.shift_and_advance,
+        wedge.turn_and_urgency,
         position,
         vec3f(0.0, 0.0, 1.0),
     );

@@ -15,9 +15,15 @@ struct OverlayUniform {
     has_area: f32,
     // The work area's minimum (xy) and maximum (zw) corners, in metres from the active region's south-west corner.
     area: vec4f,
-    // x is 1 if `overlay_texture` applies to undersides too.
-    covers_undersides: vec4f,
+    // A point of the snapping grid, in the same metres, and its spacing, which is 0 while it is off.
+    snap_origin: vec2f,
+    snap_metres: f32,
+    // 1 if `overlay_texture` applies to undersides too.
+    covers_undersides: f32,
 }
+
+// Every so many lines of the snapping grid, one is stronger. Must match `SnapGrid` in `src/view/overlays.rs`.
+const MAJOR_LINES = 4.0;
 
 @group(2) @binding(0) var<uniform> overlay: OverlayUniform;
 // Covers the active region. Its alpha is premultiplied.
@@ -67,7 +73,7 @@ fn fs_overlay(in: FullscreenVaryings) -> @location(0) vec4f {
         repeat_sampler,
         region_xy / (frame.active_region.zw - frame.active_region.xy),
         0.0,
-    ) * select(1.0, overlay.covers_undersides.x, is_underside);
+    ) * select(1.0, overlay.covers_undersides, is_underside);
     colour = texel + colour * (1.0 - texel.a);
     // The offset stops flat ground that lies exactly at a contour's height from being filled in.
     let contour_height = select(ground, height, is_underside) + 0.02;
@@ -86,6 +92,14 @@ fn fs_overlay(in: FullscreenVaryings) -> @location(0) vec4f {
         vec3f(0.35, 0.8, 1.0),
         0.9 * max(isolines(region_xy.x, 256.0, 1.8), isolines(region_xy.y, 256.0, 1.8)) * overlay.grid,
     );
+    let snap_xy = region_xy - overlay.snap_origin;
+    let spacing = max(overlay.snap_metres, 1e-3);
+    let snap_lines = max(
+        0.2 * max(isolines(snap_xy.x, spacing, 1.0), isolines(snap_xy.y, spacing, 1.0)),
+        0.42 * max(isolines(snap_xy.x, MAJOR_LINES * spacing, 1.0), isolines(snap_xy.y, MAJOR_LINES * spacing, 1.0)),
+    );
+    let is_ground = abs(ground - height) < 0.15 + 0.004 * length(position);
+    colour = over(colour, vec3f(0.85, 0.93, 1.0), snap_lines * f32(overlay.snap_metres > 0.0 && is_ground));
     colour *= f32(!is_outside_active_region(position.xy));
 
     // Dims everything outside the work area. Its border glows inwards over the width of the brushes' falloff.

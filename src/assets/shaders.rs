@@ -50,6 +50,8 @@ pub(crate) const FILES: &[(&str, &str)] = &embed![
     "lava/sprite",
     "lava/strand",
     "lava/surface",
+    "lava/warning",
+    "lava/warning_decal",
     "lava/wedge",
     "post/overlay",
     "post/post",
@@ -77,7 +79,7 @@ pub(crate) fn source(path: &str) -> &'static str {
 /// The lava kit's shader: its files joined into plain WGSL, with the names that games rely on.
 pub(crate) fn lava_kit() -> String {
     let mut joined = String::new();
-    let of_lava = ["noise", "look", "layers", "edge", "relief", "heat", "classic", "crust", "kit"];
+    let of_lava = ["noise", "look", "layers", "edge", "relief", "heat", "classic", "crust", "warning", "kit"];
     for path in ["common/tone_map".into()].into_iter().chain(of_lava.map(|name| format!("lava/{name}"))) {
         let paragraphs = source(&path).split("\n\n").filter(|paragraph| !paragraph.starts_with("#import"));
         joined += &Vec::from_iter(paragraphs).join("\n\n");

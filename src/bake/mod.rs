@@ -29,11 +29,12 @@ use crate::assets::props::{self, Model};
 use crate::error::{Result, ensure};
 use crate::lava::Area;
 use crate::store::MapSource;
-use crate::world::{ModelKey, PropAlignment, PropTransform, TileCoord};
+use crate::world::{ModelVariant, PropAlignment, PropId, PropTransform, TileCoord};
 
 /// A prop with its model and world transform resolved.
 pub(crate) struct BakeProp {
-    pub key: ModelKey,
+    pub id: PropId,
+    pub variant: ModelVariant,
     pub model: Arc<Model>,
     pub placement: PropTransform,
     /// Whether it spans between two ends instead of standing on the ground.
@@ -42,15 +43,15 @@ pub(crate) struct BakeProp {
 
 impl MapSource<'_> {
     /// The props on a tile and its neighbours that may overlap an area.
-    fn props_near(self, tile: TileCoord, area: Area) -> Result<Vec<BakeProp>> {
+    pub fn props_near(self, tile: TileCoord, area: Area) -> Result<Vec<BakeProp>> {
         let ground = self.ground();
         let mut models = std::collections::HashMap::new();
         let mut found = Vec::new();
         for neighbour in tile.neighbourhood().filter(|&neighbour| ground.grid.stores_tile(neighbour)) {
             for prop in ground.tiles.tile(neighbour)?.props.clone()?.iter() {
                 let model = models
-                    .entry(prop.model)
-                    .or_insert_with(|| props::model(prop.model, &self.contents.models));
+                    .entry(prop.variant())
+                    .or_insert_with(|| props::model(prop.variant(), &self.contents.models));
                 ensure!(
                     model.problem.is_none(),
                     "the model {:?} is missing or cannot be read; `caldera check` says more",
@@ -59,7 +60,8 @@ impl MapSource<'_> {
                 if area.distance(prop.at) <= f64::from((model.centre().length() + model.radius) * prop.scale)
                 {
                     found.push(BakeProp {
-                        key: prop.model,
+                        id: prop.id,
+                        variant: prop.variant(),
                         model: model.clone(),
                         placement: prop.transform(ground)?,
                         is_bridge: matches!(prop.stance, PropAlignment::Spanning(_)),
@@ -73,7 +75,7 @@ impl MapSource<'_> {
 
 impl BakeProp {
     /// Returns the centre and the radius.
-    fn bounding_sphere(&self) -> (DVec3, f64) {
+    pub fn bounding_sphere(&self) -> (DVec3, f64) {
         (
             self.placement.local_to_world(self.model.centre().as_dvec3()),
             f64::from(self.model.radius) * self.placement.scale,

@@ -76,7 +76,7 @@ impl BakerInputs<'_> {
                 .iter()
                 .map(|map| map.as_ref().map(light::encode_png).transpose())
                 .collect(),
-            Self::Nav(inputs) => Ok(vec![Some(inputs.bake().encode()?)]),
+            Self::Nav(inputs) => Ok(vec![Some(inputs.bake()?.encode()?)]),
         }
     }
 }

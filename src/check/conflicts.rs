@@ -63,7 +63,7 @@ impl TileConflictSummary {
             let near = if TileCoord::containing(at) == coord { at } else { coord.centre() };
             let problem = Problem::conflict(
                 TileFileKind::Props.name(coord),
-                conflict_message(&name, versions.map(|prop| prop.is_some())),
+                conflict_message(&name, versions.each_ref().map(Option::is_some)),
             )
             .at(contents.grid().nearest_point(at))
             .with_fix(QuickFix::ResolveConflict(Conflict::Prop { id, near }, Some(area)));

@@ -43,7 +43,7 @@ pub(super) fn changed_props(tiles: [&Tile; 2]) -> Vec<[Option<PlacedProp>; 2]> {
     let mut versions: BTreeMap<_, [Option<PlacedProp>; 2]> = BTreeMap::new();
     for (side, tile) in tiles.into_iter().enumerate() {
         for prop in tile.props.iter().flat_map(|props| props.iter()) {
-            versions.entry(prop.id).or_default()[side] = Some(*prop);
+            versions.entry(prop.id).or_default()[side] = Some(prop.clone());
         }
     }
     versions.into_values().filter(|[old, new]| old != new).collect()
@@ -88,7 +88,7 @@ impl TileDiffReport {
         let land: Vec<_> = Channel::all().filter_map(change).collect();
         let props = changed_props(tiles);
         let count = |has: [bool; 2]| {
-            props.iter().filter(|versions| versions.map(|prop| prop.is_some()) == has).count()
+            props.iter().filter(|versions| versions.each_ref().map(Option::is_some) == has).count()
         };
         let corners = land
             .iter()

@@ -137,7 +137,10 @@ impl DiffPanel {
 
     fn mark(&mut self, item: &Item, colour: [u8; 3]) {
         match item {
-            Item::Spawn(spawn) => self.dot(spawn.at, 5.0, colour),
+            Item::Spawn(marker) | Item::Marker(marker) => {
+                self.dot(marker.at, 5.0, colour);
+                self.line(&marker.border(), colour);
+            }
             Item::Spline(spline) => self.line(
                 &Vec::from_iter(sample_spline(&spline.points).iter().map(|sample| sample.position)),
                 colour,
@@ -201,7 +204,7 @@ impl DiffPanel {
             );
         }
         for (side, colour) in [REMOVED, ADDED].into_iter().enumerate() {
-            for prop in props.iter().filter_map(|versions| versions[side]) {
+            for prop in props.iter().filter_map(|versions| versions[side].as_ref()) {
                 panel.dot(prop.at, 3.0 - side as f64 * 0.8, colour);
             }
             let items = diff.changes.iter().filter_map(|change| [&change.old, &change.new][side].as_ref());

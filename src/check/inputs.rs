@@ -8,7 +8,7 @@ use glam::Vec3;
 
 use crate::lava::Area;
 use crate::store::{Document, MapSource, TileCache};
-use crate::world::{Contents, Ground, LavaQuery, MapPart, ModelKey, Tile, TileCoord};
+use crate::world::{Contents, Ground, LavaQuery, MapPart, ModelVariant, Tile, TileCoord};
 
 #[derive(Clone)]
 pub(crate) struct AgreedArea {
@@ -60,5 +60,5 @@ pub(super) struct TileToCheck<'a> {
     /// Covers this tile and its neighbours.
     pub ground: Ground<'a>,
     /// The bounding box (min, max) of each model that the tile's props use.
-    pub model_bounds: &'a HashMap<ModelKey, [Vec3; 2]>,
+    pub model_bounds: &'a HashMap<ModelVariant, [Vec3; 2]>,
 }

@@ -5,6 +5,7 @@ mod budgets;
 mod conflicts;
 mod diff;
 pub(super) mod diff_image;
+pub(crate) mod fairness;
 mod files;
 mod inputs;
 mod lava;
@@ -43,12 +44,13 @@ const FOLDER_VALIDATORS: [MapValidator; 6] = [
     agreed_area::changed_gitattributes,
 ];
 
-const MAP_VALIDATORS: [MapValidator; 7] = [
+const MAP_VALIDATORS: [MapValidator; 8] = [
     files::damaged_files,
     materials::named_but_missing,
     lava::missing_looks,
     lava::pours,
     spawns::unsafe_spawns,
+    spawns::markers_off_the_map,
     budgets::check_map_budgets,
     agreed_area::items_outside,
 ];

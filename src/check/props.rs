@@ -37,12 +37,12 @@ impl PlacementFault {
         let contents = &target.map.contents;
         let scale = f64::from(prop.scale);
         let offset = f64::from(prop.offset);
-        let info = PlacementInfo::of(prop.model, &contents.models);
+        let info = PlacementInfo::of(prop.variant(), &contents.models);
         // A bridge is meant to cross lava or a chasm, and a cave to lie under the ground.
         if info.tunnel.is_some() || matches!(prop.stance, PropAlignment::Spanning(_)) {
             return Ok(None);
         }
-        let [low, high] = target.model_bounds[&prop.model].map(|corner| f64::from(corner.z) * scale);
+        let [low, high] = target.model_bounds[&prop.variant()].map(|corner| f64::from(corner.z) * scale);
         let column = target.ground.column(prop.at)?;
         let foot = column.top + offset;
         let lava = contents.lava.lava_shape_at(prop.at, column.support_height(), 0.0);

@@ -39,7 +39,7 @@ pub(super) fn obstructed(&TileToCheck { map, coord, tile, .. }: &TileToCheck) ->
     }
     // A road may lead to a building, and over a bridge.
     let is_obstacle = |prop: &&PlacedProp| {
-        !PlacementInfo::of(prop.model, &contents.models).is_building
+        !PlacementInfo::of(prop.variant(), &contents.models).is_building
             && !matches!(prop.stance, PropAlignment::Spanning(_))
     };
     for road in contents.splines.list() {

@@ -1,12 +1,11 @@
-//! Reports spawn points at which a player would burn or fall.
+//! Reports spawn points at which a player would burn or fall, and other markers that lie off the map.
 
 use glam::DVec2;
 
 use super::inputs::MapToCheck;
 use super::problem::Problem;
 use crate::edit::Edit;
-use crate::lava::Spawn;
-use crate::world::{LavaQuery, MapPart};
+use crate::world::{LavaQuery, MapPart, PlacedMarker};
 
 /// The radius of safe ground that a moved spawn point needs, in metres.
 const CLEARANCE: f64 = 4.0;
@@ -50,7 +49,7 @@ fn nearest_safe_position(from: DVec2, query: LavaQuery) -> Option<DVec2> {
 
 pub(super) fn unsafe_spawns(map: &MapToCheck) -> Vec<Problem> {
     let query = map.lava_query();
-    let problem = |(number, &Spawn { id, at }): (usize, &Spawn)| {
+    let problem = |(number, &PlacedMarker { id, at, .. }): (usize, &PlacedMarker)| {
         let problem =
             Problem::error(MapPart::Spawns.file_name(), format!("spawn point {number} {}", danger(at, map)?));
         Some(problem.at(at).fixed_by(
@@ -59,4 +58,18 @@ pub(super) fn unsafe_spawns(map: &MapToCheck) -> Vec<Problem> {
         ))
     };
     (1..).zip(map.contents.spawns.list()).filter_map(problem).collect()
+}
+
+pub(super) fn markers_off_the_map(map: &MapToCheck) -> Vec<Problem> {
+    let grid = map.contents.grid();
+    let is_off = |marker: &&PlacedMarker| marker.bounds().intersection(grid.area()).is_none();
+    let problem = |marker: &PlacedMarker| {
+        Problem::warning(
+            MapPart::Markers.file_name(),
+            format!("the marker {:?} lies off the map", marker.name()),
+        )
+        .at(grid.nearest_point(marker.at))
+        .fixed_by("Delete the Marker", Edit::RemoveMarker(marker.id.to_string()))
+    };
+    map.contents.markers.iter().filter(is_off).map(problem).collect()
 }

@@ -90,9 +90,9 @@ impl MapValidation {
             TileBlock(around.into_par_iter().map(|coord| (coord, map.tiles.load_uncached(coord))).collect());
         let mut model_bounds = HashMap::new();
         for prop in block.0.values().flatten().flat_map(|tile| &tile.props).flat_map(|props| props.iter()) {
-            let built_in = || assets::props::model(prop.model, models).bounds;
+            let built_in = || assets::props::model(prop.variant(), models).bounds;
             model_bounds
-                .entry(prop.model)
+                .entry(prop.variant())
                 .or_insert_with(|| models.get(prop.model).map_or_else(built_in, |model| model.bounds));
         }
         let report = |&coord: &TileCoord| {

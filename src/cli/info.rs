@@ -8,17 +8,17 @@ use serde::Serialize;
 use super::{OutputFormat, output};
 use crate::check::pluralise;
 use crate::error::Result;
-use crate::lava::{Kind, Message, PlacedShape, Pour, ShapeId, Spawn};
+use crate::lava::{Kind, Message, PlacedShape, Pour, ShapeId, Symmetry};
 use crate::map::{Map, Prop};
 use crate::store::Document;
-use crate::world::{Grid, PropId, Spline, TILE_METRES};
+use crate::world::{Grid, Phase, PlacedMarker, PlaySettings, PropId, Properties, Spline, TILE_METRES};
 
 const EXAMPLES: &str = "\
 Examples:
   caldera info maps/arena
   caldera info maps/landscape --props --json";
 
-/// Describe a map: its size, materials, lava, spawn points, roads, rivers and props
+/// Describe a map: its size, materials, lava, markers, roads, rivers and props
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct InfoArgs {
@@ -41,6 +41,12 @@ pub(super) struct MapSummary {
     /// The names of the looks besides the map's own.
     looks: Vec<String>,
     spawns: Vec<SpawnSummary>,
+    markers: Vec<MarkerSummary>,
+    symmetry: Option<Symmetry>,
+    /// The timeline's, in seconds.
+    length: f64,
+    phases: Vec<Phase>,
+    play: PlaySettings,
     splines: Vec<SplineSummary>,
     slope_limit: f32,
     /// The names of the imported models.
@@ -54,20 +60,28 @@ pub(super) struct MapSummary {
 #[derive(Serialize)]
 struct PropSummary {
     id: PropId,
+    name: String,
     model: String,
     at: [f64; 3],
     rotation: [f64; 4],
     scale: f32,
+    size: Option<[f64; 3]>,
+    properties: Properties,
 }
 
 impl From<Prop> for PropSummary {
     fn from(prop: Prop) -> Self {
         Self {
             id: PropId(prop.id()),
+            name: prop.name().into(),
             model: prop.model().into(),
             at: prop.position(),
             rotation: prop.rotation(),
             scale: prop.scale() as f32,
+            size: prop.size(),
+            properties: Properties(
+                prop.properties().map(|(name, value)| (name.into(), value.clone())).collect(),
+            ),
         }
     }
 }
@@ -90,6 +104,31 @@ struct SpawnSummary {
 }
 
 #[derive(Serialize)]
+struct MarkerSummary {
+    id: ShapeId,
+    kind: String,
+    name: String,
+    at: DVec2,
+    turn: f32,
+    team: String,
+    radius: Option<f64>,
+    outline: Vec<DVec2>,
+    properties: Properties,
+}
+
+impl MarkerSummary {
+    fn to_text(&self) -> String {
+        let Self { id, kind, name, at, team, radius, outline, properties, .. } = self;
+        let mut parts = vec![format!("  {id}  {kind:?} named {name:?} at {},{}", at.x, at.y)];
+        parts.extend(radius.map(|radius| format!("radius {radius} m")));
+        parts.extend((!outline.is_empty()).then(|| format!("outline of {} points", outline.len())));
+        parts.extend((!team.is_empty()).then(|| format!("team {team:?}")));
+        parts.extend(properties.iter().map(|(name, value)| format!("{name:?}: {value}")));
+        parts.join(", ")
+    }
+}
+
+#[derive(Serialize)]
 struct ShapeSummary {
     id: ShapeId,
     name: String,
@@ -97,6 +136,8 @@ struct ShapeSummary {
     centre: DVec2,
     level: Option<f64>,
     outline: Vec<DVec2>,
+    repeat: Option<f32>,
+    warning: Option<f32>,
     wire_bytes: usize,
     look: String,
 }
@@ -122,17 +163,19 @@ impl MapSummary {
         let Grid { origin, size, step, .. } = contents.grid();
         let shape = |placed: &PlacedShape| ShapeSummary {
             id: placed.id,
-            name: placed.label.name.clone(),
+            name: placed.name().into(),
             kind: placed.shape.kind,
             centre: placed.shape.centre,
             level: placed.shape.level,
             outline: placed.outline(0.0).world_points(placed.shape.pose(0.0)).collect(),
+            repeat: placed.shape.repeat,
+            warning: placed.shape.warning,
             wire_bytes: Message::adding(placed).encode().len(),
             look: contents.looks.name_of(placed.shape.look).into(),
         };
         let pour = |pour: &Pour| PourSummary {
             id: pour.id,
-            name: pour.name.clone(),
+            name: pour.label().into(),
             at: pour.vent.at,
             look: contents.looks.name_of(pour.look).into(),
             volume: pour.vent.volume(),
@@ -140,7 +183,7 @@ impl MapSummary {
             start: pour.start,
             end: pour.end_time(),
         };
-        let spawn = |&Spawn { id, at }| {
+        let spawn = |&PlacedMarker { id, at, .. }| {
             Ok(SpawnSummary {
                 id,
                 at,
@@ -150,11 +193,21 @@ impl MapSummary {
         };
         let spline = |spline: &Spline| SplineSummary {
             id: spline.id,
-            name: spline.name.clone(),
+            name: spline.label().into(),
             kind: spline.kind_name(),
             path: spline.points.iter().map(|point| point.at).collect(),
         };
+        let marker = |marker: &PlacedMarker| {
+            let PlacedMarker { id, kind, at, turn, team, radius, outline, .. } = marker.clone();
+            let (name, properties) = (marker.name().into(), contents.properties_of(marker));
+            MarkerSummary { id, kind, name, at, turn, team, radius, outline, properties }
+        };
         Ok(Self {
+            markers: contents.all_markers().map(marker).collect(),
+            symmetry: contents.symmetry(),
+            length: contents.timeline_length(),
+            phases: contents.arena.phases_in_order().into_iter().cloned().collect(),
+            play: contents.arena.play,
             splines: contents.splines.list().iter().map(spline).collect(),
             slope_limit: contents.header.slope_limit,
             models: contents.models.list().iter().map(|model| model.name.clone()).collect(),
@@ -188,7 +241,7 @@ impl MapSummary {
         lines.extend(self.lava.iter().map(
             |ShapeSummary { id, name, kind, centre, level, wire_bytes, .. }| {
                 let surface = level.map_or("on the ground".to_owned(), |level| format!("level {level} m"));
-                let name = if name.is_empty() { String::new() } else { format!(" {name:?}") };
+                let name = if *name == format!("{kind:?}") { String::new() } else { format!(" {name:?}") };
                 format!("  {id}  {kind:?}{name} at {},{}, {surface}, {wire_bytes} bytes", centre.x, centre.y)
             },
         ));
@@ -207,6 +260,15 @@ impl MapSummary {
                 format!("Spawn {number:<5}{id} at {},{}, {distance}, {burns}", at.x, at.y)
             },
         ));
+        if !self.markers.is_empty() {
+            lines.push(format!("Markers    {}", self.markers.len()));
+            lines.extend(self.markers.iter().map(MarkerSummary::to_text));
+        }
+        lines.extend(
+            self.phases
+                .iter()
+                .map(|Phase { id, name, start }| format!("Phase      {id} {name:?} from {start} s")),
+        );
         lines.extend(self.splines.iter().map(|SplineSummary { id, name, kind, path }| {
             format!("{kind:<11}{id} {name:?}, {} points", path.len())
         }));

@@ -8,6 +8,7 @@ mod completions;
 mod desktop_entry;
 mod diff;
 mod export;
+mod fairness;
 mod import;
 mod info;
 mod new;
@@ -65,6 +66,7 @@ enum CliCommand {
     Probe(probe::ProbeArgs),
     Render(render::RenderArgs),
     Check(check::CheckArgs),
+    Fairness(fairness::FairnessArgs),
     Diff(diff::DiffArgs),
     #[command(subcommand)]
     Vcs(vcs::VcsCommand),
@@ -104,6 +106,7 @@ fn dispatch(Arguments { map, lava, json, command }: Arguments) -> Result<()> {
         Some(CliCommand::Probe(command)) => command.run(output),
         Some(CliCommand::Render(command)) => command.run(output),
         Some(CliCommand::Check(command)) => command.run(output),
+        Some(CliCommand::Fairness(command)) => command.run(output),
         Some(CliCommand::Diff(command)) => command.run(output),
         Some(CliCommand::Vcs(command)) => command.run(output),
         Some(CliCommand::Import(command)) => command.run(output),

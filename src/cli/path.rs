@@ -26,7 +26,8 @@ pub(super) struct PathArgs {
     /// The goal, in metres
     #[arg(value_name = "X,Y", value_parser = numbers::list::<2>)]
     to: [f64; 2],
-    /// Avoid everywhere that lava has reached by this many seconds after the arena's start
+    /// Avoid everywhere that lava has reached by this many seconds after the arena's start, and what a repeating
+    /// hazard burns at that moment
     #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = numbers::single)]
     time: Option<f64>,
 }
@@ -36,6 +37,7 @@ impl PathArgs {
         for (end, [x, y]) in [("start", self.from), ("goal", self.to)] {
             if navigation.region_at([x, y].into())?.is_none() {
                 let cause = match at_start.first_burn(x, y)? {
+                    Some(_) if at_start.has_hazards() => "is in or too near lava at that time".into(),
                     Some(seconds) => format!("burns after {seconds:.1} s"),
                     None if navigation.covers([x, y].into()) => {
                         "is not walkable: it is steep, or in or too near lava, a gap or a prop".into()

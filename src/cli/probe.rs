@@ -7,18 +7,18 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::{OutputFormat, numbers, output};
-use crate::Map;
 use crate::error::{Error, Result, ensure};
 use crate::formats::points;
 use crate::store::text;
 use crate::world::{MapPart, TileCoord};
+use crate::{Map, Marker};
 
 const EXAMPLES: &str = "\
 Examples:
   caldera probe maps/arena 512,512 300.5,420
   caldera probe maps/arena --time 60 --json < points.csv";
 
-/// Print the height, materials and lava at points
+/// Print the height, materials, lava and zones at points
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct ProbeArgs {
@@ -44,6 +44,10 @@ struct ProbeResult<'a> {
     /// `None` as for `lava`. JSON has no infinity, so a pool with no land under it is null too.
     lava_depth: Option<f64>,
     crust_depth: Option<f64>,
+    /// Whether it does not burn now, and a shape will burn it within its warning. `None` as for `lava`.
+    warning: Option<bool>,
+    /// The names of the markers that hold the point, or `None` if a file of markers is damaged.
+    zones: Option<Vec<&'a str>>,
     layers: BTreeMap<&'a str, u8>,
 }
 
@@ -60,6 +64,11 @@ impl<'a> ProbeResult<'a> {
             lava: if is_lava_readable { Some(map.is_lava(x, y, seconds)?) } else { None },
             lava_depth: is_lava_readable.then(|| map.lava_depth(x, y, seconds)).transpose()?,
             crust_depth: is_lava_readable.then(|| map.crust_depth(x, y, seconds)).transpose()?,
+            warning: is_lava_readable
+                .then(|| map.lava_warning(x, y, seconds))
+                .transpose()?
+                .map(|left| left.is_some()),
+            zones: map.zones(x, y).ok().map(|zones| zones.map(Marker::name).collect()),
             layers,
         })
     }
@@ -68,7 +77,7 @@ impl<'a> ProbeResult<'a> {
         let layers: Vec<String> =
             self.layers.iter().map(|(name, weight)| format!("{name} {weight}")).collect();
         format!(
-            "{},{}  height {:.3} m{}  {}{}{}",
+            "{},{}  height {:.3} m{}  {}{}{}{}",
             self.x,
             self.y,
             self.height,
@@ -79,9 +88,11 @@ impl<'a> ProbeResult<'a> {
                 (Some(true), (depth, _)) if depth.is_normal() => format!("  lava {depth:.2} m deep"),
                 (Some(true), _) => "  lava".into(),
                 (Some(false), (_, crust)) if crust > 0.0 => format!("  crust {crust:.2} m thick"),
+                (Some(false), _) if self.warning == Some(true) => "  lava is coming".into(),
                 (Some(false), _) => String::new(),
                 (None, _) => "  (the lava's file is damaged)".into(),
-            }
+            },
+            String::from_iter(self.zones.iter().flatten().map(|name| format!("  in {name:?}")))
         )
     }
 }

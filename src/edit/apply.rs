@@ -8,22 +8,19 @@ use super::lava::{self, looks, new_lava};
 use super::paint::{eviction, materials};
 use super::pour::{self, solidify};
 use super::spline::{self, SplineReapply};
-use super::{Edit, StrokeApplier, Transaction, props};
+use super::{Edit, SetMarker, StrokeApplier, Transaction, markers, phases, props};
 use crate::error::{Result, ensure, within};
 use crate::progress::Progress;
 use crate::store::Document;
-use crate::world::{Contents, MAX_PATCH_MATERIALS, MapHeader, MapPart};
+use crate::world::{Contents, Item, ItemId, MAX_PATCH_MATERIALS, MapHeader, MapPart, PlacedMarker, SPAWN};
 
 impl Edit {
     pub(super) fn apply_ignoring_damage(&self, contents: &mut Contents) -> Result<()> {
         match *self {
             Self::Stroke(ref stroke) => stroke.check(contents),
-            Self::Lava(ref lava) => {
-                let shape = lava.shape(&contents.looks)?;
-                Arc::make_mut(&mut contents.lava).add(shape).map(drop)
-            }
+            Self::Lava(ref lava) => lava.apply(contents),
             Self::MoveLava { id, to } => {
-                Arc::make_mut(&mut contents.lava).change(id, |shape| shape.centre = to)
+                Arc::make_mut(&mut contents.lava).change(id, |shape| shape.move_to(to))
             }
             Self::ResizeLava { id, radius } => {
                 within("radius", radius, new_lava::RADIUS)?;
@@ -58,9 +55,27 @@ impl Edit {
             Self::OrderLava { ref ids, over } => {
                 lava::reorder_above(Arc::make_mut(&mut contents.lava), ids, over)
             }
-            Self::Spawn { at } => Arc::make_mut(&mut contents.spawns).add(at),
-            Self::MoveSpawn { id, to } => Arc::make_mut(&mut contents.spawns).move_to(id, to),
-            Self::RemoveSpawn(id) => Arc::make_mut(&mut contents.spawns).remove(id),
+            Self::Spawn { at } => contents.add_marker(PlacedMarker::new(SPAWN, at)).map(drop),
+            Self::MoveSpawn { id, to } => {
+                SetMarker { marker: markers::spawn_id(id, contents)?, at: Some(to), ..SetMarker::default() }
+                    .apply(contents)
+            }
+            Self::RemoveSpawn(id) => markers::remove(&markers::spawn_id(id, contents)?, contents),
+            Self::Marker(ref new) => new.apply(contents).map(drop),
+            Self::SetMarker(ref changes) => changes.apply(contents),
+            Self::RemoveMarker(ref name) => markers::remove(name, contents),
+            Self::MarkerKind(ref kind) => markers::define_kind(kind, contents),
+            Self::RenameMarkerKind { ref kind, ref name } => markers::rename_kind(kind, name, contents),
+            Self::RemoveMarkerKind(ref name) => markers::remove_kind(name, contents),
+            Self::Label(ref label) => label.apply(contents),
+            Self::Symmetry(saved) => contents.set(&ItemId::Symmetry, Some(Item::Symmetry(Some(saved)))),
+            Self::TimelineLength(seconds) => {
+                contents.set(&ItemId::TimelineLength, Some(Item::TimelineLength(seconds)))
+            }
+            Self::Phase(ref new) => new.apply(contents),
+            Self::SetPhase(ref changes) => changes.apply(contents),
+            Self::RemovePhase(ref name) => phases::remove(name, contents),
+            Self::Play(play) => contents.set(&ItemId::Play, Some(Item::Play(play))),
             Self::Together(ref edits) => {
                 for edit in edits {
                     let name = match edit {
@@ -139,7 +154,7 @@ impl Edit {
                 props::change_model(model, contents, |model| model.scale = scale)
             }
             Self::RemoveModel(ref name) => props::remove_from_list(name, contents),
-            Self::Prop(ref new) => new.to_prop(contents).map(drop),
+            Self::Prop(ref new) => new.to_props(contents).map(drop),
             Self::SetProp(ref changes) => changes.check(contents),
             Self::RemoveProp { .. } => Ok(()),
             Self::Scatter(ref scatter) => scatter.check(contents),

@@ -45,6 +45,7 @@ impl Edit {
         let objects = |label| row(label, EditScope::Objects);
         let terrain = |label| row(label, EditScope::Terrain);
         let lava = |label| contents(label).targeting(MapPart::Lava);
+        let arena = |label| contents(label).targeting(MapPart::Arena);
         let spline = |label| objects(label).targeting(MapPart::Splines);
         match self {
             Self::Stroke(stroke) => {
@@ -90,6 +91,21 @@ impl Edit {
             Self::Spawn { .. } => contents("Add Spawn Point").targeting(MapPart::Spawns),
             Self::MoveSpawn { .. } => contents("Move Spawn Point").targeting(MapPart::Spawns),
             Self::RemoveSpawn(_) => contents("Delete Spawn Point").targeting(MapPart::Spawns),
+            Self::Marker(_) => contents("Add Marker").requiring(&[MapPart::MarkerKinds]),
+            Self::SetMarker(_) => contents("Change Marker"),
+            Self::RemoveMarker(_) => contents("Delete Marker"),
+            Self::MarkerKind(_) => contents("Kind of Marker").targeting(MapPart::MarkerKinds),
+            Self::RenameMarkerKind { .. } => contents("Rename Kind of Marker").requiring(&MapPart::MARKERS),
+            Self::RemoveMarkerKind(_) => contents("Delete Kind of Marker").requiring(&MapPart::MARKERS),
+            Self::Label(label) => {
+                contents(if label.hidden.is_some() { "Hide or Show" } else { "Lock or Unlock" })
+            }
+            Self::Symmetry(_) => arena("Symmetry"),
+            Self::TimelineLength(_) => arena("Timeline Length"),
+            Self::Phase(_) => arena("Add Phase"),
+            Self::SetPhase(_) => arena("Change Phase"),
+            Self::RemovePhase(_) => arena("Delete Phase"),
+            Self::Play(_) => arena("Play Settings"),
 
             Self::Road(_) => spline("Road"),
             Self::River(_) => spline("River"),
@@ -119,7 +135,9 @@ impl Edit {
             Self::RemoveModel(_) => terrain("Remove Model"),
             Self::Prop(_) => objects("Place Prop"),
             Self::SetProp(SetProp { fit_ground: true, .. }) => objects("Level the Ground"),
-            Self::SetProp(SetProp { scale: Some(_), .. }) => objects("Scale Prop"),
+            Self::SetProp(SetProp { scale: Some(_), .. } | SetProp { size: Some(_), .. }) => {
+                objects("Scale Prop")
+            }
             Self::SetProp(SetProp { turn: Some(_), .. }) => objects("Rotate Prop"),
             Self::SetProp(SetProp { at: Some(_), .. } | SetProp { offset: Some(_), .. }) => {
                 objects("Move Prop")

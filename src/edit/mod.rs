@@ -7,8 +7,11 @@ mod generate;
 mod history;
 mod info;
 mod kernels;
+mod label;
 mod lava;
+mod markers;
 mod paint;
+mod phases;
 mod pour;
 mod props;
 mod resolve;
@@ -32,11 +35,14 @@ pub(crate) use generate::resize::Grow;
 use glam::DVec2;
 pub(crate) use history::History;
 pub(crate) use kernels::polygon::Polygon;
+pub(crate) use label::Label;
 pub(crate) use lava::looks::SetLook;
 pub(crate) use lava::new_lava::{DEFAULT_ROUGHNESS, NewLava};
 pub(crate) use lava::{AddLava, LabelLava};
+pub(crate) use markers::{NewMarker, SetMarker};
 pub(crate) use paint::eviction::eviction_candidates;
 pub(crate) use paint::materials::{ImportMaterial, SetMaterial};
+pub(crate) use phases::{NewPhase, SetPhase};
 pub(crate) use pour::bed::Bed;
 pub(crate) use pour::refresh::{PourWatcher, is_stale};
 pub(crate) use pour::simulation::{Simulation, vent_cells};
@@ -52,7 +58,10 @@ pub(crate) use within::Within;
 
 use crate::formats::images::ImageUsage;
 use crate::lava::{Ramp, Shape, ShapeId};
-use crate::world::{Attachment, AutoPaintRules, Bookmark, Budgets, Daylight, MaterialKey, PropId};
+use crate::world::{
+    Attachment, AutoPaintRules, Bookmark, Budgets, Daylight, MarkerKind, MaterialKey, PlaySettings, PropId,
+    SavedSymmetry,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(strum::VariantNames, strum::IntoStaticStr))]
@@ -101,6 +110,24 @@ pub(crate) enum Edit {
         to: DVec2,
     },
     RemoveSpawn(ShapeId),
+    Marker(NewMarker),
+    SetMarker(SetMarker),
+    RemoveMarker(String),
+    /// Defines a kind of marker, replacing any of the same name.
+    MarkerKind(MarkerKind),
+    RenameMarkerKind {
+        kind: String,
+        name: String,
+    },
+    RemoveMarkerKind(String),
+    Label(Label),
+    /// Sets the symmetry that the editor's tools follow. An edit in a script follows only its own.
+    Symmetry(SavedSymmetry),
+    TimelineLength(f32),
+    Phase(NewPhase),
+    SetPhase(SetPhase),
+    RemovePhase(String),
+    Play(PlaySettings),
     Ramp(Ramp),
     Look(SetLook),
     RenameLook {

@@ -4,8 +4,9 @@ use std::f64::consts::FRAC_PI_2;
 
 use glam::{DVec2, DVec3, Vec2};
 
+use crate::math::area::Area;
 use crate::view::{Camera, FarNodeSet, Ray, ResidentTiles, pick};
-use crate::world::{Ground, MAX_HEIGHT, PATCH_METRES, TILE_METRES, TerrainColumn};
+use crate::world::{Contents, Ground, MAX_HEIGHT, PATCH_METRES, TILE_METRES, TerrainColumn};
 
 const RADIANS_PER_POINT: f64 = 0.005;
 const ZOOM_PER_NOTCH: f64 = 0.88;
@@ -17,6 +18,9 @@ const MAX_DISTANCE_FROM_MAP: f64 = 8000.0;
 /// Zooming out stops here, or at the width of a larger map, where the land still fills much of the view.
 const MAX_ZOOM_DISTANCE: f64 = 2000.0;
 const OBLIQUE_PITCH: f64 = -0.6;
+const ARENA_PITCH: f64 = -1.0;
+/// A larger arena can be seen well enough with the land round it.
+const MAX_FRAMED_ARENA_METRES: f64 = 200.0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct CameraController {
@@ -42,6 +46,26 @@ impl CameraController {
             last_eye: camera.eye,
             before_top_down: (OBLIQUE_PITCH, 0.0),
         }
+    }
+
+    /// The view that a map opens with: of its arena if that is at game scale, or else of the land round its middle.
+    pub fn starting(contents: &Contents, ground: Ground) -> Self {
+        let mut controller = Self::overlooking(contents.grid().centre(), ground);
+        let is_small = |bounds: &Area| bounds.size().max_element() <= MAX_FRAMED_ARENA_METRES;
+        if let Some(bounds) = contents.shore_bounds().and(contents.arena_bounds()).filter(is_small) {
+            controller.frame_arena(bounds, ground);
+        }
+        controller
+    }
+
+    /// Fills the view with an arena, with north up. A view from straight above stays so.
+    pub fn frame_arena(&mut self, bounds: Area, ground: Ground) {
+        let centre = bounds.centre().extend(ground.height(bounds.centre()).unwrap_or(0.0));
+        let pitch = if self.is_top_down() { self.camera.pitch } else { ARENA_PITCH };
+        let mut camera = Camera { pitch, yaw: 0.0, ..self.camera };
+        camera.eye = centre
+            - camera.forward() * (1.25 * bounds.size().max_element()).clamp(16.0, MAX_DISTANCE_FROM_MAP);
+        *self = Self { speed: self.speed, ..Self::new(camera, centre.z) };
     }
 
     pub fn overlooking(position: DVec2, ground: Ground) -> Self {

@@ -4,7 +4,7 @@ use super::commands::{Action, CommandState};
 use super::context::Selection;
 use super::input::PointerState;
 use super::tools::scene;
-use super::{Command, Editor, PlayTest, Request, ToolId, shapes};
+use super::{Command, Editor, PlayTest, Request, ToolId, phases, shapes};
 use crate::world::Sheet;
 
 type EditorAction = Action<dyn FnOnce(&mut Editor)>;
@@ -127,18 +127,17 @@ impl Editor {
                 .checked_if(self.tools.brush.sheet == Sheet::Underside),
             FlipLook => action(|editor| editor.tools.look.flip(&mut editor.context)),
             Snap => toggle(cx.snap.is_on, |editor| &mut editor.context.snap.is_on),
-            Symmetry => action(|editor| editor.context.symmetry.is_on ^= true).checked_if(cx.symmetry.is_on),
-            PlaceCentre => action(|editor| {
-                editor.context.symmetry.is_on = true;
-                editor.set_pointer_state(PointerState::PlaceSymmetryCentre);
-            })
-            .checked_if(self.pointer == PointerState::PlaceSymmetryCentre),
+            Symmetry => action(|editor| editor.context.change_symmetry(|saved| saved.on ^= true))
+                .checked_if(cx.symmetry().is_some()),
+            PlaceCentre => action(|editor| editor.set_pointer_state(PointerState::PlaceSymmetryCentre))
+                .checked_if(self.pointer == PointerState::PlaceSymmetryCentre),
 
             Play => {
                 let length = cx.timeline_length();
                 action(move |editor| editor.context.timeline.play_or_pause(length))
                     .checked_if(cx.timeline.is_playing)
             }
+            AddPhase => action(|editor| phases::add(editor.context.timeline.seconds, &mut editor.context)),
             Rewind => action(|editor| editor.context.timeline.seconds = 0.0),
             Loop => toggle(cx.timeline.loops, |editor| &mut editor.context.timeline.loops),
             Ghosts => {
@@ -176,6 +175,7 @@ impl Editor {
                     .during_drag()
             }
             History => toggle(panels.history, |editor| &mut editor.panels.history),
+            PlaySettings => toggle(panels.play_settings, |editor| &mut editor.panels.play_settings),
             Problems => toggle(panels.problems, |editor| &mut editor.panels.problems),
             WorldMap => action(|editor| editor.panels.world_map ^= true).checked_if(panels.world_map),
             GoTo | Resize => action(|editor| editor.panels.world_map = true),
@@ -186,6 +186,15 @@ impl Editor {
                     .checked_if(cx.view.controller.is_top_down())
             }
             Overview => action(|Self { context: cx, .. }| cx.view.controller = cx.map.overview()),
+            FrameArena => {
+                let bounds = cx.map.contents_without_preview().arena_bounds();
+                action(move |Self { context: cx, .. }| {
+                    if let Some(bounds) = bounds {
+                        cx.view.controller.frame_arena(bounds, cx.map.ground());
+                    }
+                })
+                .enabled_if(bounds.is_some())
+            }
             AddBookmark => action(|editor| scene::add_bookmark(&mut editor.context)),
 
             PlayTest => action(|editor| editor.start_playing(false)),
@@ -209,7 +218,9 @@ impl Editor {
             // These belong to tools that are not chosen, or to a play-test.
             Confirm | Reroll | Delete | Duplicate | FitGround | LoadTip | Smaller | Larger | Weaker
             | Stronger | Group | Ungroup | BringForward | SendBackward | Animate | CopyKeys | PasteKeys
-            | Jump | Cast(_) | Respawn => dialog().enabled_if(false).during_drag(),
+            | MakeCopies | Jump | Cast(_) | Push | FirstPerson | Respawn => {
+                dialog().enabled_if(false).during_drag()
+            }
         }
     }
 

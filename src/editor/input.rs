@@ -4,6 +4,7 @@ use glam::{DVec3, Vec2};
 
 use super::tools::DragKind;
 use super::{Editor, ToolContext, ToolId};
+use crate::world::SavedSymmetry;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum MouseButton {
@@ -153,7 +154,10 @@ impl Editor {
             PointerState::Eyedropper => self.tools.brush.pick_under_pointer(cx),
             PointerState::PlaceSymmetryCentre => {
                 if let Some(position) = cx.view.hover {
-                    cx.symmetry.centre = position.truncate().round();
+                    let centre = position.truncate().round();
+                    cx.change_symmetry(|saved| {
+                        *saved = SavedSymmetry { layout: saved.layout.with_centre(centre), on: true }
+                    });
                 }
             }
             _ if !self.tools.active(cx).uses_pointer(cx) => return PointerState::Orbit { pivot },

@@ -8,6 +8,9 @@ mod dispatch;
 mod display;
 mod input;
 mod jobs;
+pub(crate) mod markers;
+pub(crate) mod outliner;
+pub(crate) mod phases;
 mod play;
 mod review;
 mod session;
@@ -19,15 +22,16 @@ mod viewport;
 pub(crate) mod waker;
 
 pub(crate) use commands::{Chord, Command, CommandState, Keymap};
-pub(crate) use context::{Selection, Snap, ToolContext, format_time, to_tick};
+pub(crate) use context::{ClosingPlan, Selection, Snap, ToolContext, format_time, to_tick};
 use display::DisplaySettings;
 pub(crate) use display::OverlayKind;
 use glam::DVec3;
 use input::PointerState;
 pub(crate) use input::{MouseButton, PointerInput};
 use jobs::Jobs;
-pub(crate) use jobs::arena_stats::{ArenaStats, MAX_LAVA_DISTANCE};
+pub(crate) use jobs::arena_stats::ArenaStats;
 pub(crate) use jobs::bake_preview::BakeOptions;
+pub(crate) use jobs::fairness::FairnessJob;
 pub(crate) use jobs::import_preview::{ImportPreview, ImportSummary, WeightMap};
 pub(crate) use jobs::nav_preview::{NavPreviewJob, RouteResult};
 pub(crate) use play::PlayTest;
@@ -42,7 +46,9 @@ pub(crate) use settings::preferences::{Preferences, WindowSize};
 pub(crate) use settings::presets::{BrushPreset, BrushPresets};
 use tools::Toolbox;
 pub(crate) use tools::{ToolId, ToolMode};
-pub(crate) use viewport::{FLY_TO_RADIUS, HandleIcon, LineStyle, Modifiers, Overlay, OverlayIcon};
+pub(crate) use viewport::{
+    FLY_TO_RADIUS, HandleIcon, LineStyle, MarkerBadge, Modifiers, Overlay, OverlayIcon,
+};
 use waker::Waker;
 
 use crate::error::Error;
@@ -75,6 +81,7 @@ pub(crate) struct Editor {
 pub(crate) struct OpenPanels {
     pub history: bool,
     pub problems: bool,
+    pub play_settings: bool,
     pub world_map: bool,
     /// A dialog shows the world map's image.
     pub map_thumbnail: bool,
@@ -139,7 +146,11 @@ impl Editor {
         let cx = &mut self.context;
         cx.timeline.advance(elapsed, cx.timeline_length());
         if !self.is_starting {
-            self.jobs.arena_stats.follow(&cx.map, cx.timeline_length(), cx.timeline.seconds);
+            self.jobs.arena_stats.follow(&cx.map, cx.timeline_length());
+            if matches!(cx.tool, ToolId::Spawn | ToolId::Fairness) {
+                self.jobs.fairness.follow(&cx.map);
+                self.tools.fairness.report = self.jobs.fairness.report();
+            }
         }
     }
 
@@ -230,6 +241,12 @@ impl Editor {
             return overlay;
         }
         review::draw_conflict_borders(cx, &mut overlay);
+        if cx.tool.info().lays_out {
+            cx.draw_symmetry_guides(&mut overlay);
+        }
+        if cx.tool.info().lays_out || cx.tool == ToolId::Walk {
+            markers::draw(cx, &mut overlay);
+        }
         self.tools.slot(cx.tool).overlay(cx, &mut overlay);
         if cx.view.is_idle || self.is_stroking() {
             self.display.overlays.draw_patch_materials(self.tools.active(cx), cx, &mut overlay);
@@ -245,7 +262,7 @@ impl Editor {
             Some(play) => Scene {
                 arena_seconds: play.seconds(),
                 is_interacting: play.is_moving(),
-                character: play.character(),
+                character: Some(play.character()),
                 baked: if display.shows_baked == Some(true) { baked } else { None },
                 ..Scene::new(cx.map.committed(), play.contents(), *cx.view.camera())
             },

@@ -15,6 +15,10 @@ pub(super) struct EngineAxes {
 }
 
 impl EngineAxes {
+    /// Caldera's own.
+    pub const MAP: Self =
+        Self { description: "x east, y north, z up, in metres", basis: DMat3::IDENTITY, ..Self::GODOT };
+    /// These are glTF's too.
     pub const GODOT: Self = Self {
         description: "x east, y up, z south, in metres",
         basis: DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y),
@@ -48,6 +52,10 @@ impl EngineAxes {
     /// Like [`Self::position`], but ignores the origin.
     pub fn vector(self, offset: DVec3) -> DVec3 {
         self.with_origin(DVec2::ZERO).position(offset)
+    }
+
+    pub fn direction(self, unit: DVec3) -> DVec3 {
+        (self.basis * unit * 1e6).round() / 1e6 + 0.0
     }
 
     pub fn length(self, metres: f64) -> f64 {

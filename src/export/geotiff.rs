@@ -6,6 +6,8 @@ use tiff::encoder::colortype::Gray32Float;
 use tiff::encoder::{TiffEncoder, TiffKind};
 use tiff::tags::Tag;
 
+use super::axes::EngineAxes;
+use super::markers;
 use super::rasters::{self, RasterContent, RasterOutput};
 use super::region::{ExportRegion, FirstRow};
 use super::staged_output::StagedOutput;
@@ -62,6 +64,10 @@ pub(super) fn write(
     })?;
     let mut notes =
         vec!["A GeoTIFF holds the ground's heights alone: no paint, underside, props or lava.".into()];
+    if region.source.contents.all_markers().next().is_some() {
+        markers::write(region.source, region.area(), EngineAxes::MAP, output)?;
+        notes.push("markers.json has the markers, in the same coordinates.".into());
+    }
     if region.stats.has_holes {
         let holes = RasterOutput {
             name: "holes.png".into(),

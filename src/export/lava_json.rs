@@ -54,7 +54,7 @@ fn pour_json(pour: &Pour, region: &ExportRegion, axes: EngineAxes) -> Result<Val
     let (origin, size) = lava_kit::pour_grid(pour);
     let height = region.ground.height(region.ground.grid.nearest_point(pour.vent.at))?;
     Ok(json!({
-        "id": pour.id, "name": pour.name, "look": pour.look, "start": pour.start, "cools": pour.cools,
+        "id": pour.id, "name": pour.label(), "look": pour.look, "start": pour.start, "cools": pour.cools,
         "vent": axes.position(pour.vent.at.extend(height)), "file": format!("lava_kit/{}", lava_kit::pour_file(pour)),
         "size": size, "origin": axes.position(origin.extend(height)),
         "column_step": axes.vector(DVec3::X), "row_step": axes.vector(DVec3::Y),
@@ -68,7 +68,7 @@ fn write_shape(
     axes: EngineAxes,
     file: &mut impl Write,
 ) -> Result<()> {
-    let PlacedShape { order, label, shape, .. } = placed;
+    let PlacedShape { order, shape, .. } = placed;
     // Lava without a level lies on the ground.
     let position = |point: DVec2, level: Option<f64>| {
         let height =
@@ -95,7 +95,7 @@ fn write_shape(
         .keys()
         .map(|&point| json!({ "point": point, "keys": track(shape, KeyframeChannel::Pull(point), axes) }));
     let fields = [
-        ("name", json!(label.name)),
+        ("name", json!(placed.name())),
         ("kind", json!(shape.kind)),
         ("order", json!(order)),
         ("look", json!(shape.look)),
@@ -111,6 +111,10 @@ fn write_shape(
         ),
         ("scale", track(shape, KeyframeChannel::Scale, axes)),
         ("shift", track(shape, KeyframeChannel::Shift, axes)),
+        ("turn", track(shape, KeyframeChannel::Turn, axes)),
+        ("pivot", json!(shape.pivot.map(|pivot| position(pivot, shape.level)).transpose()?)),
+        ("repeat", json!(shape.repeat)),
+        ("warning", json!(shape.warning)),
         ("rise", track(shape, KeyframeChannel::Rise, axes)),
         ("pulls", Value::from_iter(pulls)),
         ("outline", json!(outline(0.0)?)),
@@ -141,7 +145,7 @@ struct OutlineKeyframe {
 fn track(shape: &Shape, channel: KeyframeChannel, axes: EngineAxes) -> Value {
     let key = |Keyframe(seconds, pair, ease): Keyframe| {
         let value = match channel {
-            KeyframeChannel::Scale | KeyframeChannel::Pull(_) => json!(pair.x),
+            KeyframeChannel::Scale | KeyframeChannel::Turn | KeyframeChannel::Pull(_) => json!(pair.x),
             KeyframeChannel::Shift => json!(axes.vector(pair.as_dvec2().extend(0.0))),
             KeyframeChannel::Rise => json!(axes.length(pair.x.into())),
         };

@@ -38,7 +38,7 @@ pub(super) fn write(contents: &Contents, prefix: &str, output: &StagedOutput) ->
     output.put_json(&format!("{prefix}shapes.json"), &ShapesJson { shapes: &contents.lava, spawns })?;
     let pours = contents.pours.list().iter().map(|pour| write_pour(pour, prefix, output));
     let river = |spline: &Spline| {
-        Some(json!({ "id": spline.id, "name": spline.name, "course": spline.lava_course()? }))
+        Some(json!({ "id": spline.id, "name": spline.label(), "course": spline.lava_course()? }))
     };
     let currents = json!({
         "rivers": Value::from_iter(contents.splines.list().iter().filter_map(river)),
@@ -78,9 +78,9 @@ fn write_pour(pour: &Pour, prefix: &str, output: &StagedOutput) -> Result<Value>
         }
         Ok(())
     })?;
-    let Pour { id, name, vent, start, cools, look, .. } = pour;
+    let Pour { id, vent, start, cools, look, .. } = pour;
     Ok(json!({
-        "id": id, "name": name, "look": look, "vent": vent, "start": start, "cools": cools,
+        "id": id, "name": pour.label(), "look": look, "vent": vent, "start": start, "cools": cools,
         "file": pour_file(pour), "origin": origin, "size": size,
     }))
 }
@@ -108,6 +108,7 @@ fn files(contents: &Contents) -> Result<Vec<(String, Vec<u8>)>> {
         ("lava_classic.glsl", translator.glsl("classic_lava")?.into()),
         ("flowing_lava_simplex.glsl", translator.glsl("flowing_simplex_lava")?.into()),
         ("flowing_lava_classic.glsl", translator.glsl("flowing_classic_lava")?.into()),
+        ("lava_warning.glsl", translator.glsl("lava_warning")?.into()),
         ("lava.hlsl", translator.hlsl()?.into()),
     ];
     let mut files: Vec<_> = named.map(|(name, bytes)| (name.to_owned(), bytes)).into();
@@ -155,10 +156,11 @@ fn shape_json(placed: &PlacedShape) -> Value {
         .keys()
         .map(|&point| json!({ "point": point, "keys": keys(KeyframeChannel::Pull(point)) }));
     json!({
-        "id": id, "order": order, "name": label.name, "group": label.group, "kind": shape.kind, "centre": shape.centre,
+        "id": id, "order": order, "name": placed.name(), "group": label.group, "kind": shape.kind, "centre": shape.centre,
         "degrees": shape.point_angle_turns(0) * 360.0, "radii": shape.control_radii(), "level": shape.level, "reach": shape.reach,
         "appears": shape.appears, "ends": shape.ends, "scale": keys(KeyframeChannel::Scale), "shift": keys(KeyframeChannel::Shift),
         "rise": keys(KeyframeChannel::Rise), "pulls": Value::from_iter(pulls), "look": shape.look,
+        "turn": keys(KeyframeChannel::Turn), "pivot": shape.pivot, "repeat": shape.repeat, "warning": shape.warning,
         "outline": placed.outline(0.0).world_points(shape.pose(0.0)).collect::<Vec<_>>(),
     })
 }

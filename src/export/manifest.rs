@@ -1,4 +1,4 @@
-//! The files that every engine export has besides heights and paint: props, lava, settings and the import guide.
+//! The files that every engine export has besides heights and paint: props, lava, markers, settings and the import guide.
 
 use glam::IVec2;
 use serde_json::{Value, json};
@@ -8,7 +8,7 @@ use super::file_names::IMPORT_GUIDE_FILE;
 use super::region::ExportRegion;
 use super::staged_output::StagedOutput;
 use super::textures::ExportedMaterial;
-use super::{lava_json, props};
+use super::{lava_json, markers, props};
 use crate::error::Result;
 use crate::progress::Progress;
 
@@ -37,7 +37,7 @@ pub(super) struct Manifest {
 }
 
 impl Manifest {
-    /// Adds the props, the lava, `settings.json` and `import.txt`. Returns the notes.
+    /// Adds the props, the lava, the markers, `settings.json` and `import.txt`. Returns the notes.
     pub fn write(
         self,
         region: &ExportRegion,
@@ -52,6 +52,7 @@ impl Manifest {
             &progress.subrange(RASTER_PROGRESS_FRACTION..1.0),
         )?);
         lava_json::write(region, axes, output)?;
+        markers::write(region.source, region.area(), axes, output)?;
         if region.stats.has_underside {
             notes.push("Its terrain has one surface, so the underside is left out.".into());
         }
@@ -74,7 +75,7 @@ impl Manifest {
             settings[field] = value;
         }
         output.put_json("settings.json", &settings)?;
-        text += &format!("\nPROPS AND LAVA\nAxes: {}.\n", axes.description);
+        text += &format!("\nPROPS, LAVA AND MARKERS\nAxes: {}.\n", axes.description);
         text += if output.has("models/") {
             "props.json has each prop's model, position, rotation (a quaternion: x, y, z, w) and scale, for a script to place.\n\
              models/ has the models.\n"
@@ -87,6 +88,7 @@ impl Manifest {
         } else {
             "lava.json has any spawn points. There is no lava.\n"
         };
+        text += "markers.json has the spawn points, pickups and zones, and arena.json the phases and play settings.\n";
         text += &format!("\nGOOD TO KNOW\n{}\n", notes.join("\n"));
         output.put(IMPORT_GUIDE_FILE, text.as_bytes())?;
         Ok(notes)

@@ -7,6 +7,7 @@ mod godot;
 mod lava_json;
 mod lava_kit;
 mod manifest;
+mod markers;
 mod props;
 mod rasters;
 mod region;
@@ -20,6 +21,7 @@ mod unreal;
 
 use std::path::Path;
 
+use axes::EngineAxes;
 pub(crate) use file_names::IMPORT_GUIDE_FILE;
 use region::ExportRegion;
 pub(crate) use staged_output::Exported;
@@ -61,16 +63,16 @@ pub(crate) fn export(
     let contents = source.contents;
     match target {
         ExportTarget::Geotiff => {}
-        ExportTarget::Gltf => contents.require_visible_lava()?,
+        ExportTarget::Gltf | ExportTarget::Unity | ExportTarget::Unreal | ExportTarget::Godot => {
+            contents.require_visible_lava()?;
+        }
         ExportTarget::Lava => {
             contents.require(&MapPart::LAVA)?;
-            contents.require(&[MapPart::Look, MapPart::Looks, MapPart::Spawns, MapPart::Splines])?;
-        }
-        ExportTarget::Unity | ExportTarget::Unreal | ExportTarget::Godot => {
-            contents.require_visible_lava()?;
-            contents.require(&[MapPart::Spawns])?;
+            contents.require(&[MapPart::Look, MapPart::Looks, MapPart::Splines])?;
         }
     }
+    contents.require(&MapPart::MARKERS)?;
+    contents.require(&[MapPart::Arena])?;
     let output = StagedOutput::begin(folder)?;
     let write = match target {
         ExportTarget::Unity => unity::write,
@@ -84,6 +86,7 @@ pub(crate) fn export(
         ExportTarget::Lava => {
             ensure!(area.is_none(), "the lava kit is of the whole map, so it takes no area");
             lava_kit::write(contents, "", &output)?;
+            markers::write(source, contents.grid().area(), EngineAxes::MAP, &output)?;
             return output.commit(Vec::new());
         }
     };

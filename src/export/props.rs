@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::formats::gltf::{self, GltfSurface};
 use crate::formats::images::png;
 use crate::progress::Progress;
-use crate::world::ModelKey;
+use crate::world::{ModelVariant, PropDetails};
 
 /// Writes `props.json` and the models. Returns a note for each missing model.
 pub(super) fn write_props(
@@ -26,7 +26,7 @@ pub(super) fn write_props(
     let models = &region.contents.models;
     let tiles = region.tiles();
     let area = region.area();
-    let mut names: BTreeMap<ModelKey, String> = BTreeMap::new();
+    let mut names: BTreeMap<ModelVariant, String> = BTreeMap::new();
     let mut notes = Vec::new();
     // A large map has too many props to hold in memory, so they are streamed, one per line.
     output.write("props.json", |file| {
@@ -37,13 +37,20 @@ pub(super) fn write_props(
             for prop in region.ground.tiles.tile(coord)?.props.clone()?.iter().filter(|prop| area.contains(prop.at)) {
                 let comma = if names.is_empty() { "" } else { "," };
                 let transform = prop.transform(region.ground)?;
-                let entry = json!({
+                let mut entry = json!({
                     "id": prop.id,
-                    "model": names.entry(prop.model).or_insert_with(|| props::unambiguous_name(prop.model, models)),
+                    "model": names.entry(prop.variant()).or_insert_with(|| props::variant_name(prop.variant(), models)),
                     "position": axes.position(transform.position),
                     "rotation": axes.rotation(transform.rotation),
                     "scale": (transform.scale * 1e5).round() / 1e5,
                 });
+                let PropDetails { name, properties, .. } = prop.details();
+                if !name.is_empty() {
+                    entry["name"] = json!(name);
+                }
+                if !properties.is_empty() {
+                    entry["properties"] = json!(properties);
+                }
                 write_text(format!("{comma}\n{entry}"))?;
             }
         }
@@ -63,11 +70,11 @@ pub(super) fn write_props(
 }
 
 /// Returns a model's `.glb`, or `None` if it is missing. An imported model's bytes are exported unchanged.
-fn model_file(key: ModelKey, region: &ExportRegion) -> Result<Option<Vec<u8>>> {
-    if let Some(imported) = region.contents.models.get(key) {
+fn model_file(variant: ModelVariant, region: &ExportRegion) -> Result<Option<Vec<u8>>> {
+    if let Some(imported) = region.contents.models.get(variant.key) {
         return Ok(imported.file.bytes.as_deref().map(Vec::from));
     }
-    let model = props::model(key, &region.contents.models);
+    let model = props::model(variant, &region.contents.models);
     let surfaces: Vec<_> = model.lods[0].iter().map(gltf_surface).collect::<Result<_>>()?;
     if model.problem.is_some() {
         return Ok(None);

@@ -21,10 +21,14 @@ impl Shape {
             reach: None,
             scale: KeyframeTrack::default(),
             shift: KeyframeTrack::default(),
+            turn: KeyframeTrack::default(),
+            pivot: None,
             rise: KeyframeTrack::default(),
             pulls: Default::default(),
             appears: None,
             ends: None,
+            repeat: None,
+            warning: None,
             look: None,
         }
     }
@@ -75,6 +79,31 @@ impl Shape {
         self.with_keyframe(KeyframeChannel::Shift, Keyframe(seconds, Vec2::new(east, north), ease))
     }
 
+    /// Adds a keyframe that turns the shape, in degrees anticlockwise about its pivot.
+    #[must_use]
+    pub fn with_turn_key(self, seconds: f32, degrees: f32, ease: Ease) -> Self {
+        self.with_keyframe(KeyframeChannel::Turn, Keyframe(seconds, Vec2::X * degrees, ease))
+    }
+
+    /// Makes it turn about this position, and not about its centre. A shift moves the pivot with the shape.
+    #[must_use]
+    pub fn with_pivot(self, x: f64, y: f64) -> Self {
+        Self { pivot: Some(DVec2::new(x, y)), ..self }
+    }
+
+    /// Starts its keyframes again every so many seconds, for ever. A lifetime within the first cycle repeats too.
+    #[must_use]
+    pub fn repeating_every(self, seconds: f32) -> Self {
+        Self { repeat: Some(seconds), ..self }
+    }
+
+    /// Makes [`Map::lava_warning`](crate::Map::lava_warning) report a place for up to 60 seconds before the shape burns
+    /// it.
+    #[must_use]
+    pub fn with_warning(self, seconds: f32) -> Self {
+        Self { warning: Some(seconds), ..self }
+    }
+
     /// Adds a keyframe that raises a pool, in metres above its level.
     #[must_use]
     pub fn with_rise_key(self, seconds: f32, metres: f32, ease: Ease) -> Self {
@@ -100,6 +129,21 @@ impl Shape {
     /// How far an arena's lava extends from its centre, or `None` if it extends to the map's edge.
     pub fn reach(&self) -> Option<f64> {
         self.reach
+    }
+
+    /// The seconds after which its keyframes start again, if they do.
+    pub fn repeat(&self) -> Option<f32> {
+        self.repeat
+    }
+
+    /// For how many seconds it warns before it burns a place, if it does.
+    pub fn warning(&self) -> Option<f32> {
+        self.warning
+    }
+
+    /// How far it has turned at a time, in degrees anticlockwise.
+    pub fn turn(&self, seconds: f64) -> f64 {
+        self.evaluate(KeyframeChannel::Turn, seconds).x
     }
 
     /// Its centre at a time, as x and y.

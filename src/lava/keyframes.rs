@@ -15,6 +15,8 @@ pub(super) const SECONDS: RangeInclusive<f32> = -1e7..=1e7;
 pub(crate) const MAX_SCALE: f32 = 1000.0;
 pub(crate) const MIN_PULL: f32 = 0.01;
 pub(crate) const MAX_PULL: f32 = 100.0;
+/// A thousand turns, in degrees.
+pub(crate) const MAX_TURN: f32 = 360_000.0;
 
 /// The easing from one keyframe to the next.
 // The order of the variants gives their numbers on the wire.
@@ -57,6 +59,8 @@ pub(crate) enum KeyframeChannel {
     Scale,
     /// Metres east and north of the centre.
     Shift,
+    /// Degrees anticlockwise about the pivot.
+    Turn,
     /// Metres above the level.
     Rise,
     /// A factor on one control point's radius.
@@ -64,6 +68,8 @@ pub(crate) enum KeyframeChannel {
 }
 
 impl KeyframeChannel {
+    pub const OF_WHOLE_SHAPE: [Self; 4] = [Self::Scale, Self::Shift, Self::Turn, Self::Rise];
+
     /// The value of a track with no keyframes. A scalar channel uses only `x`.
     pub fn default_value(self) -> Vec2 {
         if matches!(self, Self::Scale | Self::Pull(_)) { Vec2::X } else { Vec2::ZERO }
@@ -169,7 +175,8 @@ impl<V: KeyframeValue> KeyframeTrack<V> {
     /// ends.
     pub(super) fn value_range(&self, from: f64, until: f64) -> Option<[DVec2; 2]> {
         let ends = [self.evaluate(from)?, self.evaluate(until)?];
-        let between = self.0.iter().filter(|key| (from..=until).contains(&f64::from(key.0)));
+        let later = &self.0[self.0.partition_point(|key| f64::from(key.0) < from)..];
+        let between = later.iter().take_while(|key| f64::from(key.0) <= until);
         let values = between.map(|key| key.1.to_vec2().as_dvec2()).chain(ends);
         Some(values.fold([ends[0]; 2], |[low, high], value| [low.min(value), high.max(value)]))
     }

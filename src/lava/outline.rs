@@ -20,7 +20,7 @@ pub(crate) struct Outline {
     /// The distance from the centre to the furthest point.
     pub outer_radius: f64,
     /// The distance from the centre to the nearest edge.
-    inner_radius: f64,
+    pub inner_radius: f64,
     /// Bounds the curvature, and so the error of skipping points.
     max_second_difference: f64,
 }
@@ -65,7 +65,7 @@ impl Outline {
     }
 
     pub fn world_points(&self, pose: ShapePose) -> impl ExactSizeIterator<Item = DVec2> + Clone {
-        self.points.iter().map(move |point| pose.centre + point * pose.scale)
+        self.points.iter().map(move |&point| pose.to_world(point))
     }
 
     pub fn area(&self) -> f64 {

@@ -1,16 +1,17 @@
 //! A shape in a map: its id, stacking order, editor label and coverage tests.
 
 use std::fmt::{self, Display};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
+use super::spatial_index::CycleBounds;
 use super::{Area, Kind, Outline, Shape, ShapePose};
 use crate::error::{Error, Result, within};
 use crate::math::hash;
 
-/// Identifies a shape for as long as it is in its map. It is written as eight hexadecimal digits.
+/// Identifies a shape or a marker for as long as it is in its map. It is written as eight hexadecimal digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct ShapeId(pub(crate) u32);
@@ -104,6 +105,8 @@ pub(crate) struct PlacedShape {
     outline: Arc<Outline>,
     /// The last time queried and its outline, for animated control points. Queries come in batches for one time.
     cached_outline: Mutex<(f64, Arc<Outline>)>,
+    /// Kept here, so that indexing the shapes again after a change to one does not work out those of all.
+    pub(super) cycle_bounds: OnceLock<Arc<CycleBounds>>,
 }
 
 impl PartialEq for PlacedShape {
@@ -124,12 +127,18 @@ impl PlacedShape {
             label,
             shape,
             cached_outline: Mutex::new((0.0, outline.clone())),
+            cycle_bounds: OnceLock::new(),
             outline,
         }))
     }
 
     pub fn to_record(&self) -> ShapeRecord {
         ShapeRecord { id: self.id, order: self.order, label: self.label.clone(), shape: self.shape.clone() }
+    }
+
+    /// Its name wherever it is listed or exported. One that was given none goes by what it is.
+    pub fn name(&self) -> &str {
+        if self.label.name.is_empty() { self.shape.kind_name() } else { &self.label.name }
     }
 
     pub fn outline(&self, seconds: f64) -> Arc<Outline> {
@@ -145,32 +154,35 @@ impl PlacedShape {
 
     /// A bounding box of the outline at all times from `from` to `until`.
     pub fn outline_bounds(&self, from: f64, until: f64) -> Area {
+        self.outline_bounds_in_cycle(self.shape.cycle_span(from, until))
+    }
+
+    fn outline_bounds_in_cycle(&self, span @ [from, until]: [f64; 2]) -> Area {
         let shape = &self.shape;
         let pulls = shape.pulls.values().filter_map(|track| track.value_range(from, until));
         let pull = pulls.map(|[_, max]| max.x.max(1.0)).reduce(f64::max);
         let radius = pull.map_or(self.outline.outer_radius, |pull| shape.size * pull);
-        self.centre_bounds(from, until)
+        shape
+            .centre_bounds(span)
             .expanded(radius * shape.scale.value_range(from, until).map_or(1.0, |[_, max]| max.x))
     }
 
     /// A bounding box of everything the shape covers from `from` to `until`.
     pub fn bounds(&self, from: f64, until: f64) -> Area {
+        self.bounds_in_cycle(self.shape.cycle_span(from, until))
+    }
+
+    /// Like [`Self::bounds`], over a span of the keyframes' clock.
+    pub(super) fn bounds_in_cycle(&self, span: [f64; 2]) -> Area {
         match self.shape.kind {
-            Kind::Arena => {
-                self.centre_bounds(from, until).expanded(self.shape.reach.unwrap_or(f64::INFINITY))
-            }
-            _ => self.outline_bounds(from, until),
+            Kind::Arena => self.shape.centre_bounds(span).expanded(self.shape.reach.unwrap_or(f64::INFINITY)),
+            _ => self.outline_bounds_in_cycle(span),
         }
     }
 
-    fn centre_bounds(&self, from: f64, until: f64) -> Area {
-        Area::from_points(
-            self.shape
-                .shift
-                .value_range(from, until)
-                .unwrap_or_default()
-                .map(|shift| self.shape.centre + shift),
-        )
+    /// False only if it covers the point at no time from `from` to `until`.
+    pub fn may_cover(&self, point: DVec2, from: f64, until: f64) -> bool {
+        self.bounds(from, until).contains(point)
     }
 
     pub fn outline_contains(&self, point: DVec2, seconds: f64) -> bool {
@@ -178,7 +190,7 @@ impl PlacedShape {
     }
 
     fn outline_contains_at_pose(&self, pose: ShapePose, point: DVec2, seconds: f64) -> bool {
-        let contains = |outline: &Outline| outline.contains((point - pose.centre) / pose.scale);
+        let contains = |outline: &Outline| outline.contains(pose.unturned(point - pose.centre) / pose.scale);
         pose.scale > 0.0
             && if self.shape.pulls.is_empty() {
                 contains(&self.outline)

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::keyframes::SECONDS;
 use super::{
-    Keyframe, KeyframeChannel, KeyframeTrack, MAX_PULL, MAX_SCALE, MIN_PULL, ShapeId, check_positions,
+    Keyframe, KeyframeChannel, KeyframeTrack, MAX_PULL, MAX_SCALE, MAX_TURN, MIN_PULL, Outline, REPEAT,
+    ShapeId, WARNING, check_positions,
 };
 use crate::error::{Result, ensure, within};
 use crate::math::hash::Random;
@@ -58,6 +59,11 @@ pub struct Shape {
     #[serde(default, skip_serializing_if = "KeyframeTrack::is_empty")]
     pub(crate) shift: KeyframeTrack<Vec2>,
     #[serde(default, skip_serializing_if = "KeyframeTrack::is_empty")]
+    pub(crate) turn: KeyframeTrack,
+    /// The position that it turns about, before any shift. Without one it turns about its centre.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) pivot: Option<DVec2>,
+    #[serde(default, skip_serializing_if = "KeyframeTrack::is_empty")]
     pub(crate) rise: KeyframeTrack,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) pulls: BTreeMap<u8, KeyframeTrack>,
@@ -65,17 +71,15 @@ pub struct Shape {
     pub(crate) appears: Option<f32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) ends: Option<f32>,
+    /// Its keyframes start again every so many seconds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) repeat: Option<f32>,
+    /// For how many seconds the ground shows a warning before this shape burns it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) warning: Option<f32>,
     /// One of the map's named looks; without one it has the map's own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) look: Option<ShapeId>,
-}
-
-/// A shape's animated centre, scale and level at one time.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct ShapePose {
-    pub centre: DVec2,
-    pub scale: f64,
-    pub level: Option<f64>,
 }
 
 /// Control radii of `radius` × (1 ± up to `roughness`), as a shape's `size` and `radii`.
@@ -88,11 +92,20 @@ pub(crate) fn rough_radii(radius: f64, points: usize, roughness: f32, seed: u64)
 }
 
 /// Rounds to wire precision. Adding zero turns −0 into 0, so that equal shapes serialise identically.
-pub(super) fn quantise(metres: f64) -> f64 {
+pub(crate) fn quantise(metres: f64) -> f64 {
     (metres * STEPS_PER_METRE).round() / STEPS_PER_METRE + 0.0
 }
 
 impl Shape {
+    pub(crate) fn kind_name(&self) -> &'static str {
+        match self.kind {
+            Kind::Puddle if self.level.is_some() => "Pool",
+            Kind::Puddle => "Puddle",
+            Kind::Arena => "Arena",
+            Kind::Clearing => "Clearing",
+        }
+    }
+
     /// Checks the limits, rounds to wire precision and sorts the keyframes.
     pub(crate) fn normalised(mut self) -> Result<Self> {
         check_positions("centre", &[self.centre])?;
@@ -104,6 +117,15 @@ impl Shape {
         self.size = quantise(self.size);
         self.level = self.level.map(quantise);
         self.reach = self.reach.map(quantise);
+        check_positions("pivot", self.pivot.as_slice())?;
+        self.pivot = self.pivot.map(|pivot| pivot.map(quantise));
+        within("repeat", self.repeat.unwrap_or(*REPEAT.start()), REPEAT)?;
+        within("warning", self.warning.unwrap_or(0.0), WARNING)?;
+        self.warning = self.warning.filter(|&seconds| seconds > 0.0);
+        ensure!(
+            self.warning.is_none() || self.kind != Kind::Clearing,
+            "a Clearing burns nothing, so it has no `warning`; give that to the lava under it"
+        );
         self.normalise_keyframes()?;
         Ok(self)
     }
@@ -111,6 +133,7 @@ impl Shape {
     fn normalise_keyframes(&mut self) -> Result<()> {
         self.scale.normalise("scale", 0.0..=MAX_SCALE)?;
         self.shift.normalise("shift", -MAX_SIZE as f32..=MAX_SIZE as f32)?;
+        self.turn.normalise("turn", -MAX_TURN..=MAX_TURN)?;
         self.rise.normalise("rise", -MAX_LEVEL as f32..=MAX_LEVEL as f32)?;
         ensure!(self.rise.is_empty() || self.level.is_some(), "only a shape with a `level` can `rise`");
         self.pulls.retain(|_, track| !track.is_empty());
@@ -133,6 +156,7 @@ impl Shape {
         match channel {
             KeyframeChannel::Scale => self.scale.to_keyframes(),
             KeyframeChannel::Shift => self.shift.to_keyframes(),
+            KeyframeChannel::Turn => self.turn.to_keyframes(),
             KeyframeChannel::Rise => self.rise.to_keyframes(),
             KeyframeChannel::Pull(point) => {
                 self.pulls.get(&point).map(KeyframeTrack::to_keyframes).unwrap_or_default()
@@ -150,6 +174,7 @@ impl Shape {
         match channel {
             KeyframeChannel::Scale => self.scale = KeyframeTrack::from_keyframes(&keys),
             KeyframeChannel::Shift => self.shift = KeyframeTrack::from_keyframes(&keys),
+            KeyframeChannel::Turn => self.turn = KeyframeTrack::from_keyframes(&keys),
             KeyframeChannel::Rise => self.rise = KeyframeTrack::from_keyframes(&keys),
             KeyframeChannel::Pull(point) if keys.is_empty() => {
                 self.pulls.remove(&point);
@@ -162,40 +187,10 @@ impl Shape {
 
     /// The channels that have keyframes, each with its keyframes.
     pub(crate) fn tracks(&self) -> impl Iterator<Item = (KeyframeChannel, Vec<Keyframe>)> {
-        let channels = [KeyframeChannel::Scale, KeyframeChannel::Shift, KeyframeChannel::Rise].into_iter();
-        let channels = channels.chain(self.pulls.keys().copied().map(KeyframeChannel::Pull));
+        let channels = KeyframeChannel::OF_WHOLE_SHAPE
+            .into_iter()
+            .chain(self.pulls.keys().copied().map(KeyframeChannel::Pull));
         channels.map(|channel| (channel, self.keyframes(channel))).filter(|(_, keys)| !keys.is_empty())
-    }
-
-    /// The times of its keyframes, and the times when it appears and ends, unsorted.
-    pub(crate) fn event_times(&self) -> impl Iterator<Item = f32> {
-        let scalars = [&self.scale, &self.rise].into_iter().chain(self.pulls.values());
-        let scalars = scalars.flat_map(|track| &track.0).map(|key| key.0);
-        scalars.chain(self.shift.0.iter().map(|key| key.0)).chain(self.appears).chain(self.ends)
-    }
-
-    pub(crate) fn evaluate(&self, channel: KeyframeChannel, seconds: f64) -> DVec2 {
-        let keyed = match channel {
-            KeyframeChannel::Scale => self.scale.evaluate(seconds),
-            KeyframeChannel::Shift => self.shift.evaluate(seconds),
-            KeyframeChannel::Rise => self.rise.evaluate(seconds),
-            KeyframeChannel::Pull(point) => self.pulls.get(&point).and_then(|track| track.evaluate(seconds)),
-        };
-        keyed.unwrap_or(channel.default_value().as_dvec2())
-    }
-
-    /// Whether the shape exists at a time. `appears` is inclusive and `ends` is exclusive.
-    pub(crate) fn exists_at(&self, seconds: f64) -> bool {
-        self.appears.is_none_or(|appears| seconds >= appears.into())
-            && self.ends.is_none_or(|ends| seconds < ends.into())
-    }
-
-    pub(crate) fn pose(&self, seconds: f64) -> ShapePose {
-        ShapePose {
-            centre: self.centre + self.evaluate(KeyframeChannel::Shift, seconds),
-            scale: self.evaluate(KeyframeChannel::Scale, seconds).x,
-            level: self.level.map(|level| level + self.evaluate(KeyframeChannel::Rise, seconds).x),
-        }
     }
 
     /// Returns a copy with `other`'s outline, keeping its own kind, level and keyframes.
@@ -242,6 +237,24 @@ impl Shape {
     pub(crate) fn set_mean_radius(&mut self, radius: f64) {
         self.size = 1.0;
         self.size = radius / self.mean_radius();
+    }
+
+    /// The radius of the circle with the outline's area, without animation. The outline is smoothed, so it lies inside
+    /// the control points.
+    pub(crate) fn shore_radius(&self) -> f64 {
+        let still = Self { radii: self.radii.clone(), ..Self::new(self.kind, 0.0, 0.0, self.size) };
+        (Outline::of(&still, 0.0).area() / std::f64::consts::PI).sqrt()
+    }
+
+    pub(crate) fn set_shore_radius(&mut self, radius: f64) {
+        self.size = 1.0;
+        self.size = radius / self.shore_radius();
+    }
+
+    /// Moves it with its pivot.
+    pub(crate) fn move_to(&mut self, centre: DVec2) {
+        self.pivot = self.pivot.map(|pivot| pivot + (centre - self.centre));
+        self.centre = centre;
     }
 
     /// Picks new random control radii with the same mean.

@@ -53,9 +53,19 @@ impl LavaShapes {
         topmost.map(|shape| &*self.list[shape]).filter(|placed| placed.shape.kind != Kind::Clearing)
     }
 
-    /// The time after which nothing changes. It is never negative.
+    /// The time after which nothing new happens, though shapes may go on repeating. It is never negative.
     pub fn end_time(&self) -> f64 {
-        self.iter().flat_map(|placed| placed.shape.event_times()).fold(0.0, f32::max).into()
+        self.iter().map(|placed| placed.shape.end_time()).fold(0.0, f64::max)
+    }
+
+    pub fn any_repeats(&self) -> bool {
+        self.iter().any(|placed| placed.shape.repeat.is_some())
+    }
+
+    /// The shapes that pass a filter, in the same order.
+    pub fn filtered(&self, filter: impl Fn(&PlacedShape) -> bool) -> Self {
+        let list = self.list.iter().filter(|placed| filter(placed)).cloned().collect();
+        Self { list, index: OnceLock::new() }
     }
 
     /// Adds a shape at the top of the stack.

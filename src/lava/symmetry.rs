@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::outline::direction_from_turns;
 use super::shape::STEPS_PER_TURN;
-use super::{CONTROL_POINT_COUNT, KeyframeChannel, Shape, check_positions};
+use super::{Area, CONTROL_POINT_COUNT, KeyframeChannel, Shape, check_positions};
 use crate::error::{Result, within};
 
 pub(crate) const FOLD_COUNTS: RangeInclusive<u8> = 2..=8;
 /// Positions closer than this, in metres, count as equal. It is well above a shape's rounding error, and well below
 /// the precision of a click.
-const POSITION_TOLERANCE: f64 = 0.1;
+pub(crate) const POSITION_TOLERANCE: f64 = 0.1;
 /// The width of the seam over which a [`SymmetricSampler`] blends from one copy to the next.
 const SEAM_METRES: f64 = 8.0;
 
@@ -55,6 +55,13 @@ impl Symmetry {
         centre
     }
 
+    pub fn with_centre(self, centre: DVec2) -> Self {
+        match self {
+            Self::Mirror { degrees, .. } => Self::Mirror { centre, degrees },
+            Self::Fold { count, .. } => Self::Fold { centre, count },
+        }
+    }
+
     /// The angle of the mirror line, or of a line between two sectors, in turns anticlockwise from east.
     fn axis_turns(self) -> f64 {
         if let Self::Mirror { degrees, .. } = self { 0.25 - degrees / 360.0 } else { 0.25 }
@@ -81,6 +88,35 @@ impl Symmetry {
             Self::Fold { count, .. } => (0..count)
                 .map(|fold| SymmetryCopy::from_rotation(centre, f64::from(fold) / f64::from(count)))
                 .collect(),
+        }
+    }
+
+    /// The copies of a symmetry that may be absent. The first is the identity.
+    pub fn copies_of(symmetry: Option<Self>) -> Vec<SymmetryCopy> {
+        symmetry.map_or_else(|| vec![SymmetryCopy::from_rotation(DVec2::ZERO, 0.0)], Self::copies)
+    }
+
+    /// A list of shapes, and then each of its symmetry copies that is distinct.
+    pub fn copy_shapes(symmetry: Option<Self>, shapes: &[Shape]) -> Vec<Vec<Shape>> {
+        let mut copies = vec![shapes.to_vec()];
+        for transform in Self::copies_of(symmetry) {
+            let copy = Vec::from_iter(shapes.iter().map(|shape| transform.transform_shape(shape)));
+            let is_same = |other: &Vec<Shape>| other.iter().zip(&copy).all(|(a, b)| a.has_same_outline(b));
+            if !copies.iter().any(is_same) {
+                copies.push(copy);
+            }
+        }
+        copies
+    }
+
+    /// Makes a new shape that lies on a fixed point symmetric in itself, with about as many control points.
+    pub fn symmetrise_if_centred(self, shape: &mut Shape) {
+        if self.copy_positions(shape.centre).len() == 1 {
+            let radius = shape.mean_radius();
+            shape.set_point_count(self.point_count(shape.radii.len()));
+            self.align(shape);
+            self.symmetrise_from(shape, &[]);
+            shape.set_mean_radius(radius);
         }
     }
 
@@ -163,8 +199,7 @@ pub(crate) struct SymmetricSampler {
 
 impl SymmetricSampler {
     pub fn new(symmetry: Option<Symmetry>) -> Self {
-        let copies =
-            symmetry.map_or_else(|| vec![SymmetryCopy::from_rotation(DVec2::ZERO, 0.0)], Symmetry::copies);
+        let copies = Symmetry::copies_of(symmetry);
         Self { copies, sector_direction: symmetry.map_or(DVec2::ZERO, Symmetry::axis).perp() }
     }
 
@@ -201,8 +236,24 @@ impl SymmetryCopy {
         self.centre + self.transform_vector(position - self.centre)
     }
 
+    /// The bounds of an area once it is transformed.
+    pub fn transform_area(self, Area { min, max }: Area) -> Area {
+        if self.turns == 0.0 && !self.is_mirrored {
+            return Area { min, max };
+        }
+        Area::from_points(
+            [min, min.with_x(max.x), max, max.with_x(min.x)].map(|corner| self.transform_point(corner)),
+        )
+    }
+
     fn turns(self, turns: f64) -> f64 {
         self.turns + if self.is_mirrored { -turns } else { turns }
+    }
+
+    /// Transforms the turn of a prop or a marker, which is in degrees anticlockwise from facing south.
+    pub fn transform_facing(self, degrees: f32) -> f32 {
+        let turns = self.turns(f64::from(degrees) / 360.0 - 0.25) + 0.25;
+        (turns * 360.0).rem_euclid(360.0) as f32
     }
 
     pub fn transform_shape(self, shape: &Shape) -> Shape {
@@ -211,7 +262,11 @@ impl SymmetryCopy {
         for key in &mut result.shift.0 {
             key.1 = self.transform_vector(key.1.as_dvec2()).as_vec2();
         }
+        result.pivot = shape.pivot.map(|pivot| self.transform_point(pivot));
         if self.is_mirrored {
+            for key in &mut result.turn.0 {
+                key.1 = 0.0 - key.1;
+            }
             let count = shape.radii.len() as u8;
             result.radii[1..].reverse();
             result.pulls =
@@ -235,9 +290,12 @@ impl Shape {
         let has_same_radii = |first: usize| {
             other.radii.iter().cycle().skip(first).zip(&self.radii).all(|(a, b)| a.abs_diff(*b) <= 1)
         };
+        let is_circle =
+            |shape: &Self| shape.pulls.is_empty() && shape.radii.iter().all(|&radius| radius == u8::MAX);
         self.centre.distance(other.centre) < POSITION_TOLERANCE
             && (self.size - other.size).abs() < POSITION_TOLERANCE
             && (self.kind, self.radii.len()) == (other.kind, other.radii.len())
-            && other.point_towards(self.point_angle_turns(0)).is_some_and(has_same_radii)
+            && (is_circle(self) && is_circle(other)
+                || other.point_towards(self.point_angle_turns(0)).is_some_and(has_same_radii))
     }
 }

@@ -22,12 +22,17 @@ const FLAGS_OFFSET: usize = 8;
 /// The first channel numbers on the wire. Control points take the numbers after these.
 const CHANNELS: [KeyframeChannel; 3] =
     [KeyframeChannel::Scale, KeyframeChannel::Shift, KeyframeChannel::Rise];
-/// In place of a channel number, it marks the id of a named look.
+/// The turn's channel number lies above those of the control points.
+const TURN: u8 = 251;
+/// In place of a channel number, each of these marks a setting.
+const PIVOT: u8 = 252;
+const REPEAT: u8 = 253;
+const WARNING: u8 = 254;
 const LOOK: u8 = u8::MAX;
 
 /// Adds, replaces or removes one shape of a [`Map`](crate::Map), by its id.
 ///
-/// It holds control points, order, level, look and keyframes, never an outline. The receiver rebuilds the sender's outline
+/// It holds control points, order, level, look, timing and keyframes, never an outline. The receiver rebuilds the sender's outline
 /// bit for bit, on any platform. The encoding has no length prefix, so a stream must frame it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Message {
@@ -110,6 +115,12 @@ fn flag(present: bool, bit: u8) -> u8 {
     if present { bit } else { 0 }
 }
 
+/// The limits on a shape keep every length within 24 signed bits.
+fn metres_to_wire(metres: f64) -> [u8; 3] {
+    let [low, middle, high, _] = ((metres * STEPS_PER_METRE) as i32).to_le_bytes();
+    [low, middle, high]
+}
+
 fn component_count(channel: KeyframeChannel) -> usize {
     if channel == KeyframeChannel::Shift { 2 } else { 1 }
 }
@@ -122,7 +133,13 @@ impl Shape {
         };
         let (plain, tracks): (Vec<_>, Vec<_>) = self.tracks().partition(is_plain);
         let has_lifetime = self.appears.or(self.ends).is_some();
-        let entries = tracks.len() + usize::from(self.look.is_some());
+        let settings = [
+            (PIVOT, self.pivot.map(|pivot| pivot.to_array().map(metres_to_wire).concat())),
+            (REPEAT, self.repeat.map(|seconds| seconds.to_le_bytes().into())),
+            (WARNING, self.warning.map(|seconds| seconds.to_le_bytes().into())),
+            (LOOK, self.look.map(|look| look.0.to_le_bytes().into())),
+        ];
+        let entries = tracks.len() + settings.iter().filter(|setting| setting.1.is_some()).count();
         let flags = self.kind as u8
             | flag(self.level.is_some(), HAS_LEVEL)
             | flag(self.reach.is_some(), HAS_REACH)
@@ -134,8 +151,7 @@ impl Shape {
         for metres in
             [self.centre.x, self.centre.y, self.size].into_iter().chain(self.level).chain(self.reach)
         {
-            // The limits on a shape keep every length within 24 signed bits.
-            bytes.extend(&((metres * STEPS_PER_METRE) as i32).to_le_bytes()[..3]);
+            bytes.extend(metres_to_wire(metres));
         }
         bytes.extend(&self.radii);
         for (channel, keys) in &plain {
@@ -147,13 +163,16 @@ impl Shape {
         for (channel, keys) in &tracks {
             bytes.push(match *channel {
                 KeyframeChannel::Pull(point) => CHANNELS.len() as u8 + point,
+                KeyframeChannel::Turn => TURN,
                 _ => CHANNELS.iter().take_while(|other| *other != channel).count() as u8,
             });
             write_keyframes(*channel, keys, true, &mut bytes);
         }
-        if let Some(look) = self.look {
-            bytes.push(LOOK);
-            bytes.extend(look.0.to_le_bytes());
+        for (number, value) in settings {
+            if let Some(value) = value {
+                bytes.push(number);
+                bytes.extend(value);
+            }
         }
         if has_lifetime {
             bytes.extend(
@@ -222,16 +241,21 @@ impl WireReader<'_> {
         }
         let track_count = if has(HAS_TRACKS) { self.byte()? } else { 0 };
         for _ in 0..track_count {
-            let number = self.byte()?;
-            if number == LOOK {
-                shape.look = Some(ShapeId(u32::from_le_bytes(self.take()?)));
-                continue;
+            match self.byte()? {
+                PIVOT => shape.pivot = Some(DVec2::new(self.metres()?, self.metres()?)),
+                REPEAT => shape.repeat = Some(self.float()?),
+                WARNING => shape.warning = Some(self.float()?),
+                LOOK => shape.look = Some(ShapeId(u32::from_le_bytes(self.take()?))),
+                TURN => self.track(KeyframeChannel::Turn, true, &mut shape)?,
+                number => {
+                    let pull = || KeyframeChannel::Pull(number - CHANNELS.len() as u8);
+                    self.track(
+                        CHANNELS.get(usize::from(number)).copied().unwrap_or_else(pull),
+                        true,
+                        &mut shape,
+                    )?;
+                }
             }
-            let channel = CHANNELS
-                .get(usize::from(number))
-                .copied()
-                .unwrap_or_else(|| KeyframeChannel::Pull(number - CHANNELS.len() as u8));
-            self.track(channel, true, &mut shape)?;
         }
         if has(HAS_LIFETIME) {
             [shape.appears, shape.ends] = [self.float()?, self.float()?]

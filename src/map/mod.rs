@@ -1,18 +1,20 @@
 //! The public API through which a game queries a map.
 
+mod marker;
 mod prop;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use glam::DVec2;
+pub use marker::Marker;
 pub use prop::Prop;
 
 use crate::error::{Error, ensure};
 use crate::lava::{Area, LavaShapes, Message, Shape, ShapeId};
 use crate::math::area::finite_position;
 use crate::store::Document;
-use crate::world::{LavaQuery, MapPart, TileCoord};
+use crate::world::{LavaQuery, MapPart, Phase, PlaySettings, TileCoord};
 
 /// An open map. Positions are in metres: x east, y north. Changes to its shapes never reach its files.
 ///
@@ -36,8 +38,8 @@ impl Map {
     }
 
     /// The error for each of the map's lists and settings files that could not be read. Lava queries fail while
-    /// `lava.ron` or `pours.ron` is among them. [`shapes`](Self::shapes), [`snapshot`](Self::snapshot) and
-    /// [`spawn_points`](Self::spawn_points) cannot fail, and return the entries that could still be read.
+    /// `lava.ron` or `pours.ron` is among them. [`shapes`](Self::shapes), [`snapshot`](Self::snapshot),
+    /// [`spawn_points`](Self::spawn_points), [`markers`](Self::markers) and [`phases`](Self::phases) cannot fail, and return the entries that could still be read.
     pub fn damaged_files(&self) -> impl Iterator<Item = &Error> {
         self.document.contents.damaged.values().map(|damage| &damage.cause)
     }
@@ -79,6 +81,22 @@ impl Map {
         self.lava_query()?.is_lava(finite_position(x, y)?, seconds)
     }
 
+    /// The seconds until lava reaches a position, if it does not burn now, and a shape will burn it within that
+    /// shape's [warning](Shape::with_warning).
+    ///
+    /// ```
+    /// use caldera::{Kind, Map, Shape};
+    ///
+    /// let mut map = Map::open("maps/arena")?;
+    /// map.add_shape(Shape::new(Kind::Puddle, 512.0, 512.0, 4.0).appearing_at(10.0).with_warning(3.0))?;
+    /// assert_eq!(map.lava_warning(512.0, 512.0, 6.0)?, None);
+    /// assert_eq!(map.lava_warning(512.0, 512.0, 8.0)?, Some(2.0));
+    /// # Ok::<(), caldera::Error>(())
+    /// ```
+    pub fn lava_warning(&self, x: f64, y: f64, seconds: f64) -> Result<Option<f64>, Error> {
+        self.lava_query()?.warning(finite_position(x, y)?, seconds)
+    }
+
     /// The depth of molten lava at a position, in metres. It is 0 where there is none and where a shape lies on the
     /// ground, and infinite where a pool has no land under it.
     pub fn lava_depth(&self, x: f64, y: f64, seconds: f64) -> Result<f64, Error> {
@@ -101,6 +119,40 @@ impl Map {
     /// The players' spawn points, as x and y.
     pub fn spawn_points(&self) -> Vec<[f64; 2]> {
         self.document.contents.spawns.list().iter().map(|spawn| spawn.at.into()).collect()
+    }
+
+    /// The markers: the spawn points in order of player number, and then the others in order of id.
+    pub fn markers(&self) -> impl Iterator<Item = Marker<'_>> {
+        let contents = &self.document.contents;
+        contents.all_markers().map(|placed| Marker { placed, contents })
+    }
+
+    /// The markers whose circles or outlines hold a position. It allocates nothing, and takes about as long among ten
+    /// thousand markers as among a hundred. It fails while a file of markers is damaged.
+    pub fn zones(&self, x: f64, y: f64) -> Result<impl Iterator<Item = Marker<'_>>, Error> {
+        let contents = &self.document.contents;
+        contents.require(&MapPart::MARKERS)?;
+        Ok(contents.zones_at(finite_position(x, y)?).map(|placed| Marker { placed, contents }))
+    }
+
+    /// The named phases of the timeline, in order.
+    pub fn phases(&self) -> Vec<&Phase> {
+        self.document.contents.arena.phases_in_order()
+    }
+
+    /// The phase that has started last by this time, if any has.
+    pub fn phase_at(&self, seconds: f64) -> Option<&Phase> {
+        self.document.contents.arena.phase_at(seconds)
+    }
+
+    /// The length of the timeline in seconds. It reaches at least to the last keyframe and the last phase.
+    pub fn timeline_length(&self) -> f64 {
+        self.document.contents.timeline_length()
+    }
+
+    /// The speeds, health and damage that the map was play-tested with.
+    pub fn play_settings(&self) -> PlaySettings {
+        self.document.contents.arena.play
     }
 
     /// The steepest ground that a character can stand on, in degrees.
@@ -136,6 +188,7 @@ impl Map {
                     model: models.name_of(prop.model),
                     file: models.get(prop.model).and_then(|model| document.model_file(&model.file)),
                     transform: prop.transform(ground)?,
+                    details: prop.details.clone(),
                 });
             }
         }

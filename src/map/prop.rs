@@ -1,8 +1,9 @@
 //! A prop, as a game sees it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::world::{PropId, PropTransform};
+use crate::world::{PropDetails, PropId, PropTransform, Property};
 
 /// A tree, a house or any other model, standing on the map. [`Map::props`](crate::Map::props) lists them.
 ///
@@ -14,6 +15,7 @@ pub struct Prop {
     pub(super) model: String,
     pub(super) file: Option<PathBuf>,
     pub(super) transform: PropTransform,
+    pub(super) details: Option<Arc<PropDetails>>,
 }
 
 impl Prop {
@@ -25,6 +27,31 @@ impl Prop {
     /// The name of its model.
     pub fn model(&self) -> &str {
         &self.model
+    }
+
+    /// Its name, or its model's if it has none.
+    pub fn name(&self) -> &str {
+        self.details
+            .as_ref()
+            .map(|details| &details.name)
+            .filter(|name| !name.is_empty())
+            .unwrap_or(&self.model)
+    }
+
+    /// One of its properties.
+    pub fn property(&self, name: &str) -> Option<&Property> {
+        self.details.as_ref()?.properties.0.get(name)
+    }
+
+    /// Its properties, in order of name.
+    pub fn properties(&self) -> impl Iterator<Item = (&str, &Property)> {
+        self.details.iter().flat_map(|details| details.properties.iter())
+    }
+
+    /// The width, depth and height of a pillar, a wall, a block or a ramp, in metres before its scale. Its origin is
+    /// in the middle of its base. Any other model has none.
+    pub fn size(&self) -> Option<[f64; 3]> {
+        self.details.as_ref()?.size.map(|size| ((size.as_dvec3() * 100.0).round() / 100.0).into())
     }
 
     /// The `.glb` file of an imported model, or `None` for a built-in one.

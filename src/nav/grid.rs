@@ -140,7 +140,8 @@ impl NavGrid {
             .get_or_init(|| tile.burn_times.as_ref().map(|section| section.get()).transpose())
             .clone()?;
         let local = cell.rem_euclid(IVec2::splat(CELLS));
-        Ok(burn_times.and_then(|burn_times| burn_times.at((local.y * CELLS + local.x) as usize)))
+        let for_good = burn_times.and_then(|burn_times| burn_times.at((local.y * CELLS + local.x) as usize));
+        Ok(for_good.into_iter().chain(tile.first_hazard_burn(local)?).reduce(f64::min))
     }
 }
 

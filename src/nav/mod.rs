@@ -3,6 +3,7 @@
 mod agent;
 mod file;
 mod grid;
+mod hazards;
 mod polyanya;
 mod regions;
 mod section;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 pub(crate) use agent::NavAgent;
 use glam::{DVec2, DVec3};
 use grid::{NavGrid, NavLocation};
+pub(crate) use hazards::split_hazards;
 use regions::CellRun;
 pub(crate) use tile::{BurnTimes, NavHeights, NavTile};
 
@@ -109,10 +111,18 @@ impl Navigation {
         Self { grid: NavGrid::of(tiles) }
     }
 
-    /// Returns a copy without the cells that lava has reached `seconds` after the arena's start.
+    /// Returns a copy without the cells that lava has reached `seconds` after the arena's start. A shape that repeats
+    /// closes only the cells that it burns at that moment.
     pub fn at_time(&self, seconds: f64) -> Result<Self, Error> {
         ensure!(!seconds.is_nan(), "{seconds} is not a time");
         Ok(Self::from_tiles(self.grid.tiles().map(|tile| tile.at_time(seconds)).collect::<Result<Vec<_>>>()?))
+    }
+
+    /// Returns a copy with only the cells that `keep` accepts, as for [`NavTile::filtered`].
+    pub(crate) fn filtered(&self, stride: usize, keep: impl Fn(DVec2, f64, bool) -> bool) -> Result<Self> {
+        Ok(Self::from_tiles(
+            self.grid.tiles().map(|tile| tile.filtered(stride, &keep)).collect::<Result<Vec<_>>>()?,
+        ))
     }
 
     /// Whether the agent's centre may be at a position.
@@ -141,6 +151,12 @@ impl Navigation {
         polyanya::find_path(&self.grid, start, goal)?
             .map(|waypoints| self.route_from_waypoints(waypoints))
             .transpose()
+    }
+
+    /// The nearest position within `reach` metres at which the agent may stand.
+    pub(crate) fn snapped(&self, position: DVec2, reach: f64) -> Result<Option<DVec2>> {
+        let found = self.grid.nearest_walkable(position / CELL_METRES, reach / CELL_METRES)?;
+        Ok(found.map(|found| found.position * CELL_METRES))
     }
 
     fn nearest_walkable(&self, position: DVec2) -> Result<Option<NavLocation>> {
@@ -172,6 +188,10 @@ impl Navigation {
     /// The connected region in which a route from `position` would start.
     pub(crate) fn region_at(&self, position: DVec2) -> Result<Option<u32>> {
         Ok(self.nearest_walkable(position)?.map(|found| found.run.region))
+    }
+
+    pub(crate) fn has_hazards(&self) -> bool {
+        self.grid.tiles().any(|tile| tile.hazards.is_some())
     }
 
     pub(crate) fn covers(&self, position: DVec2) -> bool {

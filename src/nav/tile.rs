@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
+use super::hazards::{HazardQuery, Hazards};
 use super::regions::{CellRun, UnionFind, push_run};
 use super::section::LazySection;
-use super::{CELLS, NavAgent};
+use super::{CELL_METRES, CELLS, NavAgent};
 use crate::error::Result;
+use crate::lava::LavaShapes;
 use crate::world::TileCoord;
 
 /// The offsets to a tile's neighbours, in the order of its edge runs: south, north, west and east.
@@ -47,6 +49,16 @@ impl WalkableRows {
         (Self(rows), count)
     }
 
+    fn to_cells(&self) -> Vec<bool> {
+        let mut is_walkable = vec![false; (CELLS * CELLS) as usize];
+        for (cells, row) in is_walkable.chunks_mut(CELLS as usize).zip(&self.0) {
+            for run in row {
+                cells[run.start as usize..run.end as usize].fill(true);
+            }
+        }
+        is_walkable
+    }
+
     fn edge_runs(&self) -> [Vec<CellRun>; 4] {
         let along = |outermost: fn(&[CellRun]) -> Option<&CellRun>| {
             let mut runs = Vec::new();
@@ -75,6 +87,10 @@ pub(crate) struct NavHeights {
 
 impl NavHeights {
     pub const STEPS_PER_METRE: f32 = 64.0;
+
+    pub fn is_on_prop(&self, cell: IVec2) -> bool {
+        (0..CELLS).contains(&cell.x) && self.prop_heights.contains_key(&((cell.y * CELLS + cell.x) as u32))
+    }
 
     /// The height in metres at a position given in cells from the tile's corner.
     pub fn height(&self, cell: IVec2, position: DVec2) -> f64 {
@@ -120,6 +136,7 @@ pub(crate) struct NavTile {
     pub(super) rows: LazySection<WalkableRows>,
     pub(super) heights: LazySection<NavHeights>,
     pub(super) burn_times: Option<LazySection<BurnTimes>>,
+    pub(super) hazards: Option<LazySection<Hazards>>,
 }
 
 impl NavTile {
@@ -139,28 +156,72 @@ impl NavTile {
             rows: LazySection::Loaded(Arc::new(rows)),
             heights: LazySection::Loaded(Arc::new(heights)),
             burn_times: (!burn_times.cells.is_empty()).then(|| LazySection::Loaded(Arc::new(burn_times))),
+            hazards: None,
         }
     }
 
-    /// Returns a copy without the cells that have burnt by this time.
-    pub(super) fn at_time(&self, seconds: f64) -> Result<Self> {
-        let Some(burn_times) = self.burn_times.as_ref().map(LazySection::get).transpose()? else {
-            return Ok(self.clone());
-        };
-        let burnt = burn_times.seconds.partition_point(|&first| f64::from(first) <= seconds);
-        let mut is_walkable = vec![false; burn_times.cells.len()];
-        for (first, row) in (0..).step_by(CELLS as usize).zip(&self.rows.get()?.0) {
-            for cell in row.iter().flat_map(|run| first + run.start as usize..first + run.end as usize) {
-                is_walkable[cell] = usize::from(burn_times.cells[cell]) >= burnt;
-            }
-        }
-        let (rows, region_count) = WalkableRows::of(&is_walkable);
-        Ok(Self {
+    /// Adds lava that repeats, and closes the cells that it burns at time 0.
+    pub fn with_hazards(self, shapes: LavaShapes) -> Result<Self> {
+        let hazards = Hazards { rows: WalkableRows::clone(&*self.rows.get()?), shapes };
+        Self { hazards: Some(LazySection::Loaded(Arc::new(hazards))), ..self }.at_time(0.0)
+    }
+
+    fn with_cells(&self, is_walkable: &[bool]) -> Self {
+        let (rows, region_count) = WalkableRows::of(is_walkable);
+        Self {
             region_count,
             edge_runs: rows.edge_runs(),
             rows: LazySection::Loaded(Arc::new(rows)),
             ..self.clone()
-        })
+        }
+    }
+
+    /// Returns a copy without the cells that have burnt by this time, or that a hazard burns at it.
+    pub(super) fn at_time(&self, seconds: f64) -> Result<Self> {
+        let burn_times = self.burn_times.as_ref().map(LazySection::get).transpose()?;
+        let hazards = self.hazards.as_ref().map(LazySection::get).transpose()?;
+        let mut is_walkable = match &hazards {
+            Some(hazards) => hazards.rows.to_cells(),
+            None if burn_times.is_some() => self.rows.get()?.to_cells(),
+            None => return Ok(self.clone()),
+        };
+        if let Some(burn_times) = burn_times {
+            let burnt = burn_times.seconds.partition_point(|&first| f64::from(first) <= seconds);
+            for (is_walkable, &index) in is_walkable.iter_mut().zip(&burn_times.cells) {
+                *is_walkable &= usize::from(index) >= burnt;
+            }
+        }
+        if let Some(hazards) = hazards {
+            HazardQuery { tile: self, shapes: &hazards.shapes, heights: &*self.heights.get()? }
+                .block(&mut is_walkable, seconds);
+        }
+        Ok(self.with_cells(&is_walkable))
+    }
+
+    /// When lava that repeats first reaches a cell of the tile.
+    pub(super) fn first_hazard_burn(&self, cell: IVec2) -> Result<Option<f64>> {
+        let Some(hazards) = self.hazards.as_ref().map(LazySection::get).transpose()? else { return Ok(None) };
+        Ok(HazardQuery { tile: self, shapes: &hazards.shapes, heights: &*self.heights.get()? }
+            .first_burn(cell))
+    }
+
+    /// Returns a copy with only the cells that `keep` accepts, given a position, its height and whether that is a
+    /// prop's. It is asked once for each square of `stride` cells.
+    pub(super) fn filtered(&self, stride: usize, keep: &impl Fn(DVec2, f64, bool) -> bool) -> Result<Self> {
+        let heights = self.heights.get()?;
+        let mut is_walkable = self.rows.get()?.to_cells();
+        let side = CELLS as usize;
+        for (y, band) in (0..).step_by(stride).zip(is_walkable.chunks_mut(stride * side)) {
+            for x in (0..side).step_by(stride) {
+                let cell = (IVec2::new(x as i32, y) + stride as i32 / 2).min(IVec2::splat(CELLS - 1));
+                let centre = cell.as_dvec2() + 0.5;
+                let position = self.coord.south_west() + centre * CELL_METRES;
+                if !keep(position, heights.height(cell, centre), heights.is_on_prop(cell)) {
+                    band.chunks_mut(side).for_each(|row| row[x..(x + stride).min(side)].fill(false));
+                }
+            }
+        }
+        Ok(self.with_cells(&is_walkable))
     }
 
     /// Drops the heights, for callers that need only connectivity.

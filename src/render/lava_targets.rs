@@ -1,7 +1,7 @@
 //! The textures that one view's lava passes draw into, and the bind groups that read them.
 
 use std::array;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use glam::UVec2;
 use wgpu::BindingResource::{Sampler, TextureView};
@@ -27,6 +27,10 @@ pub(super) struct LavaTargets {
     pub owners: wgpu::TextureView,
     pub glow_map: wgpu::TextureView,
     pub owner_depth: wgpu::TextureView,
+    /// The warnings' cascades, side by side. It is made when a shape first warns.
+    pub warning_map: OnceCell<HdrTexture>,
+    /// Whether that holds any warning now.
+    pub has_warnings: Cell<bool>,
     /// The lava's light before it is blurred, and its pyramid, whose first level ends up as the light map.
     pub light_source: HdrTexture,
     pub light_levels: Vec<HdrTexture>,
@@ -108,6 +112,8 @@ impl LavaTargets {
             glow_map: cascaded("glow map", half_side, HDR_FORMAT),
             owner_depth: TextureSpec::render_target("lava owners", UVec2::splat(half_side), DEPTH_FORMAT)
                 .create(gpu),
+            warning_map: OnceCell::new(),
+            has_warnings: Cell::default(),
             light_source: light(0),
             light_levels: (0..LIGHT_LEVELS).map(light).collect(),
             drawn_cascades: RefCell::default(),

@@ -4,14 +4,16 @@ use glam::{DVec3, UVec2};
 
 use super::gpu::device::PassAttachments;
 use crate::bake::BakedTerrain;
-use crate::lava::{FlowOffsets, LavaRenderMode};
+use crate::lava::{Area, FlowOffsets, LavaRenderMode, Pour};
 use crate::view::{Camera, FarNodeSet, OverlayParams, PropInstance, ResidentTiles, Shading};
 use crate::world::Contents;
 
-/// The character of a play-test.
+/// The characters of a play-test.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Character {
+    /// The player's.
     pub feet: DVec3,
+    /// All that moves: the player, the bots and their spells.
     pub limbs: Vec<PropInstance>,
     /// The fraction of the sky that reaches the character.
     pub sky_visibility: f32,
@@ -68,6 +70,12 @@ impl<'a> Scene<'a> {
             ghost: None,
             character: None,
         }
+    }
+
+    /// The pours that reach into an area, and are not hidden.
+    pub(super) fn pours_in(&self, area: Area) -> impl Iterator<Item = &'a Pour> {
+        let skips_hidden = self.skip_hidden_shapes;
+        self.contents.pours.overlapping(area).filter(move |pour| !(skips_hidden && pour.hidden))
     }
 }
 

@@ -12,10 +12,14 @@ use crate::lava::Symmetry;
 use crate::progress::Progress;
 use crate::store::{Document, text};
 use crate::world::{
-    Contents, FEATURE_SIZE, Grid, MapFloor, Patchy, SampleStep, TILE_METRES, TileCoord, ValueRange,
+    Contents, FEATURE_SIZE, Grid, MapFloor, Patchy, PlacedMarker, SampleStep, TILE_METRES, TileCoord,
+    ValueRange,
 };
 
 const ARENA_SCRIPT: &str = include_str!("../../maps/arena.ron");
+const DUEL_SCRIPT: &str = include_str!("../../maps/duel.ron");
+/// The duel's script is written for one tile.
+const DUEL_CENTRE: DVec2 = DVec2::splat(TILE_METRES / 2.0);
 const ARENA_TILES: i32 = 4;
 /// Enough to keep every core busy, and few enough to hold in memory.
 const TILES_PER_BATCH: usize = 16;
@@ -28,6 +32,8 @@ pub(crate) enum Template {
     Hills,
     /// A four-player arena that closes in, in a lake of lava
     Arena,
+    /// An arena 60 m across for two players, to build on
+    Duel,
     /// No land until an island is drawn
     Sky,
 }
@@ -62,9 +68,14 @@ impl Template {
                 }
                 document.contents.header.grid.floor = MapFloor::under(lowest);
             }
-            Self::Arena => {
-                let mut edits: Vec<Edit> = text::from_ron(ARENA_SCRIPT)?;
-                let transform = ArenaTransform::for_grid(grid);
+            Self::Arena | Self::Duel => {
+                let (script, transform) = match self {
+                    Self::Duel => {
+                        (DUEL_SCRIPT, ArenaTransform { from: DUEL_CENTRE, centre: grid.centre(), scale: 1.0 })
+                    }
+                    _ => (ARENA_SCRIPT, ArenaTransform::for_grid(grid)),
+                };
+                let mut edits: Vec<Edit> = text::from_ron(script)?;
                 for edit in &mut edits {
                     if let Edit::Stroke(stroke) = edit {
                         transform.transform_stroke(stroke, seed);
@@ -79,22 +90,30 @@ impl Template {
     }
 }
 
-/// Centres the sample arena on a map, and shrinks it if the map is small.
+/// Centres an arena's script on a map, and may shrink it.
 struct ArenaTransform {
+    /// The arena's centre in its script.
+    from: DVec2,
     centre: DVec2,
     scale: f32,
 }
 
 impl ArenaTransform {
+    /// For the sample arena, which shrinks to fit a small map.
     fn for_grid(grid: Grid) -> Self {
         Self {
+            from: DVec2::splat(f64::from(ARENA_TILES) * TILE_METRES / 2.0),
             centre: grid.centre(),
             scale: grid.size.min_element().min(ARENA_TILES) as f32 / ARENA_TILES as f32,
         }
     }
 
     fn transform_point(&self, point: DVec2) -> DVec2 {
-        (point - f64::from(ARENA_TILES) * TILE_METRES / 2.0) * f64::from(self.scale) + self.centre
+        (point - self.from) * f64::from(self.scale) + self.centre
+    }
+
+    fn transform_symmetry(&self, symmetry: Symmetry) -> Symmetry {
+        symmetry.with_centre(self.transform_point(symmetry.centre()))
     }
 
     fn transform_stroke(&self, stroke: &mut Stroke, seed: u64) {
@@ -108,9 +127,7 @@ impl ArenaTransform {
         stroke.seed = Some(stroke.seed.unwrap_or(0).wrapping_add(seed));
         stroke.height = stroke.height.map(|ValueRange((low, high))| ValueRange((low * scale, high * scale)));
         stroke.patchy = stroke.patchy.map(|Patchy((size, coverage))| Patchy((feature(size), coverage)));
-        if let Some(Symmetry::Mirror { centre, .. } | Symmetry::Fold { centre, .. }) = &mut stroke.symmetry {
-            *centre = self.transform_point(*centre);
-        }
+        stroke.symmetry = stroke.symmetry.map(|symmetry| self.transform_symmetry(symmetry));
         if let Brush::Flatten(height) = &mut stroke.brush {
             *height *= scale;
         }
@@ -118,7 +135,10 @@ impl ArenaTransform {
 
     fn transform_lava_and_spawns(&self, contents: &mut Contents) -> Result<()> {
         for spawn in contents.spawns.clone().list() {
-            Arc::make_mut(&mut contents.spawns).move_to(spawn.id, self.transform_point(spawn.at))?;
+            contents.replace_marker(PlacedMarker { at: self.transform_point(spawn.at), ..spawn.clone() })?;
+        }
+        if let Some(saved) = &mut Arc::make_mut(&mut contents.arena).symmetry {
+            saved.layout = self.transform_symmetry(saved.layout);
         }
         for placed in contents.lava.clone().iter() {
             Arc::make_mut(&mut contents.lava).change(placed.id, |shape| {

@@ -6,7 +6,7 @@
 //! | 2 | No `splines.ron`, `rules.ron` or `outlook.ron`, and no floor in the header |
 //! | 3 | No `models.ron` or props, and no slope limit in the header |
 //! | 4 | Splat maps are stored as four slots for each sample |
-//! | 5 | A save has no manifest. Ramps are tone-mapped, which `lava/look/migrate.rs` undoes as a look is read |
+//! | 5 | A save has no manifest. A spawn point is only a place. Ramps are tone-mapped, which `lava/look/migrate.rs` undoes as a look is read |
 
 use std::array;
 use std::collections::BTreeMap;

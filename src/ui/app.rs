@@ -6,10 +6,11 @@ use super::chrome::dock::Dock;
 use super::chrome::history::HistoryList;
 use super::chrome::notices::Notices;
 use super::chrome::toolbar::Toolbar;
-use super::chrome::{conflict_bar, draft_bar, hud, menus, status_bar};
+use super::chrome::{conflict_bar, draft_bar, hud, menus, play_settings, status_bar};
 use super::commands::Commands;
 use super::dialogs::{FileCommands, bake};
 use super::help::HelpState;
+use super::outliner::Outliner;
 use super::preferences_file::PreferencesFile;
 use super::theme::{self, BAR, PANEL};
 use super::tools::ToolPanel;
@@ -33,6 +34,7 @@ pub(super) struct App {
     /// The last frame's terrain draw statistics, live and baked.
     pub comparison: Option<[DrawStats; 2]>,
     tool_panel: ToolPanel,
+    outliner: Outliner,
     toolbar: Toolbar,
     history: HistoryList,
     world_map: WorldMap,
@@ -73,6 +75,7 @@ impl App {
             preferences_file,
             automatic_quality: Quality::Full,
             comparison: None,
+            outliner: Outliner::default(),
             toolbar: Toolbar::default(),
             history: HistoryList::default(),
             world_map: WorldMap::default(),
@@ -187,8 +190,9 @@ impl App {
         if editor.play.is_some() {
             CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, editor));
             if let Some(play) = &editor.play {
-                hud::show(ui.ctx(), self.viewport.rect, play, &mut commands);
+                hud::show(ui.ctx(), self.viewport.rect, play, &mut editor.context.map, &mut commands);
             }
+            play_settings::show(ui.ctx(), self.viewport.rect, editor);
             return commands.clicked;
         }
         let shows_world_map = editor.panels.world_map;
@@ -199,6 +203,9 @@ impl App {
         side(Panel::right("settings"), theme::SETTINGS_WIDTH).frame(theme::panel(PANEL, 0, 0)).show(
             ui,
             |ui| {
+                if !shows_world_map {
+                    self.outliner.show(ui, &mut self.editor.context, &mut commands);
+                }
                 let page = (self.editor.context.tool.name(), shows_world_map);
                 ScrollArea::vertical().id_salt(page).auto_shrink(false).show(ui, |ui| {
                     theme::panel(PANEL, 14, 12).show(ui, |ui| {
@@ -217,6 +224,7 @@ impl App {
             self.show_view(ui, &mut commands)
         };
         problems::show(ui.ctx(), view, &mut self.editor, &mut commands);
+        play_settings::show(ui.ctx(), view, &mut self.editor);
         self.history.show(ui.ctx(), view, &mut self.editor);
         commands.clicked
     }
@@ -240,6 +248,7 @@ impl App {
         if self.editor.review.open.is_none() {
             draft_bar::show(ui.ctx(), self.viewport.rect, &self.editor, commands);
         }
+        self.dock.show_over_view(ui.ctx(), self.viewport.rect, &mut self.editor.context, commands);
         bake::bar(ui.ctx(), self.viewport.rect, &mut self.editor, self.comparison, commands);
         conflict_bar::show(ui.ctx(), self.viewport.rect, &mut self.editor, commands);
         self.help.suppresses_hints = self.notices.shows_failure();

@@ -7,6 +7,7 @@ mod desktop_entry;
 mod dialogs;
 mod help;
 mod keys;
+mod outliner;
 mod preferences_file;
 mod problems;
 mod ramp;

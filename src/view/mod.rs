@@ -16,7 +16,7 @@ pub(crate) use far::{FarMaterials, FarNode, FarNodeSet, WorldMapImage};
 pub(crate) use frustum::{Bounds, Frustum};
 pub(crate) use lava::falls::{FallFinder, Strand};
 pub(crate) use lava::pour_grid::PourGrid;
-pub(crate) use overlays::{OverlayParams, OverlayTexture};
+pub(crate) use overlays::{OverlayParams, OverlayTexture, SnapGrid};
 pub(crate) use picking::{pick, pick_sheet};
 pub(crate) use prop_instances::{PatchInstances, PropHit, PropInstance, PropInstances};
 pub(crate) use resident_tiles::ResidentTiles;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use glam::{IVec2, UVec2};
+use glam::{DVec2, IVec2, UVec2, Vec2};
 use rayon::prelude::*;
 
 use super::{ActiveRegion, ResidentTiles};
@@ -21,12 +21,31 @@ const UNREACHABLE_COLOUR: [u8; 3] = [255, 70, 200];
 /// Indexed by a patch's number of free material slots. The last also serves for any more.
 const FREE_SLOT_COLOURS: [[u8; 3]; 4] = [[235, 60, 60], [245, 170, 50], [190, 215, 80], [70, 170, 200]];
 
+/// The fine grid that things snap to.
+#[derive(Clone, Copy)]
+pub(crate) struct SnapGrid {
+    /// Where two major lines cross, in metres from the active region's south-west corner.
+    pub origin: Vec2,
+    pub metres: f32,
+}
+
+impl SnapGrid {
+    /// Must match `MAJOR_LINES` in `shaders/post/overlay.wgsl`.
+    const MAJOR_LINES: f64 = 4.0;
+
+    pub fn new(metres: f32, region: ActiveRegion) -> Self {
+        let major = DVec2::splat(Self::MAJOR_LINES * f64::from(metres));
+        Self { origin: -region.south_west().rem_euclid(major).as_vec2(), metres }
+    }
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct OverlayParams {
     pub contours: bool,
     pub slope: bool,
     /// Shows the borders of tiles and patches.
     pub grid: bool,
+    pub snap_grid: Option<SnapGrid>,
     pub texture: Option<Arc<OverlayTexture>>,
     /// In metres from the active region's south-west corner.
     pub work_area: Option<Area>,
@@ -34,7 +53,12 @@ pub(crate) struct OverlayParams {
 
 impl OverlayParams {
     pub fn any_enabled(&self) -> bool {
-        self.contours || self.slope || self.grid || self.texture.is_some() || self.work_area.is_some()
+        self.contours
+            || self.slope
+            || self.grid
+            || self.snap_grid.is_some()
+            || self.texture.is_some()
+            || self.work_area.is_some()
     }
 }
 

@@ -11,7 +11,7 @@ use parry3d_f64::shape::TriMesh;
 use super::{Bounds, Ray, ResidentTiles};
 use crate::assets::props::{self, Model};
 use crate::error::Error;
-use crate::world::{ModelKey, Models, PatchCoord, PlacedProp, PropTransform};
+use crate::world::{ModelVariant, Models, PatchCoord, PlacedProp, PropTransform};
 
 /// A model with its world transform.
 #[derive(Clone)]
@@ -98,7 +98,7 @@ pub(crate) struct PropInstances {
     /// Increases with every change.
     pub revision: u64,
     patches: BTreeMap<PatchCoord, PatchInstances>,
-    models: HashMap<ModelKey, Arc<Model>>,
+    models: HashMap<ModelVariant, Arc<Model>>,
     source: Option<(ResidentTiles, Arc<Models>)>,
 }
 
@@ -147,6 +147,8 @@ impl PropInstances {
             }
         }
         self.revision += u64::from(has_changed || !old.is_empty());
+        // Dragging a blockout prop's size leaves a trail of meshes.
+        self.models.retain(|_, model| !model.is_blockout || Arc::strong_count(model) > 1);
     }
 
     /// Returns `None` until the ground under all of the props is resident.
@@ -157,7 +159,8 @@ impl PropInstances {
         models: &Models,
     ) -> Option<PatchInstances> {
         let instantiate = |prop: &PlacedProp| {
-            let model = self.models.entry(prop.model).or_insert_with(|| props::model(prop.model, models));
+            let model =
+                self.models.entry(prop.variant()).or_insert_with(|| props::model(prop.variant(), models));
             Some(PropInstance::new(model.clone(), prop.transform(resident.ground()).ok()?))
         };
         let instances: Vec<PropInstance> = source.iter().map(instantiate).collect::<Option<_>>()?;

@@ -76,7 +76,10 @@ impl Tile {
     pub fn conflicted_props(&self) -> impl Iterator<Item = (PropId, [Option<PlacedProp>; 2])> {
         let props = self.props.iter();
         props.flat_map(|props| {
-            props.conflicts.iter().map(|(&id, conflict)| (id, [props.get_or_moved_out(id), conflict.theirs]))
+            props
+                .conflicts
+                .iter()
+                .map(|(&id, conflict)| (id, [props.get_or_moved_out(id), conflict.theirs.clone()]))
         })
     }
 }

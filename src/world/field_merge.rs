@@ -1,8 +1,8 @@
 //! Three-way merges of one object, field by field.
 
 use super::{
-    Bookmark, Budgets, Daylight, ImportedModel, Item, Material, MaterialParams, PlacedProp, Spline,
-    SplineKind, SplinePoint,
+    Bookmark, Budgets, Daylight, ImportedModel, Item, MarkerKind, Material, MaterialParams, Phase,
+    PlacedMarker, PlacedProp, PlaySettings, PropDetails, Properties, Spline, SplineKind, SplinePoint,
 };
 use crate::lava::{Look, NamedLook, Pour, Shape, ShapeLabel, ShapeRecord, Vent};
 
@@ -43,10 +43,17 @@ impl MergeStrategy {
     }
 
     /// Merges a prop; `None` is a conflict. An absent version was removed, or not yet created.
-    pub fn merge_prop(self, versions: [Option<PlacedProp>; 3]) -> Option<Option<PlacedProp>> {
-        let [Some(base), Some(ours), Some(theirs)] = &versions else { return self.pick(versions) };
-        let prop = by_field!(self, PlacedProp, [base, ours, theirs], id, model, at, turn, scale, offset, stance; from: None);
-        Some(Some(prop.with_home_tile(ours.home_tile())))
+    pub fn merge_prop(self, versions: [Option<&PlacedProp>; 3]) -> Option<Option<PlacedProp>> {
+        let [Some(base), Some(ours), Some(theirs)] = versions else {
+            return self.pick(versions).map(Option::<&_>::cloned);
+        };
+        let details = [base, ours, theirs].map(PlacedProp::details);
+        let properties = self.merge_properties(details.map(|details| &details.properties))?;
+        let details = by_field!(self, PropDetails, details, name, size; properties: properties);
+        let prop = by_field!(
+            self, PlacedProp, [base, ours, theirs], id, model, at, turn, scale, offset, stance; from: None, details: None
+        );
+        Some(Some(prop.with_details(details).with_home_tile(ours.home_tile())))
     }
 
     /// Like [`Self::merge_prop`], for an item. Fields that are each valid may be invalid together, which is detected
@@ -87,6 +94,46 @@ impl MergeStrategy {
                     by_field!(self, ShapeLabel, [&a.label, &b.label, &c.label], name, group, hidden, locked);
                 let shape = self.merge_shape([&a.shape, &b.shape, &c.shape])?;
                 Item::Shape(by_field!(self, ShapeRecord, [a, b, c], id, order; label: label, shape: shape))
+            }
+            [Item::Spawn(a), Item::Spawn(b), Item::Spawn(c)] => Item::Spawn(self.merge_marker([a, b, c])?),
+            [Item::Marker(a), Item::Marker(b), Item::Marker(c)] => {
+                Item::Marker(self.merge_marker([a, b, c])?)
+            }
+            [Item::MarkerKind(a), Item::MarkerKind(b), Item::MarkerKind(c)] => {
+                let properties = self.merge_properties([&a.properties, &b.properties, &c.properties])?;
+                Item::MarkerKind(
+                    by_field!(self, MarkerKind, [a, b, c], name, icon, colour, radius, contested; properties: properties),
+                )
+            }
+            [Item::Phase(a), Item::Phase(b), Item::Phase(c)] => {
+                Item::Phase(by_field!(self, Phase, [a, b, c], id, name, start))
+            }
+            [Item::Play(a), Item::Play(b), Item::Play(c)] => Item::Play(by_field!(
+                self,
+                PlaySettings,
+                [a, b, c],
+                walk_speed,
+                run_speed,
+                jump_height,
+                health,
+                lava_damage,
+                healing,
+                knock_back,
+                bots
+            )),
+            // A symmetry that is off affects nothing, so only two that are on can conflict.
+            [Item::Symmetry(base), &Item::Symmetry(ours), &Item::Symmetry(theirs)] => {
+                let layouts = [*base, ours, theirs].map(|saved| saved.map(|saved| saved.layout));
+                Item::Symmetry(match [ours, theirs].map(|saved| saved.is_some_and(|saved| saved.on)) {
+                    [true, true] if layouts[1] == layouts[2] || layouts[0] == layouts[2] => ours,
+                    [true, true] if layouts[0] == layouts[1] => theirs,
+                    [true, true] => self.pick([*base, ours, theirs])?,
+                    [false, true] => theirs,
+                    [_, false] => ours,
+                })
+            }
+            [_, &Item::TimelineLength(ours), &Item::TimelineLength(theirs)] => {
+                Item::TimelineLength(ours.max(theirs))
             }
             [Item::Spline(a), Item::Spline(b), Item::Spline(c)] => {
                 Item::Spline(self.merge_spline([a, b, c])?)
@@ -139,6 +186,26 @@ impl MergeStrategy {
         })
     }
 
+    fn merge_properties(self, versions: [&Properties; 3]) -> Option<Properties> {
+        let mut merged = Properties::default();
+        for name in versions.iter().flat_map(|properties| properties.0.keys()) {
+            if let Some(value) = self.pick(versions.map(|properties| properties.0.get(name)))? {
+                merged.0.insert(name.clone(), value.clone());
+            }
+        }
+        Some(merged)
+    }
+
+    /// The place and the outline count as one field, since a move changes both.
+    fn merge_marker(self, versions: [&PlacedMarker; 3]) -> Option<PlacedMarker> {
+        let properties = self.merge_properties(versions.map(|marker| &marker.properties))?;
+        let (at, outline) = self.pick(versions.map(|marker| (marker.at, &marker.outline)))?;
+        Some(by_field!(
+            self, PlacedMarker, versions, id, kind, name, turn, team, radius, hidden, locked;
+            at: at, outline: outline.clone(), properties: properties
+        ))
+    }
+
     fn merge_look(self, versions: [&Look; 3]) -> Option<Look> {
         Some(by_field!(
             self, Look, versions, scale, speed, direction, octaves, warp, crust, rim, lip, glow, embers,
@@ -153,7 +220,9 @@ impl MergeStrategy {
             by_field!(self, Vent, vents, at, rate, seconds, viscosity, yield_strength, runs_on, roughness);
         let flows = versions.map(|pour| &pour.flow);
         let flow = trivial_merge(flows).unwrap_or(if *vents[1] == vent { flows[1] } else { flows[2] });
-        Some(by_field!(self, Pour, versions, id, name, start, cools, look; vent: vent, flow: flow.clone()))
+        Some(
+            by_field!(self, Pour, versions, id, name, hidden, locked, start, cools, look; vent: vent, flow: flow.clone()),
+        )
     }
 
     fn merge_shape(self, versions: [&Shape; 3]) -> Option<Shape> {
@@ -164,9 +233,15 @@ impl MergeStrategy {
             }
         }
         let mut shape = by_field!(
-            self, Shape, versions, kind, centre, rotation, radii, level, reach, scale, shift, rise, appears, ends, look;
-            size: versions[1].size, pulls: pulls
+            self, Shape, versions, kind, centre, rotation, radii, level, reach, scale, shift, turn, rise, appears, ends,
+            repeat, warning, look; size: versions[1].size, pulls: pulls, pivot: None
         );
+        // Moving a shape moves its pivot too, so one side may have moved it while the other set the pivot.
+        let arm = |shape: &Shape| shape.pivot.map(|pivot| pivot - shape.centre);
+        shape.pivot = match trivial_merge(versions.map(arm)) {
+            Some(arm) => arm.map(|arm| shape.centre + arm),
+            None => self.pick(versions.map(|shape| shape.pivot))?,
+        };
         // `size` is the largest radius, so randomising the radii changes it too. Merge the mean, which is what a
         // designer sets.
         let base = versions[0].mean_radius();
@@ -196,7 +271,9 @@ impl MergeStrategy {
             let added = versions[2].shapes.iter().filter(|id| !versions[1].shapes.contains(id));
             versions[1].shapes.iter().chain(added).copied().collect()
         });
-        Some(by_field!(self, Spline, versions, id, order, name; way: kind, points: points, shapes: shapes))
+        Some(
+            by_field!(self, Spline, versions, id, order, name, hidden, locked; way: kind, points: points, shapes: shapes),
+        )
     }
 
     /// Merges point by point. Also returns `None` if both sides added, removed or reordered points.

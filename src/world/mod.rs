@@ -1,4 +1,4 @@
-//! The data model of a map: coordinates, tiles, heights, splat maps, materials, splines and props, and queries on
+//! The data model of a map: coordinates, tiles, heights, splat maps, materials, splines, props and markers, and queries on
 //! them. Does no file I/O.
 
 mod attachment;
@@ -6,6 +6,7 @@ mod conflict;
 mod contents;
 mod field_merge;
 mod lava_query;
+mod markers;
 mod material;
 mod objects;
 mod terrain;
@@ -13,6 +14,8 @@ mod work_area;
 
 pub(crate) use attachment::Attachment;
 pub(crate) use conflict::{Conflict, PatchRegion};
+pub(crate) use contents::arena::{ArenaSettings, SavedSymmetry};
+pub use contents::arena::{Phase, PlaySettings};
 pub(crate) use contents::auto_paint_rules::{
     AutoPaintRule, AutoPaintRules, FEATURE_SIZE, Patchy, SOFTNESS, TerrainFilter, ValueRange,
 };
@@ -26,11 +29,18 @@ pub(crate) use contents::part::{Collection, MapObject, Part, Settings};
 pub(crate) use contents::{Contents, MapPart};
 pub(crate) use field_merge::{MergeStrategy, trivial_merge};
 pub(crate) use lava_query::LavaQuery;
+pub(crate) use markers::kinds::{MarkerIcon, MarkerKind, MarkerKinds, NAMED_COLOURS, colour_for};
+pub(crate) use markers::lists::{Markers, Spawns};
+pub(crate) use markers::{PlacedMarker, SPAWN};
 pub(crate) use material::{
     Material, MaterialImages, MaterialKey, MaterialParams, Materials, NormalMapConvention,
 };
 pub(crate) use objects::model::{ImportedModel, ModelKey, Models};
-pub(crate) use objects::prop::{PlacedProp, PropAlignment, PropConflict, PropId, PropTransform, is_default};
+pub(crate) use objects::prop::{
+    ModelVariant, PlacedProp, PropAlignment, PropConflict, PropDetails, PropId, PropTransform, is_default,
+};
+pub(crate) use objects::properties::Properties;
+pub use objects::properties::Property;
 pub(crate) use objects::spline::{
     RiverPoint, SPLINE_SAMPLE_SPACING, Spline, SplineKind, SplinePoint, SplineSample, Splines, sample_spline,
 };

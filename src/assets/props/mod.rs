@@ -1,5 +1,6 @@
 //! Prop models, generated from recipes or read from glTF, and looked up by name or key.
 
+mod blockout;
 mod bridge;
 mod cave;
 mod character;
@@ -17,7 +18,7 @@ mod submesh;
 mod tree;
 
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, LazyLock, Mutex, Weak};
 
 pub(crate) use cave::Tunnel;
 pub(crate) use character::CharacterPart;
@@ -26,14 +27,15 @@ pub(crate) use impostor::IMPOSTOR_VIEWS;
 use mesh_builder::{MeshBuilder, ShapeStyle};
 pub(crate) use model::{LOD_SWITCH_PIXELS, Model};
 pub(crate) use recipe::PlacementInfo;
-use recipe::{RECIPES, built_in};
+use recipe::{PropRecipe, RECIPES, built_in};
 pub(crate) use submesh::Submesh;
 
 use crate::error::{Error, Result, ensure};
 use crate::formats::gltf;
 use crate::store::locked;
-use crate::world::{Attachment, ImportedModel, ModelKey, Models, PropAlignment};
+use crate::world::{Attachment, ImportedModel, ModelKey, ModelVariant, Models, PropAlignment};
 
+pub(crate) const BLOCK: ModelKey = ModelKey::of("block");
 pub(crate) const TREE: ModelKey = ModelKey::of("tree");
 /// Prefixes the name of a built-in model when an imported model has the same name.
 const BUILT_IN_PREFIX: &str = "built-in ";
@@ -91,13 +93,16 @@ pub(crate) fn from_file(file: &Attachment) -> Result<Arc<Model>> {
 }
 
 /// The model to draw for a prop, or a placeholder if it is missing or unreadable.
-pub(crate) fn model(key: ModelKey, models: &Models) -> Arc<Model> {
+pub(crate) fn model(variant: impl Into<ModelVariant>, models: &Models) -> Arc<Model> {
+    let variant = variant.into();
+    let key = variant.key;
     match (models.get(key), built_in(key)) {
         (Some(ImportedModel { name, file, .. }), _) => from_file(file).unwrap_or_else(|cause| {
             placeholder_model(format!("models/{}: {cause}, so {name:?} is drawn as a placeholder", file.name))
         }),
+        (None, Some((recipe, _))) if recipe.blockout().is_some() => blockout_model(variant, recipe),
         (None, Some((recipe, built))) => built
-            .get_or_init(|| Arc::new(Model::procedural(recipe.seed, &|builder| recipe.build(builder))))
+            .get_or_init(|| Arc::new(Model::procedural(recipe.seed, &|builder| recipe.build(None, builder))))
             .clone(),
         (None, None) => placeholder_model(format!(
             "models.ron does not list the model {key:?}, so its props are drawn as markers"
@@ -105,9 +110,32 @@ pub(crate) fn model(key: ModelKey, models: &Models) -> Arc<Model> {
     }
 }
 
+/// A blockout shape has a mesh for each size, so that its grid stays square. Each is kept while it is in use.
+fn blockout_model(variant: ModelVariant, recipe: &PropRecipe) -> Arc<Model> {
+    static IN_USE: LazyLock<Mutex<HashMap<ModelVariant, Weak<Model>>>> = LazyLock::new(Mutex::default);
+    let mut in_use = locked(&IN_USE);
+    if let Some(model) = in_use.get(&variant).and_then(Weak::upgrade) {
+        return model;
+    }
+    let mut model = Model::procedural(0, &|builder| recipe.build(variant.size(), builder));
+    model.is_blockout = true;
+    let model = Arc::new(model);
+    if in_use.len() == in_use.capacity() {
+        in_use.retain(|_, model| model.strong_count() > 0);
+    }
+    in_use.insert(variant, Arc::downgrade(&model));
+    model
+}
+
+/// The name of a mesh in an export: its model's, with the size of a blockout shape.
+pub(crate) fn variant_name(variant: ModelVariant, models: &Models) -> String {
+    let name = unambiguous_name(variant.key, models);
+    variant.size().map_or(name.clone(), |Vec3 { x, y, z }| format!("{name} {x}x{y}x{z}"))
+}
+
 /// A thumbnail `side` pixels square, as rows of sRGB and alpha.
 pub(crate) fn thumbnail(key: ModelKey, models: &Models, side: usize) -> Vec<[u8; 4]> {
-    let is_whole = built_in(key).is_none()
+    let is_whole = built_in(key).is_none_or(|(recipe, _)| recipe.blockout().is_some())
         || matches!(PlacementInfo::of(key, models).alignment, PropAlignment::Spanning(_));
     impostor::thumbnail(&model(key, models).lods[0], is_whole, side)
 }

@@ -30,6 +30,8 @@ pub(crate) struct Model {
     pub bounds: [Vec3; 2],
     /// The radius of the bounding sphere around the box's centre.
     pub radius: f32,
+    /// A blockout shape has too few triangles to need an impostor, and too many sizes to make one for each.
+    pub is_blockout: bool,
     /// The error that this model is a placeholder for.
     pub problem: Option<Error>,
     /// A dedicated collision mesh. Without one, the render mesh is used.
@@ -62,6 +64,7 @@ impl Model {
             lods,
             bounds: [min, max],
             radius,
+            is_blockout: false,
             problem: None,
             collision_mesh,
             collider_cache: Default::default(),

@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use glam::{Vec2, Vec3, Vec4};
 use serde::Deserialize;
 
-use super::foliage;
 use super::submesh::MeshMaterial;
+use super::{blockout, foliage};
 use crate::assets::canvas::TextureCanvas;
 use crate::assets::recipe::RecipeStep;
 use crate::assets::texture::{self, Texture};
@@ -28,6 +28,7 @@ pub(super) enum PropTexture {
     Rock,
     Leaves,
     Needles,
+    Grid,
     Plain,
 }
 
@@ -51,6 +52,7 @@ impl PropTexture {
             let (texels, metres) = match self {
                 Self::Leaves => (foliage::leaves(), 1.0),
                 Self::Needles => (foliage::needles(), 1.0),
+                Self::Grid => (blockout::grid_texels(), blockout::GRID_METRES),
                 Self::Plain => (vec![Vec4::ONE], 1.0),
                 _ => {
                     let PropTextureRecipe { metres, layers } =

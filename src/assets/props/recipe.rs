@@ -2,9 +2,10 @@
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use serde::Deserialize;
 
+use super::blockout::{Blockout, BlockoutShape};
 use super::bridge::Bridge;
 use super::cave::Tunnel;
 use super::house::House;
@@ -13,11 +14,11 @@ use super::model::Model;
 use super::rock::Rocks;
 use super::tree::Tree;
 use crate::store::text;
-use crate::world::{ModelKey, Models, PropAlignment};
+use crate::world::{ModelKey, ModelVariant, Models, PropAlignment};
 
-pub(super) const RECIPES: [(&str, &str); 15] = embedded!(
+pub(super) const RECIPES: [(&str, &str); 19] = embedded!(
     "props": "tree", "maple", "birch", "poplar", "pine", "dead tree", "bush", "boulder", "crag", "stones", "house",
-    "cottage", "inn", "bridge", "cave"
+    "cottage", "inn", "bridge", "cave", "pillar", "wall", "block", "ramp"
 );
 
 pub(super) type BuiltInModel = (PropRecipe, OnceLock<Arc<Model>>);
@@ -35,7 +36,9 @@ pub(super) fn built_in(key: ModelKey) -> Option<&'static BuiltInModel> {
 #[serde(deny_unknown_fields)]
 pub(super) struct PropRecipe {
     pub seed: u64,
-    /// Declared instead of measured from the mesh, so that improving a mesh never changes a script's result.
+    /// Declared instead of measured from the mesh, so that improving a mesh never changes a script's result. A
+    /// blockout shape's follows from its size.
+    #[serde(default)]
     footprint: [Vec2; 2],
     #[serde(default)]
     stance: PropAlignment,
@@ -49,11 +52,18 @@ enum PropGenerator {
     House(House),
     Bridge(Bridge),
     Cave(Tunnel),
+    Blockout(Blockout),
 }
 
 impl PropRecipe {
-    pub fn build(&self, builder: &mut MeshBuilder) {
+    pub fn blockout(&self) -> Option<&Blockout> {
+        if let PropGenerator::Blockout(blockout) = &self.form { Some(blockout) } else { None }
+    }
+
+    /// `size` applies only to a blockout shape.
+    pub fn build(&self, size: Option<Vec3>, builder: &mut MeshBuilder) {
         match &self.form {
+            PropGenerator::Blockout(blockout) => blockout.build(size.unwrap_or(blockout.size), builder),
             PropGenerator::Tree(tree) => tree.build(builder),
             PropGenerator::Rocks(rocks) => rocks.build(builder),
             PropGenerator::House(house) => house.build(builder),
@@ -78,10 +88,16 @@ pub(crate) struct PlacementInfo {
     pub tunnel: Option<&'static Tunnel>,
     /// Its height, if poured lava must go round it. Lava passes through trees, and under bridges.
     pub obstacle_height: Option<f32>,
+    /// Whether it fills the corners of its footprint, as a building or a wall does.
+    pub is_box: bool,
+    /// The width, depth and height of a blockout shape.
+    pub size: Option<Vec3>,
 }
 
 impl PlacementInfo {
-    pub fn of(model: ModelKey, models: &Models) -> Self {
+    pub fn of(model: impl Into<ModelVariant>, models: &Models) -> Self {
+        let variant = model.into();
+        let model = variant.key;
         let plain = |footprint, default_scale| Self {
             footprint,
             alignment: PropAlignment::Upright,
@@ -90,6 +106,8 @@ impl PlacementInfo {
             is_building: false,
             tunnel: None,
             obstacle_height: None,
+            is_box: false,
+            size: None,
         };
         match (models.get(model), built_in(model)) {
             (Some(imported), _) => {
@@ -101,18 +119,28 @@ impl PlacementInfo {
                     ..plain(imported.bounds.map(glam::Vec3::truncate), imported.scale)
                 }
             }
+            (None, Some((PropRecipe { form: PropGenerator::Blockout(blockout), .. }, _))) => {
+                let size = variant.size().unwrap_or(blockout.size);
+                Self {
+                    obstacle_height: Some(size.z),
+                    is_box: blockout.shape != BlockoutShape::Cylinder,
+                    size: Some(size),
+                    ..plain([size.truncate() / -2.0, size.truncate() / 2.0], 1.0)
+                }
+            }
             (None, Some((PropRecipe { footprint, stance, form, .. }, _))) => {
                 let is_natural = matches!(form, PropGenerator::Tree(_) | PropGenerator::Rocks(_));
                 let tunnel = if let PropGenerator::Cave(tunnel) = form { Some(tunnel) } else { None };
                 let obstacle_height = match form {
                     PropGenerator::Rocks(_) | PropGenerator::House(_) => Some(footprint[1].max_element()),
-                    PropGenerator::Tree(_) | PropGenerator::Bridge(_) | PropGenerator::Cave(_) => None,
+                    _ => None,
                 };
                 Self {
                     obstacle_height,
                     alignment: *stance,
                     is_natural,
                     is_building: !is_natural,
+                    is_box: !is_natural,
                     tunnel,
                     ..plain(*footprint, 1.0)
                 }

@@ -29,7 +29,7 @@ use crate::error::Result;
 use crate::formats::images;
 use crate::lava::Area;
 use crate::store::{MapSource, locked};
-use crate::world::{ModelKey, SampleRect, Sheet, TILE_METRES, TileCoord};
+use crate::world::{ModelVariant, SampleRect, Sheet, TILE_METRES, TileCoord};
 
 /// In metres. A smaller prop would darken far more ground than it covers, so it is ignored.
 const MIN_OCCLUDER_RADIUS: f64 = 0.5;
@@ -51,7 +51,7 @@ pub(crate) struct LightBaker<'a> {
     source: MapSource<'a>,
     sun: SunAngles,
     coarse_tiles: Memo<TileCoord, Result<OccluderMap>>,
-    model_occluders: Memo<ModelKey, ModelOccluder>,
+    model_occluders: Memo<ModelVariant, ModelOccluder>,
 }
 
 /// The receivers of one sheet, and what shades them.
@@ -126,7 +126,7 @@ impl<'a> LightBaker<'a> {
             let (centre, radius) = prop.bounding_sphere();
             let shadow = towards_sun(sun.shadow_length((centre.z + radius) as f32 - min_height).into());
             if radius > MIN_OCCLUDER_RADIUS && shadow.distance(centre.truncate()) <= radius {
-                let model_occluder = locked(&self.model_occluders).entry(prop.key).or_default().clone();
+                let model_occluder = locked(&self.model_occluders).entry(prop.variant).or_default().clone();
                 model_occluder.get_or_init(|| ModelOccluder::of(&prop.model)).stamp(
                     prop.placement,
                     step,

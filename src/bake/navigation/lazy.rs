@@ -16,7 +16,7 @@ use crate::world::TileCoord;
 /// How much is baked besides the walkable cells.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum NavDetail {
-    /// Only enough to tell connected regions apart.
+    /// Only enough to tell connected regions apart. Lava that repeats cuts none off for long, so it is left out.
     #[default]
     Regions,
     Routes,
@@ -57,18 +57,13 @@ impl LazyNavBaker {
                 let inputs = NavInputs::of(tile, source, agent)?;
                 let key = inputs.key();
                 let bake = || match self.detail {
-                    NavDetail::Regions => inputs.bake_without_burn_times().without_heights(),
-                    NavDetail::Routes => inputs.bake_without_burn_times(),
+                    NavDetail::Regions => Ok(inputs.bake_without_burn_times().without_heights()),
+                    NavDetail::Routes => inputs.with_hazards(inputs.bake_without_burn_times()),
                     NavDetail::BurnTimes => inputs.bake(),
                 };
-                Ok((
-                    tile,
-                    self.cache
-                        .get(&tile)
-                        .filter(|cached| cached.0 == key)
-                        .cloned()
-                        .unwrap_or_else(|| (key, bake())),
-                ))
+                let cached =
+                    self.cache.get(&tile).filter(|cached| cached.0 == key).map(|cached| cached.1.clone());
+                Ok((tile, (key, cached.map_or_else(bake, Ok)?)))
             })?;
             self.cache.extend(baked.iter().cloned());
             found.extend(baked);

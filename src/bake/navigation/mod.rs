@@ -10,11 +10,11 @@ use cells::{cells_of, centre_of};
 use glam::IVec2;
 pub(crate) use lazy::{LazyNavBaker, NavDetail};
 
-use super::lava_raster::{self, LavaRasteriser};
+use super::lava_raster::LavaRasteriser;
 use super::{BakeKey, SampleGrid, TerrainSamples};
 use crate::error::Result;
-use crate::lava::{PlacedShape, Pour};
-use crate::nav::{BurnTimes, CELL_METRES, NavAgent, NavHeights, NavTile};
+use crate::lava::{Kind, LavaShapes, Message, PlacedShape, Pour};
+use crate::nav::{BurnTimes, CELL_METRES, NavAgent, NavHeights, NavTile, split_hazards};
 use crate::store::MapSource;
 use crate::world::{SampleRect, TileCoord};
 
@@ -27,7 +27,10 @@ pub(crate) struct NavInputs<'a> {
     cells: SampleRect,
     /// The cells that props occupy, each with the height of the deck there, or NaN if it is blocked.
     prop_cells: Vec<(IVec2, f32)>,
-    shapes: Vec<&'a PlacedShape>,
+    /// The shapes that burn a cell for good.
+    lasting: LavaShapes,
+    /// The shapes that repeat, with those that they overlap.
+    hazards: LavaShapes,
     pours: Vec<&'a Pour>,
 }
 
@@ -77,13 +80,15 @@ impl<'a> NavInputs<'a> {
         let area = tile.area().expanded(margin + 1.0);
         let prop_cells =
             prop_spans::occupied_cells(&source.props_near(tile, area)?, cells, agent, source.ground())?;
+        let (lasting, hazards) = split_hazards(&source.contents.lava, area)?;
         Ok(Self {
             tile,
             agent,
             terrain: samples,
             cells,
             prop_cells,
-            shapes: lava_raster::shapes_overlapping(&source.contents.lava, area, f64::MAX),
+            lasting,
+            hazards,
             pours: source.contents.pours.overlapping(area).collect(),
         })
     }
@@ -96,7 +101,11 @@ impl<'a> NavInputs<'a> {
         key.add(&Vec::from_iter(
             self.prop_cells.iter().map(|(cell, deck)| cell.extend(deck.to_bits() as i32)),
         ));
-        for placed in &self.shapes {
+        // A tile's file holds the hazards' messages, with their ids.
+        for placed in self.hazards.iter() {
+            key.add(&Message::adding(placed).encode());
+        }
+        for placed in self.lasting_shapes() {
             key.add(serde_json::json!(placed.shape).to_string().as_bytes());
         }
         for pour in &self.pours {
@@ -106,11 +115,20 @@ impl<'a> NavInputs<'a> {
         key
     }
 
-    pub fn bake(&self) -> NavTile {
-        self.bake_with(burn_times::first_burn_times)
+    /// A clearing with nothing under it does nothing.
+    fn lasting_shapes(&self) -> Vec<&PlacedShape> {
+        self.lasting.iter().skip_while(|placed| placed.shape.kind == Kind::Clearing).collect()
     }
 
-    /// Skips the times at which lava reaches each cell, which are the slowest part.
+    pub fn bake(&self) -> Result<NavTile> {
+        self.with_hazards(self.bake_with(burn_times::first_burn_times))
+    }
+
+    pub fn with_hazards(&self, tile: NavTile) -> Result<NavTile> {
+        if self.hazards.any_repeats() { tile.with_hazards(self.hazards.clone()) } else { Ok(tile) }
+    }
+
+    /// Skips the times at which lava reaches each cell, which are the slowest part, and the hazards.
     pub fn bake_without_burn_times(&self) -> NavTile {
         self.bake_with(|_, _, _| None)
     }
@@ -126,18 +144,19 @@ impl<'a> NavInputs<'a> {
             }
         }
         let mut is_open = eroded(&is_free, tile_rect, radius);
-        if !self.shapes.is_empty() || !self.pours.is_empty() {
+        let shapes = self.lasting_shapes();
+        if !shapes.is_empty() || !self.pours.is_empty() {
             let rasteriser = self.lava_rasteriser();
             let clearance = radius + CELL_METRES;
             // Lava is tested at the cells' centres, and may reach almost to the next.
             let is_safe = eroded(
-                &rasteriser.rasterise_start(&self.shapes, &self.pours).map(|burns| !burns),
+                &rasteriser.rasterise_start(&shapes, &self.pours).map(|burns| !burns),
                 tile_rect,
                 clearance,
             );
             is_open.values.iter_mut().zip(is_safe.values).for_each(|(is_open, is_safe)| *is_open &= is_safe);
             if is_open.values.contains(&true)
-                && let Some((seconds, indices)) = find_burn_times(&rasteriser, &self.shapes, &self.pours)
+                && let Some((seconds, indices)) = find_burn_times(&rasteriser, &shapes, &self.pours)
             {
                 let indices = eroded(&indices, tile_rect, clearance).values.into_iter().zip(&is_open.values);
                 let cells = Vec::from_iter(

@@ -23,9 +23,9 @@ const MIDDLE: DVec2 = DVec2::splat(512.0);
 /// The puddles are scattered over a square this wide, all of which the camera sees.
 const SCATTER_WIDTH: f32 = 400.0;
 const EYE: DVec3 = DVec3::new(512.0, 230.0, 430.0);
-const QUERIES: usize = 200_000;
+pub(super) const QUERIES: usize = 200_000;
 
-fn random_position(random: &mut Random) -> DVec2 {
+pub(super) fn random_position(random: &mut Random) -> DVec2 {
     MIDDLE
         + DVec2::new(random.range(-0.5, 0.5).into(), random.range(-0.5, 0.5).into())
             * f64::from(SCATTER_WIDTH)
@@ -42,7 +42,7 @@ fn moving_puddle(at: DVec2, radius: f64, seed: u64) -> Shape {
         .with_scale_key(120.0, 1.3, Ease::Linear)
 }
 
-fn shapes_of(shapes: impl IntoIterator<Item = Shape>) -> Result<Arc<LavaShapes>> {
+pub(super) fn shapes_of(shapes: impl IntoIterator<Item = Shape>) -> Result<Arc<LavaShapes>> {
     let mut list = LavaShapes::default();
     for shape in shapes {
         list.add(shape)?;

@@ -2,6 +2,7 @@
 
 mod baking;
 mod drawing;
+mod gameplay;
 mod generators;
 mod headless_editor;
 mod import_export;
@@ -70,6 +71,10 @@ enum BenchName {
     Puddles,
     /// Lava queries among 1,000 shapes, against the same among 10
     Query,
+    /// Lava queries among 1,000 turning, repeating shapes, against the same among 10, at times up to a week
+    Hazards,
+    /// Zone queries among 10,000 markers, against the same among 100
+    Zones,
     /// A frame of classic lava, against one of simplex lava
     Classic,
     /// A full frame of a flowing river with its effects, against still lava with none
@@ -189,6 +194,8 @@ impl BenchArgs {
                 BenchName::Upload => drawing::upload()?,
                 BenchName::Puddles => lava::many_puddles(self.pictures.as_deref())?,
                 BenchName::Query => lava::queries()?,
+                BenchName::Hazards => gameplay::hazards()?,
+                BenchName::Zones => gameplay::zones()?,
                 BenchName::Classic => lava::classic(self.pictures.as_deref())?,
                 BenchName::River => lava::river(self.pictures.as_deref())?,
                 BenchName::Pour => pour::all()?,

@@ -309,7 +309,7 @@ pub(crate) fn resize_tiles(old: Grid, keeps_conflicts: bool, transaction: &mut T
         let resize = |&coord: &TileCoord| Ok((coord, base.tile(coord)?, resizer.resized_tile(coord)?));
         for (coord, old, tile) in batch.par_iter().map(resize).collect::<Result<Vec<_>>>()? {
             let props = old.props.iter().flat_map(|props| props.iter());
-            cropped.extend(props.filter(|prop| prop.from.is_some() && !new.contains(prop.at)));
+            cropped.extend(props.filter(|prop| prop.from.is_some() && !new.contains(prop.at)).cloned());
             if tile != *old {
                 transaction.changed.insert(coord, Arc::new(tile).into())?;
             }

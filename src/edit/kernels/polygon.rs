@@ -4,6 +4,7 @@ use glam::DVec2;
 
 use crate::error::{Result, ensure, within};
 use crate::lava::{Area, check_positions, nearest_on_segment};
+use crate::math::polygon;
 use crate::world::{Grid, PatchCoord};
 
 const MAX_POINTS: usize = 1000;
@@ -17,11 +18,6 @@ pub(crate) struct Polygon {
     pub square_metres: f64,
 }
 
-fn segments_intersect([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> bool {
-    (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < 0.0
-        && (d - c).perp_dot(a - c) * (d - c).perp_dot(b - c) < 0.0
-}
-
 fn distance_to_segment([from, to]: [DVec2; 2], position: DVec2) -> f64 {
     nearest_on_segment(position, from, to).distance(position)
 }
@@ -31,24 +27,11 @@ impl Polygon {
     pub fn new(outline: &[DVec2]) -> Result<Self> {
         within("number of points in the outline", outline.len(), 0..=MAX_POINTS)?;
         check_positions("outline", outline)?;
-        let pairs = outline.iter().zip(outline.iter().cycle().skip(1));
-        let edges: Vec<[DVec2; 2]> =
-            pairs.filter(|(from, to)| from != to).map(|(&from, &to)| [from, to]).collect();
-        ensure!(edges.len() >= 3, "an outline needs at least three different points");
-        for (index, &edge) in edges.iter().enumerate() {
-            let DVec2 { x, y } = edge[0];
-            ensure!(
-                !edges[index + 1..].iter().any(|&other| segments_intersect(edge, other)),
-                "the outline crosses itself after its point at {x:.0},{y:.0}"
-            );
-        }
-        let twice_area: f64 =
-            edges.iter().map(|[from, to]| (from - outline[0]).perp_dot(to - outline[0])).sum();
-        ensure!(twice_area.abs() >= 2.0 * MIN_AREA, "the outline encloses no area");
+        let square_metres = polygon::checked_area(outline, MIN_AREA)?;
         let bounds = Area::from_points(outline.iter().copied());
         let span = (bounds.max - bounds.min).max_element();
         ensure!(span <= MAX_SPAN, "the outline is {span:.0} m across, but may be {MAX_SPAN} m at most");
-        Ok(Self { edges, bounds, square_metres: twice_area.abs() / 2.0 })
+        Ok(Self { edges: polygon::edges(outline).collect(), bounds, square_metres })
     }
 
     /// Like [`Self::new`], but fails unless part of the polygon lies on the map.

@@ -32,7 +32,7 @@ fn obstacle_height(prop: &PlacedProp, info: &PlacementInfo, position: DVec2) -> 
     let heading = prop.heading();
     let local = heading.with_y(-heading.y).rotate(position - prop.at).as_vec2() / prop.scale;
     let from_middle = (local - min.midpoint(max)) / ((max - min) / 2.0).max(Vec2::splat(1e-3));
-    let profile = if info.is_building {
+    let profile = if info.is_box {
         f32::from(from_middle.abs().max_element() < 1.0)
     } else {
         (1.0 - from_middle.length_squared()).max(0.0).sqrt()
@@ -56,7 +56,7 @@ impl Bed<'_> {
         let area = Area { min: positions[0], max: positions[PADDED_CELLS - 1] };
         for patch in grid.patches_in(area.expanded(PATCH_METRES)) {
             for prop in self.ground.props(patch)?.iter().filter(|prop| prop.offset < Self::CLEARANCE) {
-                let info = PlacementInfo::of(prop.model, self.models);
+                let info = PlacementInfo::of(prop.variant(), self.models);
                 if info.obstacle_height.is_some()
                     && area.distance(prop.at) < f64::from(1.5 * info.radius() * prop.scale)
                 {

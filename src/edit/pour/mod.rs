@@ -83,7 +83,20 @@ impl NewPour {
         let bytes = [&vent.key().to_le_bytes(), name.as_bytes()].concat();
         let id = ShapeId::from_hash(&bytes, |id| contents.pours.get(id).is_some());
         let look = contents.looks.id_of(look)?;
-        put(Pour { id, name: name.trim().into(), vent, start, cools, look, flow: None }, contents)
+        put(
+            Pour {
+                id,
+                name: name.trim().into(),
+                vent,
+                start,
+                cools,
+                look,
+                hidden: false,
+                locked: false,
+                flow: None,
+            },
+            contents,
+        )
     }
 }
 

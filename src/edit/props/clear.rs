@@ -10,6 +10,7 @@ use super::region::{ScatterChunk, ScatterRegion};
 use crate::assets::props;
 use crate::edit::{BrushMask, Transaction};
 use crate::error::Result;
+use crate::lava::Symmetry;
 use crate::math::hash;
 use crate::world::{
     Contents, ModelKey, PatchCoord, Patchy, PlacedProp, PropAlignment, TileCoord, TileSource, ValueRange,
@@ -45,13 +46,15 @@ pub(crate) struct ClearProps {
     pub not_on: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub seed: u64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub symmetry: Option<Symmetry>,
 }
 
 impl ClearProps {
     pub(in crate::edit) fn check(&self, contents: &Contents) -> Result<()> {
         self.region_and_models(contents)?;
         self.mask(contents)?;
-        Ok(())
+        self.symmetry.map_or(Ok(()), Symmetry::check)
     }
 
     fn mask(&self, contents: &Contents) -> Result<Option<BrushMask>> {
@@ -72,6 +75,20 @@ impl ClearProps {
     }
 
     pub(in crate::edit) fn apply(&self, transaction: &mut Transaction) -> Result<()> {
+        self.clear(transaction)?;
+        for copy in Symmetry::copies_of(self.symmetry).into_iter().skip(1) {
+            let [outline, path] = [&self.outline, &self.path]
+                .map(|points| points.iter().map(|&point| copy.transform_point(point)).collect());
+            let copy = Self { outline, path, ..self.clone() };
+            // A copy may lie off the map.
+            if copy.check(&transaction.contents).is_ok() {
+                copy.clear(transaction)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn clear(&self, transaction: &mut Transaction) -> Result<()> {
         let grid = transaction.contents.grid();
         let (region, models) = self.region_and_models(&transaction.contents)?;
         let is_target = |prop: &PlacedProp, chunk: &ScatterChunk| {

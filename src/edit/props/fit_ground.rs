@@ -55,7 +55,7 @@ fn cave_ground(tunnel: &Tunnel, point: Vec2, height: f32) -> (f32, bool) {
 
 pub(super) fn fit_ground_to_prop(prop: &PlacedProp, transaction: &mut Transaction) -> Result<()> {
     let grid = transaction.contents.grid();
-    let info = PlacementInfo::of(prop.model, &transaction.contents.models);
+    let info = PlacementInfo::of(prop.variant(), &transaction.contents.models);
     let level = round_height(transaction.ground_now().height(prop.at)? as f32);
     let scale = prop.scale;
     let [min, max] = info.footprint.map(|corner| corner * scale);
@@ -104,7 +104,7 @@ pub(super) fn fit_ground_to_prop(prop: &PlacedProp, transaction: &mut Transactio
 pub(super) fn clear_site(building: &PlacedProp, transaction: &mut Transaction) -> Result<()> {
     let grid = transaction.contents.grid();
     let models = transaction.contents.models.clone();
-    let info = PlacementInfo::of(building.model, &models);
+    let info = PlacementInfo::of(building.variant(), &models);
     if info.is_natural {
         return Ok(());
     }
@@ -114,7 +114,7 @@ pub(super) fn clear_site(building: &PlacedProp, transaction: &mut Transaction) -
     let to_local = building.heading() * DVec2::new(1.0, -1.0);
     let is_in_the_way = |prop: &PlacedProp| {
         distance_to_box(site, to_local.rotate(prop.at - building.at).as_vec2()) < BUILDING_CLEARANCE
-            && PlacementInfo::of(prop.model, &models).is_natural
+            && PlacementInfo::of(prop.variant(), &models).is_natural
     };
     let radius = site[0].abs().max(site[1].abs()).length() + BUILDING_CLEARANCE;
     for patch in grid.patches_in(Area::from_points([building.at]).expanded(radius.into())) {

@@ -10,7 +10,7 @@ mod storage;
 
 pub(crate) use clear::ClearProps;
 pub(super) use clear::remove_unsupported;
-use glam::DVec2;
+use glam::{DVec2, Vec3};
 pub(super) use models::{change as change_model, import, remove_from_list, remove_props_of_model};
 pub(crate) use scatter::Scatter;
 use serde::{Deserialize, Serialize};
@@ -18,14 +18,40 @@ use serde::{Deserialize, Serialize};
 use super::Transaction;
 use crate::assets::props::{self, PlacementInfo};
 use crate::error::{Error, Result, ensure};
-use crate::world::{Contents, PlacedProp, PropAlignment, PropId, TileCoord, TileSource, is_default};
+use crate::lava::Symmetry;
+use crate::world::{
+    Contents, PlacedProp, PropAlignment, PropDetails, PropId, Properties, TileCoord, TileSource, is_default,
+};
 
-/// Validates a prop, rounds it as the map stores it, and checks that it lies on the map.
-fn validated_prop(prop: PlacedProp, contents: &Contents) -> Result<PlacedProp> {
+/// Validates a prop, rounds it as the map stores it, and checks that it lies on the map. A blockout prop always
+/// stores its size, so that a game needs no table of the built-in ones.
+fn validated_prop(prop: PlacedProp, details: PropDetails, contents: &Contents) -> Result<PlacedProp> {
     prop.check()?;
-    let prop = prop.rounded();
+    details.check()?;
+    let own_size = PlacementInfo::of(prop.model, &contents.models).size;
+    ensure!(
+        details.size.is_none() || own_size.is_some(),
+        "only a pillar, a wall, a block or a ramp has a `size`; use `scale`"
+    );
+    let prop = prop.with_details(PropDetails { size: details.size.or(own_size), ..details }).rounded();
     ensure!(contents.grid().contains(prop.at), "`at` is {},{}, which is off the map", prop.at.x, prop.at.y);
     Ok(prop)
+}
+
+/// A prop, and then its distinct symmetry copies that lie on the map.
+fn with_symmetry_copies(
+    prop: PlacedProp,
+    symmetry: Option<Symmetry>,
+    contents: &Contents,
+) -> Vec<PlacedProp> {
+    let mut props = vec![prop];
+    for transform in symmetry.into_iter().flat_map(Symmetry::copies) {
+        let copy = props[0].transformed(transform);
+        if contents.grid().contains(copy.at) && !props.iter().any(|other| other.coincides_with(&copy)) {
+            props.push(copy);
+        }
+    }
+    props
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,11 +72,21 @@ pub(crate) struct NewProp {
     /// Levels the ground under the prop, or digs a cave in, and clears the trees and rocks that are in its way.
     #[serde(default, skip_serializing_if = "is_default")]
     pub fit_ground: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: String,
+    /// The width, depth and height of a blockout prop.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub size: Option<Vec3>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub properties: Properties,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub symmetry: Option<Symmetry>,
 }
 
 impl NewProp {
     pub fn from_prop(prop: &PlacedProp, contents: &Contents) -> Self {
-        let PlacedProp { model, at, turn, scale, offset, stance, .. } = prop.rounded();
+        let PlacedProp { model, at, turn, scale, offset, stance, .. } = prop.clone().rounded();
+        let PropDetails { name, size, properties } = prop.details().clone();
         Self {
             model: props::unambiguous_name(model, &contents.models),
             at,
@@ -59,25 +95,34 @@ impl NewProp {
             offset,
             stance: Some(stance),
             fit_ground: false,
+            name,
+            size,
+            properties,
+            symmetry: None,
         }
     }
 
-    pub(super) fn to_prop(&self, contents: &Contents) -> Result<PlacedProp> {
-        let Self { at, turn, offset, .. } = *self;
+    /// The prop, and its distinct symmetry copies that lie on the map.
+    pub fn to_props(&self, contents: &Contents) -> Result<Vec<PlacedProp>> {
+        let Self { at, turn, offset, name, size, properties, .. } = self.clone();
+        self.symmetry.map_or(Ok(()), Symmetry::check)?;
         let model = props::key_named(&self.model, &contents.models)?;
         let info = PlacementInfo::of(model, &contents.models);
         let scale = self.scale.unwrap_or(info.default_scale);
         let stance = self.stance.unwrap_or(info.alignment);
-        validated_prop(PlacedProp { turn, scale, offset, stance, ..PlacedProp::new(model, at) }, contents)
+        let prop = PlacedProp { turn, scale, offset, stance, ..PlacedProp::new(model, at) };
+        let prop = validated_prop(prop, PropDetails { name, size, properties }, contents)?;
+        Ok(with_symmetry_copies(prop, self.symmetry, contents))
     }
 
     pub(super) fn place(&self, transaction: &mut Transaction) -> Result<()> {
-        let prop = self.to_prop(&transaction.contents)?;
-        transaction.require_inside("the prop", prop.at)?;
-        transaction.props_mut(prop.patch().tile())?.add(prop)?;
-        if self.fit_ground {
-            fit_ground::fit_ground_to_prop(&prop, transaction)?;
-            fit_ground::clear_site(&prop, transaction)?;
+        for prop in self.to_props(&transaction.contents)? {
+            transaction.require_inside("the prop", prop.at)?;
+            transaction.props_mut(prop.patch().tile())?.add(prop.clone())?;
+            if self.fit_ground {
+                fit_ground::fit_ground_to_prop(&prop, transaction)?;
+                fit_ground::clear_site(&prop, transaction)?;
+            }
         }
         Ok(())
     }
@@ -93,7 +138,7 @@ fn find(id: PropId, near: Option<DVec2>, transaction: &Transaction) -> Result<Pl
     {
         transaction.progress.check_cancelled()?;
         if let Some(prop) = transaction.tile(tile)?.props.clone()?.get(id) {
-            return Ok(*prop);
+            return Ok(prop.clone());
         }
     }
     Err(Error::new(format_args!("there is no prop \"{id}\"")))
@@ -120,6 +165,13 @@ pub(crate) struct SetProp {
     pub stance: Option<PropAlignment>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub fit_ground: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: Option<String>,
+    /// The width, depth and height of a blockout prop.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub size: Option<Vec3>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub properties: Option<Properties>,
 }
 
 impl SetProp {
@@ -127,7 +179,8 @@ impl SetProp {
         fn changed<T: PartialEq>(old: T, new: T) -> Option<T> {
             (old != new).then_some(new)
         }
-        let new = new.rounded();
+        let new = new.clone().rounded();
+        let [before, after] = [old, &new].map(PlacedProp::details);
         Self {
             id: old.id,
             near: Some(old.at),
@@ -138,11 +191,14 @@ impl SetProp {
             scale: changed(old.scale, new.scale),
             offset: changed(old.offset, new.offset),
             stance: changed(old.stance, new.stance),
+            name: changed(&before.name, &after.name).cloned(),
+            size: changed(before.size, after.size).flatten(),
+            properties: changed(&before.properties, &after.properties).cloned(),
             fit_ground: false,
         }
     }
 
-    pub fn applied_to(&self, old: PlacedProp, contents: &Contents) -> Result<PlacedProp> {
+    pub fn applied_to(&self, old: &PlacedProp, contents: &Contents) -> Result<PlacedProp> {
         let new = PlacedProp {
             id: old.id,
             model: match &self.model {
@@ -154,25 +210,33 @@ impl SetProp {
             scale: self.scale.unwrap_or(old.scale),
             offset: self.offset.unwrap_or(old.offset),
             stance: self.stance.unwrap_or(old.stance),
+            details: None,
             from: None,
         };
-        validated_prop(new, contents).map(|new| new.with_home_tile(old.home_tile()))
+        let PropDetails { name, size, properties } = old.details().clone();
+        let size = size.filter(|_| PlacementInfo::of(new.model, &contents.models).size.is_some());
+        let details = PropDetails {
+            name: self.name.clone().unwrap_or(name),
+            size: self.size.or(size),
+            properties: self.properties.clone().unwrap_or(properties),
+        };
+        validated_prop(new, details, contents).map(|new| new.with_home_tile(old.home_tile()))
     }
 
     pub(super) fn check(&self, contents: &Contents) -> Result<()> {
-        self.applied_to(PlacedProp::new(props::TREE, contents.grid().centre()), contents)?;
+        self.applied_to(&PlacedProp::new(props::BLOCK, contents.grid().centre()), contents)?;
         Ok(())
     }
 
     pub(super) fn apply(&self, transaction: &mut Transaction) -> Result<()> {
         let old = find(self.id, self.near, transaction)?;
-        let new = self.applied_to(old, &transaction.contents)?;
+        let new = self.applied_to(&old, &transaction.contents)?;
         transaction.require_inside("the prop", old.at)?;
         transaction.require_inside("the prop", new.at)?;
         let was_at =
             if old.tile() == new.tile() { transaction.previous_position(&old) } else { Some(old.at) };
         transaction.remove_props(old.patch(), |prop| prop.id == old.id)?;
-        transaction.put_prop(new, was_at)?;
+        transaction.put_prop(new.clone(), was_at)?;
         if self.fit_ground {
             fit_ground::fit_ground_to_prop(&new, transaction)?;
         }

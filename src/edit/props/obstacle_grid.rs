@@ -94,7 +94,7 @@ impl<'a> ObstacleGrid<'a> {
     }
 
     pub fn add(&mut self, prop: &PlacedProp) {
-        let info = PlacementInfo::of(prop.model, &self.contents.models);
+        let info = PlacementInfo::of(prop.variant(), &self.contents.models);
         let is_scattered = self.scattered_models.contains(&prop.model);
         if is_scattered {
             self.insert(ScatterObstacle::ScatteredProp(prop.at));

@@ -10,15 +10,16 @@ use serde::{Deserialize, Serialize};
 
 use super::obstacle_grid::ObstacleGrid;
 use super::region::ScatterRegion;
+use super::with_symmetry_copies;
 use crate::assets::props::{self, PlacementInfo};
 use crate::edit::kernels::tile_last_use::TileLastUse;
 use crate::edit::{Brush, BrushMask, Stroke, Transaction};
 use crate::error::{Result, ensure, within};
-use crate::lava::Area;
+use crate::lava::{Area, Symmetry};
 use crate::math::hash;
 use crate::world::{
-    Contents, Ground, LavaQuery, ModelKey, PatchCoord, Patchy, PlacedProp, PropAlignment, SampleRect,
-    ValueRange, is_default,
+    Contents, Ground, LavaQuery, ModelKey, PatchCoord, Patchy, PlacedProp, PropAlignment, PropDetails,
+    SampleRect, ValueRange, is_default,
 };
 
 /// More candidates would fill the last gaps, and the result would look planted.
@@ -80,6 +81,8 @@ pub(crate) struct Scatter {
     pub radius: Option<f32>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub path: Vec<DVec2>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub symmetry: Option<Symmetry>,
 }
 
 /// A model of the mix. The first whose `cumulative_weight` reaches a random fraction is chosen.
@@ -138,6 +141,7 @@ impl Scatter {
 
     pub(in crate::edit) fn check(&self, contents: &Contents) -> Result<()> {
         self.weighted_models(contents)?;
+        self.symmetry.map_or(Ok(()), Symmetry::check)?;
         within("spacing", self.spacing, Self::SPACING)?;
         for (scale, turn) in [(self.scale.0, self.turn.0), (self.scale.1, self.turn.1)] {
             let stance = self.stance.unwrap_or_default();
@@ -174,7 +178,8 @@ impl Scatter {
             stance: self.stance.unwrap_or(placement.alignment),
             ..PlacedProp::new(*model, (cell.as_dvec2() + DVec2::new(east, north)) * f64::from(self.spacing))
         };
-        (prop.rounded(), f64::from(placement.radius() * prop.scale))
+        let radius = f64::from(placement.radius() * prop.scale);
+        (prop.with_details(PropDetails { size: placement.size, ..PropDetails::default() }).rounded(), radius)
     }
 
     pub(in crate::edit) fn apply(&self, transaction: &mut Transaction) -> Result<()> {
@@ -182,8 +187,15 @@ impl Scatter {
         let region = self.region(&contents)?;
         let choices = self.weighted_models(&contents)?;
         let spacing = f64::from(self.spacing);
-        let chunks = region.chunks(contents.grid());
-        let Some(area) = chunks.iter().map(|chunk| chunk.bounds).reduce(Area::union) else { return Ok(()) };
+        let grid = contents.grid();
+        let chunks = region.chunks(grid);
+        let copies = Symmetry::copies_of(self.symmetry);
+        let reach_of = |bounds: Area| {
+            copies.iter().filter_map(move |copy| copy.transform_area(bounds).intersection(grid.area()))
+        };
+        let Some(area) = chunks.iter().flat_map(|chunk| reach_of(chunk.bounds)).reduce(Area::union) else {
+            return Ok(());
+        };
         let max_radius = choices
             .iter()
             .map(|choice| choice.placement.radius() * choice.placement.default_scale)
@@ -201,14 +213,21 @@ impl Scatter {
             mask: BrushMask::from_stroke(&self.mask_stroke(), &contents.materials)?,
             mask_weights: HashMap::new(),
         };
-        let last_use = TileLastUse::from_steps(chunks.iter().map(|chunk| chunk.bounds).enumerate());
+        let last_use = TileLastUse::from_steps(
+            chunks
+                .iter()
+                .enumerate()
+                .flat_map(|(step, chunk)| reach_of(chunk.bounds).map(move |area| (step, area))),
+        );
         for (done, chunk) in chunks.iter().enumerate() {
             transaction.progress.report(done as f32 / chunks.len() as f32)?;
             if (done + 1) % CHUNKS_PER_CACHE_FLUSH == 0 {
                 obstacles.retain(|area| last_use.is_needed_from(area, done));
                 filter.mask_weights.clear();
             }
-            obstacles.add_existing_props(chunk.bounds, transaction.ground_before())?;
+            for area in reach_of(chunk.bounds) {
+                obstacles.add_existing_props(area, transaction.ground_before())?;
+            }
             let [min, max] =
                 [chunk.bounds.min, chunk.bounds.max].map(|corner| (corner / spacing).floor().as_ivec2());
             for (number, cell) in (0..CANDIDATES_PER_CELL)
@@ -217,12 +236,23 @@ impl Scatter {
                 let (prop, radius) = self.candidate(cell, number, &choices);
                 // All of a cell's candidates share one threshold, or later ones would fill in a mask's fade.
                 let threshold = hash::unit_float(hash::of_cell(cell, !self.seed), 0);
-                if chunk.holds(prop.at)
+                if !(chunk.holds(prop.at)
                     && obstacles.has_room(prop.at, radius)
-                    && filter.accepts(prop.at, radius, threshold, transaction.ground_before())?
+                    && filter.is_in_mask(prop.at, threshold, transaction.ground_before())?)
                 {
-                    transaction.props_mut(prop.patch().tile())?.add(prop)?;
+                    continue;
+                }
+                // Either all the copies stand or none does, so that the result is symmetric.
+                let props = with_symmetry_copies(prop, self.symmetry, &contents);
+                let mut all_fit = props[1..].iter().all(|copy| {
+                    copy.at.distance(props[0].at) >= spacing && obstacles.has_room(copy.at, radius)
+                });
+                for prop in &props {
+                    all_fit = all_fit && filter.is_safe(prop.at, radius, transaction.ground_before())?;
+                }
+                for prop in props.into_iter().filter(|_| all_fit) {
                     obstacles.add(&prop);
+                    transaction.props_mut(prop.patch().tile())?.add(prop)?;
                 }
             }
         }
@@ -238,17 +268,17 @@ struct PlacementFilter<'a> {
 }
 
 impl PlacementFilter<'_> {
-    fn accepts(&mut self, at: DVec2, radius: f64, threshold: f32, ground: Ground) -> Result<bool> {
-        if let Some(mask) = &self.mask {
-            let (patch, index) = ground.grid.step.locate(ground.nearest_sample(at));
-            let weights = match self.mask_weights.entry(patch) {
-                Entry::Occupied(entry) => entry.into_mut(),
-                Entry::Vacant(entry) => entry.insert(mask.weights(patch, 1, ground)?),
-            };
-            if weights[index] < threshold.max(0.01) {
-                return Ok(false);
-            }
-        }
+    fn is_in_mask(&mut self, at: DVec2, threshold: f32, ground: Ground) -> Result<bool> {
+        let Some(mask) = &self.mask else { return Ok(true) };
+        let (patch, index) = ground.grid.step.locate(ground.nearest_sample(at));
+        let weights = match self.mask_weights.entry(patch) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(mask.weights(patch, 1, ground)?),
+        };
+        Ok(weights[index] >= threshold.max(0.01))
+    }
+
+    fn is_safe(&self, at: DVec2, radius: f64, ground: Ground) -> Result<bool> {
         for direction in [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y] {
             let position = at + direction * (radius + MARGIN);
             let column = ground.column(position)?;

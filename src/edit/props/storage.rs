@@ -30,7 +30,7 @@ impl Transaction {
 
     /// Stores a prop. It must already have its id, and must not be in any other tile.
     pub(in crate::edit) fn put_prop(&mut self, prop: PlacedProp, was_at: Option<DVec2>) -> Result<()> {
-        self.props_mut(prop.tile())?.set(prop.tile(), prop.id, Some(prop))?;
+        self.props_mut(prop.tile())?.set(prop.tile(), prop.id, Some(prop.clone()))?;
         // The copy is only for merges, so a damaged home tile does not stop the edit.
         if let Some(home) = prop.from
             && self.props(home).is_ok_and(|props| props.get(prop.id).is_none())

@@ -90,6 +90,8 @@ impl Road {
         let bytes: Vec<u8> =
             numbers.chain(self.name.bytes()).chain([u8::from(way == SplineKind::Road)]).collect();
         let spline = Spline {
+            hidden: false,
+            locked: false,
             id: ShapeId::from_hash(&bytes, |id| splines.get(id).is_some()),
             order: splines.list().last().map_or(1.0, |last| last.order.floor() + 1.0),
             name: self.name.trim().to_owned(),

@@ -8,9 +8,8 @@ mod timeline;
 use glam::DVec2;
 pub(crate) use point_draft::{PointDraft, PolylineKind};
 pub(crate) use selection::{Selection, ShapeSelection};
-use symmetry::SymmetrySettings;
 use timeline::Timeline;
-pub(crate) use timeline::{format_time, to_tick};
+pub(crate) use timeline::{ClosingPlan, format_time, to_tick};
 
 use super::viewport::{Projector, Viewport};
 use super::{OpenMap, ToolId};
@@ -24,7 +23,6 @@ pub(crate) struct ToolContext {
     pub selection: Selection,
     pub draft: PointDraft,
     pub timeline: Timeline,
-    pub symmetry: SymmetrySettings,
     pub snap: Snap,
     /// For the next landform, stamp, prop, scatter or brush over an area.
     pub seed: u64,
@@ -38,7 +36,6 @@ impl ToolContext {
         Self {
             tool: ToolId::Raise,
             view: Viewport::new(map.overview()),
-            symmetry: SymmetrySettings::about(map.contents().grid().centre()),
             map,
             selection: Selection::Nothing,
             draft: PointDraft::default(),
@@ -55,8 +52,7 @@ impl ToolContext {
         self.view.reset(self.map.overview());
         self.selection = Selection::Nothing;
         self.draft = PointDraft::default();
-        self.timeline = Timeline::default();
-        self.symmetry = SymmetrySettings::about(self.map.contents().grid().centre());
+        self.timeline = Timeline { closing: self.timeline.closing, ..Timeline::default() };
     }
 
     pub fn projector(&self) -> Projector<'_> {
@@ -64,7 +60,10 @@ impl ToolContext {
     }
 
     pub fn timeline_length(&self) -> f64 {
-        self.timeline.min_length.max(self.map.contents_without_preview().lava_end_time())
+        let length = self.map.contents().arena.length;
+        let settled = self.map.contents_without_preview();
+        // A key that is being dragged must not stretch the ruler under the pointer.
+        if length == settled.arena.length { settled } else { self.map.contents() }.timeline_length()
     }
 
     /// Short enough to read in a script.
@@ -78,7 +77,7 @@ impl ToolContext {
     }
 }
 
-/// The grid and the angle that props snap to.
+/// The grid and the angle that props, markers and shapes snap to.
 #[derive(Clone, Copy)]
 pub(crate) struct Snap {
     pub is_on: bool,

@@ -11,7 +11,7 @@ pub(crate) enum Selection {
     #[default]
     Nothing,
     Shapes(ShapeSelection),
-    Spawn(ShapeId),
+    Marker(ShapeId),
     Pour(ShapeId),
     Spline {
         id: ShapeId,
@@ -49,8 +49,8 @@ impl Selection {
         }
     }
 
-    pub fn spawn(&self) -> Option<ShapeId> {
-        if let Self::Spawn(id) = *self { Some(id) } else { None }
+    pub fn marker(&self) -> Option<ShapeId> {
+        if let Self::Marker(id) = *self { Some(id) } else { None }
     }
 
     pub fn spline_point(&self) -> Option<usize> {
@@ -82,8 +82,8 @@ impl Selection {
                         .any(|placed| placed.shape.keyframes(channel).iter().any(|key| key.0 == seconds))
                 });
             }
-            Self::Spawn(id) => {
-                if contents.spawns.list().iter().all(|spawn| spawn.id != *id) {
+            Self::Marker(id) => {
+                if contents.marker(*id).is_none() {
                     *self = Self::Nothing;
                 }
             }

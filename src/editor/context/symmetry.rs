@@ -1,58 +1,63 @@
-//! The symmetry that brushes, lava shapes and spawn points follow.
+//! The map's symmetry, which brushes, lava shapes, markers and props follow.
 
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 
-use crate::editor::viewport::{LineStyle, Overlay, Projector};
-use crate::lava::{Symmetry, SymmetryCopy};
+use super::ToolContext;
+use crate::edit::Edit;
+use crate::editor::viewport::{LineStyle, Overlay};
+use crate::lava::{Area, Symmetry, SymmetryCopy};
+use crate::world::SavedSymmetry;
 
 const GUIDE_POINTS: usize = 128;
 /// A press within this many points of the centre or the mirror line lands on it.
 const SNAP_DISTANCE: f64 = 14.0;
 
-pub(crate) struct SymmetrySettings {
-    pub is_on: bool,
-    /// The order of a radial symmetry; none for a mirror.
-    pub folds: Option<u8>,
-    /// The mirror line's bearing, clockwise from north.
-    pub degrees: f32,
-    pub centre: DVec2,
-}
-
-impl SymmetrySettings {
-    pub(super) fn about(centre: DVec2) -> Self {
-        Self { is_on: false, folds: Some(4), degrees: 0.0, centre }
+impl ToolContext {
+    /// The symmetry, unless it is off.
+    pub fn symmetry(&self) -> Option<Symmetry> {
+        self.map.contents().symmetry()
     }
 
-    pub fn get(&self) -> Option<Symmetry> {
-        let Self { is_on, folds, degrees, centre } = *self;
-        is_on.then_some(match folds {
-            Some(count) => Symmetry::Fold { centre, count },
-            None => Symmetry::Mirror { centre, degrees: degrees.into() },
+    /// On a map that has never had one, it is off, and lies about the arena or else the map.
+    pub fn saved_symmetry(&self) -> SavedSymmetry {
+        let contents = self.map.contents();
+        contents.arena.symmetry.unwrap_or_else(|| {
+            let centre = contents.shore_bounds().map_or(contents.grid().centre(), Area::centre);
+            SavedSymmetry { layout: Symmetry::Fold { centre, count: 4 }, on: false }
         })
     }
 
-    /// The first is the identity.
-    pub fn copies(&self) -> Vec<SymmetryCopy> {
-        self.get().map_or(vec![SymmetryCopy::from_rotation(DVec2::ZERO, 0.0)], Symmetry::copies)
+    pub fn change_symmetry(&mut self, change: impl FnOnce(&mut SavedSymmetry)) {
+        let mut saved = self.saved_symmetry();
+        change(&mut saved);
+        self.map.apply(Edit::Symmetry(saved));
     }
 
-    /// Moves a position that is near the centre or the mirror line onto it. An arena snaps from any distance,
-    /// because copies of one would burn each other's ground.
-    pub fn snap(&self, position: DVec3, is_arena: bool, projector: Projector) -> DVec3 {
-        let Some(symmetry) = self.get() else { return position };
-        let fixed = symmetry.fixed_point(position.truncate());
-        if is_arena
-            || fixed.distance(position.truncate()) < SNAP_DISTANCE * projector.metres_per_point(position)
-        {
-            projector.on_ground(fixed).unwrap_or(fixed.extend(position.z))
-        } else {
+    /// The first is the identity.
+    pub fn symmetry_copies(&self) -> Vec<SymmetryCopy> {
+        Symmetry::copies_of(self.symmetry())
+    }
+
+    /// Moves a position that is near the centre or the mirror line onto it, and any other onto the grid. An arena
+    /// snaps from any distance, because copies of one would burn each other's ground.
+    pub fn snapped(&self, position: DVec3, is_arena: bool) -> DVec3 {
+        let projector = self.projector();
+        let on_grid = self.snap.position(position.truncate());
+        let reach = SNAP_DISTANCE * projector.metres_per_point(position);
+        let fixed = self.symmetry().map(|symmetry| symmetry.fixed_point(on_grid));
+        let point = fixed.filter(|fixed| is_arena || fixed.distance(on_grid) < reach).unwrap_or(on_grid);
+        if point == position.truncate() {
             position
+        } else {
+            projector.on_ground(point).unwrap_or(point.extend(position.z))
         }
     }
 
-    pub fn draw_guides(&self, projector: Projector, overlay: &mut Overlay) {
-        let Some(symmetry) = self.get() else { return };
-        let reach = symmetry.axis() * 0.3 * projector.map.shown().region.area().size().max_element();
+    pub fn draw_symmetry_guides(&self, overlay: &mut Overlay) {
+        let Some(symmetry) = self.symmetry() else { return };
+        let whole = 0.3 * self.map.shown().region.area().size().max_element();
+        let shore = self.map.contents().shore_bounds().filter(|shore| shore.contains(symmetry.centre()));
+        let reach = symmetry.axis() * shore.map_or(whole, |shore| 0.65 * shore.size().max_element());
         let spokes = match symmetry {
             Symmetry::Mirror { .. } => vec![reach, -reach],
             Symmetry::Fold { .. } => {
@@ -62,7 +67,7 @@ impl SymmetrySettings {
         for spoke in spokes {
             let points =
                 (0..=GUIDE_POINTS).map(|step| symmetry.centre() + spoke * step as f64 / GUIDE_POINTS as f64);
-            overlay.draw(LineStyle::Guide, &projector.line(points, None));
+            overlay.draw(LineStyle::Guide, &self.projector().line(points, None));
         }
     }
 }

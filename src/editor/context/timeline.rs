@@ -2,7 +2,6 @@
 
 use crate::lava::{Keyframe, KeyframeChannel};
 
-const DEFAULT_LENGTH: f64 = 120.0;
 /// Keys made by hand fall on these.
 const TICKS_PER_SECOND: f64 = 10.0;
 
@@ -12,13 +11,26 @@ pub(crate) struct Timeline {
     pub is_playing: bool,
     pub loops: bool,
     pub speed: f64,
-    /// The timeline is this long, unless a key lies later.
-    pub min_length: f64,
     /// Whether dragging a handle makes a key.
     pub auto_key: bool,
     pub shows_onion_skin: bool,
     /// With their times counted from the earliest.
     pub copied: Vec<(KeyframeChannel, Keyframe)>,
+    /// The seconds by which a drag under way has moved the selected keys.
+    pub key_offset: f64,
+    pub closing: ClosingPlan,
+}
+
+/// How Close in shrinks an arena.
+#[derive(Clone, Copy)]
+pub(crate) struct ClosingPlan {
+    /// Otherwise it shrinks steadily, over the whole timeline.
+    pub has_phases: bool,
+    pub phases: u8,
+    /// How long the shore moves in each phase.
+    pub moving_seconds: f32,
+    pub warning_seconds: f32,
+    pub final_scale: f32,
 }
 
 impl Default for Timeline {
@@ -28,10 +40,17 @@ impl Default for Timeline {
             is_playing: false,
             loops: false,
             speed: 1.0,
-            min_length: DEFAULT_LENGTH,
             auto_key: false,
             shows_onion_skin: true,
             copied: Vec::new(),
+            key_offset: 0.0,
+            closing: ClosingPlan {
+                has_phases: true,
+                phases: 3,
+                moving_seconds: 10.0,
+                warning_seconds: 5.0,
+                final_scale: 0.25,
+            },
         }
     }
 }

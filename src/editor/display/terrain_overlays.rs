@@ -11,7 +11,7 @@ use crate::editor::ToolContext;
 use crate::editor::tools::Tool;
 use crate::editor::viewport::{LineStyle, Overlay, OverlayIcon};
 use crate::math::area::Area;
-use crate::view::{OverlayParams, OverlayTexture, ResidentTiles};
+use crate::view::{OverlayParams, OverlayTexture, ResidentTiles, SnapGrid};
 use crate::world::{MaterialKey, Sheet, WorkArea};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
@@ -22,8 +22,6 @@ pub(crate) enum OverlayKind {
     Materials,
     Walkable,
 }
-
-impl OverlayKind {}
 
 /// What the one overlay texture shows.
 #[derive(PartialEq)]
@@ -104,6 +102,8 @@ impl TerrainOverlays {
         let origin = terrain.region.south_west();
         self.params.work_area =
             work_area.map(|area| Area { min: area.area().min - origin, max: area.area().max - origin });
+        let shows_snap_grid = cx.snap.is_on && cx.tool.info().lays_out;
+        self.params.snap_grid = shows_snap_grid.then(|| SnapGrid::new(cx.snap.metres, terrain.region));
         self.params.contours = self.is_on(OverlayKind::Contours);
         self.params.slope = self.is_on(OverlayKind::Slope);
         self.params.grid = self.is_on(OverlayKind::Grid);

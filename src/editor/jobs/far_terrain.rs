@@ -47,7 +47,7 @@ impl FarTerrainRequest {
                 region,
                 snapshot.contents.grid(),
             ),
-            seconds: seconds.min(snapshot.contents.lava_end_time()),
+            seconds: seconds.min(snapshot.contents.lava_rest_time()),
             preview: preview.cloned(),
             snapshot,
             wants_world_map,

@@ -2,6 +2,7 @@
 
 pub(super) mod arena_stats;
 pub(super) mod bake_preview;
+pub(super) mod fairness;
 pub(super) mod far_terrain;
 pub(super) mod import_preview;
 pub(super) mod nav_preview;
@@ -11,13 +12,14 @@ use arena_stats::ArenaStatsJob;
 use bake_preview::BakePreviewJob;
 use far_terrain::FarTerrainJob;
 
-use super::NavPreviewJob;
+use super::{FairnessJob, NavPreviewJob};
 use crate::editor::waker::Waker;
 
 /// The jobs for one open map.
 pub(crate) struct Jobs {
     pub far_terrain: FarTerrainJob,
     pub arena_stats: ArenaStatsJob,
+    pub fairness: FairnessJob,
     pub bake_preview: BakePreviewJob,
     pub nav_preview: NavPreviewJob,
 }
@@ -27,6 +29,7 @@ impl Jobs {
         Self {
             far_terrain: FarTerrainJob::start(wake.clone()),
             arena_stats: ArenaStatsJob::start(wake.clone()),
+            fairness: FairnessJob::start(wake.clone()),
             bake_preview: BakePreviewJob::start(wake.clone()),
             nav_preview: NavPreviewJob::start(wake.clone()),
         }

@@ -160,7 +160,7 @@ impl NavPreviewJob {
             region: terrain.region,
             tiles: terrain.region.tiles().into_iter().filter(is_intact).collect(),
             agent,
-            seconds: seconds.min(map.contents_without_preview().lava_end_time()),
+            seconds: seconds.min(map.contents_without_preview().lava_rest_time()),
             ends,
         };
         let is_same = |last: &NavPreviewRequest| {

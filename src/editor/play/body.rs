@@ -8,26 +8,27 @@ use crate::error::Result;
 use crate::view::Ray;
 
 pub(super) const STEP_SECONDS: f64 = 1.0 / 60.0;
-pub(super) const WALK_SPEED: f64 = 3.2;
-pub(super) const RUN_SPEED: f64 = 8.0;
 const HEIGHT: f64 = 1.8;
 /// The capsule's radius. It exceeds one timestep's horizontal travel, so the character cannot tunnel through a wall.
 const RADIUS: f64 = 0.35;
 const STEP_UP: f64 = 0.45;
 const GRAVITY: f64 = 20.0;
-const JUMP_SPEED: f64 = 7.2;
 const MAX_FALL_SPEED: f64 = 45.0;
 const MAX_SLIDE_SPEED: f64 = 12.0;
 /// Accelerations, in metres per second squared.
 const GROUND_ACCELERATION: f64 = 45.0;
 const AIR_ACCELERATION: f64 = 12.0;
 const SLIDE_ACCELERATION: f64 = 14.0;
+const THROWN_DECELERATION: f64 = 16.0;
+/// Any faster, and it could tunnel through a wall.
+const MAX_THROWN_SPEED: f64 = 20.0;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct MoveInput {
     /// The desired velocity, in metres per second.
     pub velocity: DVec2,
-    pub jumps: bool,
+    /// The height of a jump that begins now, in metres.
+    pub jump: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,11 +45,13 @@ pub(super) struct CharacterController {
     pub velocity: DVec3,
     pub floor: Option<Support>,
     pub side: TerrainSide,
+    /// While a push carries it along, it slows down at this rate and cannot steer.
+    thrown: Option<f64>,
 }
 
 impl CharacterController {
     pub fn at(feet: DVec3) -> Self {
-        Self { feet, velocity: DVec3::ZERO, floor: None, side: TerrainSide::Hole }
+        Self { feet, velocity: DVec3::ZERO, floor: None, side: TerrainSide::Hole, thrown: None }
     }
 
     /// The state one timestep later. It fails while a tile that it needs is not loaded.
@@ -59,6 +62,18 @@ impl CharacterController {
         self.depenetrate_props(world)?;
         self.side = world.side(self.feet, STEP_UP, HEIGHT)?;
         Ok(self)
+    }
+
+    /// Sends it sliding, so that over level ground it comes to rest at this offset.
+    pub fn throw(&mut self, offset: DVec2) {
+        let Some(direction) = offset.try_normalize() else { return };
+        let speed = (2.0 * THROWN_DECELERATION * offset.length()).sqrt().min(MAX_THROWN_SPEED);
+        self.thrown = Some(speed * speed / (2.0 * offset.length()));
+        self.velocity = (direction * speed).extend(self.velocity.z);
+    }
+
+    pub fn is_thrown(&self) -> bool {
+        self.thrown.is_some()
     }
 
     /// Lifts the character to a height if it has sunk below that, and lets it walk there.
@@ -85,6 +100,12 @@ impl CharacterController {
         let horizontal = self.velocity.truncate();
         let towards =
             |acceleration: f64| horizontal.move_towards(input.velocity, acceleration * STEP_SECONDS);
+        self.thrown.take_if(|_| horizontal.length() < 1.0);
+        if let Some(deceleration) = self.thrown {
+            self.velocity =
+                horizontal.move_towards(DVec2::ZERO, deceleration * STEP_SECONDS).extend(self.velocity.z);
+            return;
+        }
         let steered = match self.floor {
             None => towards(AIR_ACCELERATION),
             Some(Support { is_steep: false, .. }) => towards(GROUND_ACCELERATION),
@@ -98,8 +119,10 @@ impl CharacterController {
             }
         };
         // Wedged between two steep sides, a jump is the only way out.
-        if input.jumps && self.floor.is_some_and(|floor| !floor.is_steep || horizontal == DVec2::ZERO) {
-            self.velocity.z = JUMP_SPEED;
+        if let Some(height) = input.jump
+            && self.floor.is_some_and(|floor| !floor.is_steep || horizontal == DVec2::ZERO)
+        {
+            self.velocity.z = (2.0 * GRAVITY * height).sqrt() + GRAVITY * STEP_SECONDS / 2.0;
             self.floor = None;
         }
         self.velocity = steered.extend(self.velocity.z);

@@ -7,7 +7,7 @@ use parry3d_f64::shape::Capsule;
 
 use crate::assets::props::Model;
 use crate::error::Result;
-use crate::view::{PropHit, PropInstance, Ray};
+use crate::view::{PropHit, PropInstance, PropInstances, Ray};
 use crate::world::Ground;
 
 /// Where a point is relative to the terrain.
@@ -26,6 +26,25 @@ impl TerrainSide {
     /// A hole is the only way into the land.
     pub fn leads_inside(self) -> bool {
         matches!(self, Self::Inside | Self::Hole)
+    }
+}
+
+/// All that can be collided with.
+#[derive(Clone, Copy)]
+pub(super) struct Level<'a> {
+    pub ground: Ground<'a>,
+    pub props: &'a PropInstances,
+    /// In degrees.
+    pub slope_limit: f32,
+}
+
+impl<'a> Level<'a> {
+    pub fn near(self, position: DVec3, radius: f64) -> CollisionWorld<'a> {
+        CollisionWorld {
+            ground: self.ground,
+            props: self.props.near(position, radius).collect(),
+            min_normal_z: f64::from(self.slope_limit).to_radians().cos() - 1e-9,
+        }
     }
 }
 

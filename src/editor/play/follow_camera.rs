@@ -1,5 +1,5 @@
-//! The third-person and top-down cameras, on a spring arm (the boom). It pitches up over ground that is in the way, and
-//! only then shortens.
+//! The play-test's cameras. Those behind and above the character are on a spring arm (the boom), which pitches up over
+//! ground that is in the way, and only then shortens.
 
 use std::f64::consts::FRAC_PI_2;
 
@@ -17,12 +17,22 @@ const CLEARANCE: f64 = 0.3;
 /// The step of the march along the boom, in metres.
 const MARCH_STEP: f64 = 0.2;
 const TOP_DOWN_PITCH: f64 = -1.2;
+const MAX_BOOM_PITCH: f64 = 0.6;
 /// The speed at which the boom extends again, in metres per second. A long boom is faster.
 const RECOVERY_SPEED: f64 = 9.0;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PlayCamera {
+    ThirdPerson,
+    /// North is up.
+    TopDown,
+    FirstPerson,
+}
+
 pub(super) struct FollowCamera {
     pub camera: Camera,
-    pub is_top_down: bool,
+    pub mode: PlayCamera,
+    pub yaw: f64,
     pitch: f64,
     /// The boom's full length in third person, and top-down.
     distances: [f64; 2],
@@ -33,22 +43,32 @@ pub(super) struct FollowCamera {
 impl FollowCamera {
     pub const MAX_BOOM: f64 = 16.0;
 
-    pub fn new(yaw: f64, is_top_down: bool) -> Self {
+    pub fn new(yaw: f64, mode: PlayCamera) -> Self {
         let camera = Camera { eye: DVec3::ZERO, yaw, pitch: 0.0, projection: CameraProjection::Perspective };
-        Self { camera, is_top_down, pitch: -0.2, distances: [6.0, 42.0], boom: f64::MAX }
+        Self { camera, mode, yaw, pitch: -0.2, distances: [6.0, 42.0], boom: f64::MAX }
     }
 
     pub fn turn(&mut self, drag: Vec2) {
         let angles = drag.as_dvec2() * RADIANS_PER_POINT;
-        self.camera.yaw += angles.x;
-        if !self.is_top_down {
-            self.pitch = (self.pitch - angles.y).clamp(-1.4, 0.6);
+        // In a cave, the top-down camera follows from behind.
+        if self.mode != PlayCamera::TopDown || self.camera.pitch > TOP_DOWN_PITCH {
+            self.yaw += angles.x;
+            self.pitch = (self.pitch - angles.y)
+                .clamp(-1.4, if self.mode == PlayCamera::FirstPerson { 1.4 } else { MAX_BOOM_PITCH });
         }
     }
 
+    /// Switches to a mode, or from it back to third person.
+    pub fn toggle(&mut self, mode: PlayCamera) {
+        self.mode = if self.mode == mode { PlayCamera::ThirdPerson } else { mode };
+        self.pitch = self.pitch.min(MAX_BOOM_PITCH);
+        self.boom = f64::MAX;
+    }
+
     pub fn zoom(&mut self, notches: f32) {
-        let (min, max) = if self.is_top_down { (12.0, 220.0) } else { (2.0, Self::MAX_BOOM) };
-        let distance = &mut self.distances[usize::from(self.is_top_down)];
+        let is_top_down = self.mode == PlayCamera::TopDown;
+        let (min, max) = if is_top_down { (12.0, 220.0) } else { (2.0, Self::MAX_BOOM) };
+        let distance = &mut self.distances[usize::from(is_top_down)];
         *distance = (*distance * 0.88_f64.powf(notches.into())).clamp(min, max);
     }
 
@@ -61,11 +81,16 @@ impl FollowCamera {
         seconds: f64,
     ) -> Result<()> {
         let head = feet + DVec3::Z * EYE_HEIGHT;
+        if self.mode == PlayCamera::FirstPerson {
+            self.boom = 0.0;
+            self.camera = Camera { eye: head, yaw: self.yaw, pitch: self.pitch, ..self.camera };
+            return Ok(());
+        }
         let is_inside = side.leads_inside();
-        let is_above = self.is_top_down && !is_inside;
+        let is_above = self.mode == PlayCamera::TopDown && !is_inside;
         let distance = self.distances[usize::from(is_above)];
         let pitch = if is_above { TOP_DOWN_PITCH } else { self.pitch };
-        let mut camera = Camera { pitch, ..self.camera };
+        let mut camera = Camera { pitch, yaw: if is_above { 0.0 } else { self.yaw }, ..self.camera };
         if let TerrainSide::Above(_) = side {
             camera.pitch =
                 pitch.min(-horizon_angle(head, DVec2::from_angle(-FRAC_PI_2 - camera.yaw), distance, world)?);

@@ -4,11 +4,15 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{DQuat, DVec3, FloatExt};
 
-use super::body::{CharacterController, RUN_SPEED, STEP_SECONDS, WALK_SPEED};
+use super::body::{CharacterController, STEP_SECONDS};
 use crate::assets::props::CharacterPart;
+use crate::lava::Colour;
 use crate::view::PropInstance;
 use crate::world::PropTransform;
 
+/// The speed at which the stride is longest, and the one under which it does not turn, in metres a second.
+const RUN_SPEED: f64 = 8.0;
+const MIN_TURNING_SPEED: f64 = 0.3;
 const LEG: f64 = 0.85;
 const HIP: DVec3 = DVec3::new(0.1, 0.0, 0.0);
 const SHOULDER: DVec3 = DVec3::new(0.24, 0.0, 0.41);
@@ -34,11 +38,11 @@ impl Gait {
     /// The pose comes exactly to rest, so that progressive refinement of the frame can begin.
     pub fn step(&mut self, body: &CharacterController) {
         let velocity = body.velocity.truncate();
-        let is_grounded = body.floor.is_some_and(|floor| !floor.is_steep);
+        let is_grounded = body.floor.is_some_and(|floor| !floor.is_steep) && !body.is_thrown();
         let towards = |value: f64, goal: f64, rate: f64| {
             value + (goal - value).clamp(-rate * STEP_SECONDS, rate * STEP_SECONDS)
         };
-        if velocity.length() > 0.1 * WALK_SPEED {
+        if velocity.length() > MIN_TURNING_SPEED && !body.is_thrown() {
             let turn = (velocity.to_angle() - FRAC_PI_2 - self.heading + PI).rem_euclid(TAU) - PI;
             self.heading = towards(self.heading, self.heading + turn, TURN_PER_SECOND);
         }
@@ -47,7 +51,7 @@ impl Gait {
         self.phase = (self.phase + TAU * velocity.length() * STEP_SECONDS / (1.2 + 2.4 * self.pace)) % TAU;
     }
 
-    pub fn limbs(&self, feet: DVec3) -> Vec<PropInstance> {
+    pub fn limbs(&self, feet: DVec3, team: Option<Colour>) -> Vec<PropInstance> {
         let swing = self.phase.sin() * 0.95 * self.pace.sqrt();
         let facing = DQuat::from_rotation_z(self.heading);
         let bounce = 0.45 * (swing.cos() - 1.0) * (1.0 - self.flight);
@@ -62,14 +66,14 @@ impl Gait {
                 * DQuat::from_rotation_x(forwards)
                 * DQuat::from_rotation_y(-outwards * offset.x.signum());
             PropInstance::new(
-                limb.model(),
+                limb.model(team),
                 PropTransform { position: torso.local_to_world(offset), rotation, scale: 1.0 },
             )
         };
         let left = DVec3::new(-1.0, 1.0, 1.0);
         let spread = 0.16.lerp(1.1, self.flight);
         vec![
-            PropInstance::new(CharacterPart::Body.model(), torso),
+            PropInstance::new(CharacterPart::Body.model(team), torso),
             joint(CharacterPart::Leg, HIP, swing.lerp(0.7, self.flight), 0.03),
             joint(CharacterPart::Leg, HIP * left, (-swing).lerp(-0.5, self.flight), 0.03),
             joint(CharacterPart::Arm, SHOULDER * left, swing * (1.0 - self.flight), spread),

@@ -1,97 +1,85 @@
-//! The play-test: a character in a copy of the map, with its own camera and clock. It leaves the editor unchanged.
+//! The play-test: a round in a copy of the map, with its own camera and clock. It leaves the editor unchanged.
 
+mod autorun;
 mod body;
+mod bot;
 mod collision;
 mod controls;
+mod fighter;
 mod follow_camera;
 mod gait;
 mod round;
+mod safe_ground;
+mod spells;
 
-use body::{MoveInput, RUN_SPEED, STEP_SECONDS, WALK_SPEED};
-use collision::CollisionWorld;
-use follow_camera::FollowCamera;
-use gait::Gait;
+use std::sync::Arc;
+
+use autorun::Autorun;
+use body::{MoveInput, STEP_SECONDS};
+use collision::Level;
+use fighter::DeathCause;
+use follow_camera::{FollowCamera, PlayCamera};
 use glam::{DVec2, DVec3};
-use round::{DeathCause, Round};
+use round::Round;
+use spells::{Bolt, Spell};
 
-use crate::lava::Kind;
+use super::format_time;
+use super::waker::Waker;
+use crate::lava::ShapeId;
 use crate::render::Character;
-use crate::view::{ActiveRegion, Camera, PropInstances, Ray, ResidentTiles};
-use crate::world::Contents;
+use crate::view::{ActiveRegion, Camera, Ray};
+use crate::world::{Contents, Phase, PlacedMarker, PlaySettings};
 
 /// The active region is kept around where the character will be this much later.
 const LOOKAHEAD_SECONDS: f64 = 8.0;
 const MESSAGE_SECONDS: f64 = 3.5;
 /// On a shorter boom the character is hidden, because the camera would be inside its hat.
 const MIN_BOOM_TO_SHOW: f64 = 0.7;
-/// A goal counts as reached within this many metres.
-const ARRIVAL_DISTANCE: f64 = 0.4;
-/// The character gives up its goal after being stuck for this long.
-const STUCK_TIMEOUT_SECONDS: f64 = 1.0;
 
 pub(crate) struct PlayTest {
     /// The spell that the next click casts.
-    pub armed: Option<Kind>,
+    pub armed: Option<Spell>,
     round: Round,
     camera_rig: FollowCamera,
-    gait: Gait,
     character: Character,
-    /// Where a click has sent the character.
-    goal: Option<DVec2>,
-    stuck_seconds: f64,
+    autorun: Autorun,
     wants_jump: bool,
-    /// The feet one timestep ago, to interpolate from.
-    previous: DVec3,
     /// The fixed timestep's accumulator: the time since the last step.
     accumulator: f64,
     is_moving: bool,
     message: Option<(String, f64)>,
+    /// The phase that was last announced.
+    announced: Option<ShapeId>,
+    /// The seconds for which the round has been won.
+    won_seconds: f64,
     /// The editor's active region, which is restored afterwards.
     editor_region: ActiveRegion,
 }
 
-fn collision_world<'a>(
-    position: DVec3,
-    radius: f64,
-    terrain: &'a ResidentTiles,
-    props: &'a PropInstances,
-    contents: &Contents,
-) -> CollisionWorld<'a> {
-    let least_level = f64::from(contents.header.slope_limit).to_radians().cos() - 1e-9;
-    CollisionWorld {
-        ground: terrain.ground(),
-        props: props.near(position, radius).collect(),
-        min_normal_z: least_level,
-    }
-}
-
 impl PlayTest {
-    fn new(round: Round, camera_rig: FollowCamera, editor_region: ActiveRegion) -> Self {
-        let feet = round.body.feet;
-        let gait = Gait::facing(camera_rig.camera.yaw);
+    fn new(round: Round, camera_rig: FollowCamera, editor_region: ActiveRegion, wake: Waker) -> Self {
         Self {
             armed: None,
-            character: Character { feet, limbs: gait.limbs(feet), sky_visibility: 1.0 },
+            character: Character { feet: round.player.body.feet, limbs: Vec::new(), sky_visibility: 1.0 },
             round,
             camera_rig,
-            gait,
-            goal: None,
-            stuck_seconds: 0.0,
+            autorun: Autorun::new(wake),
             wants_jump: false,
-            previous: feet,
             accumulator: 0.0,
             is_moving: true,
             message: None,
+            announced: None,
+            won_seconds: 0.0,
             editor_region,
         }
     }
 
     pub fn feet(&self) -> DVec3 {
-        self.round.body.feet
+        self.round.player.body.feet
     }
 
     pub fn is_on_ground(&self) -> bool {
-        self.round.body.floor.is_some_and(|floor| floor.is_ground)
+        self.round.player.body.floor.is_some_and(|floor| floor.is_ground)
     }
 
     pub fn seconds(&self) -> f64 {
@@ -100,18 +88,36 @@ impl PlayTest {
 
     /// From 1 down to 0.
     pub fn health(&self) -> f64 {
-        self.round.health
+        self.round.player.health
     }
 
     pub fn is_burning(&self) -> bool {
-        self.round.is_burning
+        self.round.player.is_burning
     }
 
-    pub fn is_top_down(&self) -> bool {
-        self.camera_rig.is_top_down
+    pub fn camera_mode(&self) -> PlayCamera {
+        self.camera_rig.mode
     }
 
-    /// What has just happened to the character.
+    pub fn settings(&self) -> PlaySettings {
+        self.contents().arena.play
+    }
+
+    pub fn phase(&self) -> Option<&Phase> {
+        self.contents().arena.phase_at(self.seconds())
+    }
+
+    /// The zones that the player stands in.
+    pub fn zones(&self) -> impl Iterator<Item = &PlacedMarker> {
+        self.contents().zones_at(self.feet().truncate())
+    }
+
+    /// How many bots are still against the player, in a round that has any.
+    pub fn opponents(&self) -> Option<usize> {
+        self.round.has_opponents.then(|| self.round.opponents())
+    }
+
+    /// What has just happened.
     pub fn message(&self) -> Option<&str> {
         self.message.as_ref().map(|(text, _)| text.as_str())
     }
@@ -128,88 +134,116 @@ impl PlayTest {
         &self.round.contents
     }
 
-    pub(super) fn character(&self) -> Option<&Character> {
-        (self.camera_rig.boom > MIN_BOOM_TO_SHOW).then_some(&self.character)
+    pub(super) fn character(&self) -> &Character {
+        &self.character
     }
 
     pub(super) fn focus(&self) -> DVec2 {
-        (self.feet() + self.round.body.velocity * LOOKAHEAD_SECONDS).truncate()
+        (self.feet() + self.round.player.body.velocity * LOOKAHEAD_SECONDS).truncate()
     }
 
     /// `keys` is right and forwards, relative to the camera. Any key cancels a clicked goal.
     fn move_input(&mut self, keys: DVec2, runs: bool) -> MoveInput {
-        let body = &self.round.body;
-        let jumps = std::mem::take(&mut self.wants_jump);
-        self.stuck_seconds = if self.goal.is_some() && body.velocity.length() < 0.5 {
-            self.stuck_seconds + STEP_SECONDS
-        } else {
-            0.0
-        };
-        self.goal.take_if(|goal| {
-            keys != DVec2::ZERO
-                || goal.distance(body.feet.truncate()) < ARRIVAL_DISTANCE
-                || self.stuck_seconds > STUCK_TIMEOUT_SECONDS
-        });
-        let velocity = match self.goal {
-            Some(goal) => (4.0 * (goal - body.feet.truncate())).clamp_length_max(RUN_SPEED),
-            None => {
-                self.camera().right().truncate().rotate(keys.normalize_or_zero())
-                    * if runs { RUN_SPEED } else { WALK_SPEED }
-            }
-        };
-        MoveInput { velocity, jumps }
+        let PlaySettings { walk_speed, run_speed, jump_height, .. } = self.settings();
+        if keys != DVec2::ZERO {
+            self.autorun.stop();
+        }
+        let speed = f64::from(if runs { run_speed } else { walk_speed });
+        let steered = self.camera().right().truncate().rotate(keys.normalize_or_zero()) * speed;
+        MoveInput {
+            velocity: self.autorun.velocity(&self.round.player.body, run_speed.into()).unwrap_or(steered),
+            jump: std::mem::take(&mut self.wants_jump).then_some(jump_height.into()),
+        }
     }
 
-    fn respawn(&mut self, cause: Option<DeathCause>, terrain: &ResidentTiles, props: &PropInstances) {
-        let when = super::format_time(self.seconds().floor());
-        let world = collision_world(self.feet(), f64::MAX, terrain, props, self.contents());
-        let again = if self.round.respawn(&world) { " The round begins again." } else { "" };
-        let text = cause.map(|cause| {
-            if cause == DeathCause::Burnt {
-                format!("Burnt at {when}.{again}")
-            } else {
-                format!("Fell off the land.{again}")
-            }
-        });
-        self.previous = self.feet();
-        self.goal = None;
-        self.message = text.map(|text| (text, MESSAGE_SECONDS));
+    fn say(&mut self, text: String) {
+        self.message = Some((text, MESSAGE_SECONDS));
+    }
+
+    /// The map's settings can be tuned while it is played.
+    fn follow_settings(&mut self, settings: PlaySettings, level: Level) {
+        let old = self.settings();
+        if settings != old {
+            Arc::make_mut(&mut self.round.contents.arena).play = settings;
+        }
+        if settings.bots != old.bots {
+            self.round.place_bots(level);
+        }
+    }
+
+    /// A round with opponents begins again. Without any the clock runs on, while there is safe ground.
+    fn respawn(&mut self, cause: Option<DeathCause>, level: Level) {
+        let when = format_time(self.seconds().floor());
+        let restarts = self.round.has_opponents || !self.round.respawn(level);
+        if restarts {
+            self.round.restart(level);
+            self.announced = self.phase().map(|phase| phase.id);
+        }
+        let again = if restarts { " The round begins again." } else { "" };
+        match cause {
+            Some(DeathCause::Burnt) => self.say(format!("Burnt at {when}.{again}")),
+            Some(DeathCause::Fell) => self.say(format!("Fell off the land.{again}")),
+            None => self.message = None,
+        }
+        self.autorun.stop();
+    }
+
+    fn announce(&mut self, level: Level) {
+        let phase = self.phase().map(|phase| (phase.id, phase.name.clone()));
+        if std::mem::replace(&mut self.announced, phase.as_ref().map(|phase| phase.0)) != self.announced
+            && let Some((_, name)) = phase
+        {
+            self.say(name);
+        }
+        let is_won = self.opponents() == Some(0);
+        if is_won && self.won_seconds == 0.0 {
+            self.say(format!("You win, at {}.", format_time(self.seconds().floor())));
+        }
+        self.won_seconds = if is_won { self.won_seconds + STEP_SECONDS } else { 0.0 };
+        if self.won_seconds > MESSAGE_SECONDS {
+            self.respawn(None, level);
+        }
+    }
+
+    /// How far the frame lies between the last timestep and the next.
+    fn step_fraction(&self) -> f64 {
+        self.accumulator / STEP_SECONDS
     }
 
     /// Runs as many timesteps as fit in `elapsed`. The simulation pauses while a tile that it needs is not loaded.
-    fn advance(
-        &mut self,
-        elapsed: f64,
-        keys: DVec2,
-        runs: bool,
-        terrain: &ResidentTiles,
-        props: &PropInstances,
-    ) {
+    fn advance(&mut self, elapsed: f64, keys: DVec2, runs: bool, level: Level) {
         let before = (self.character.clone(), self.camera_rig.camera);
         self.accumulator += elapsed;
         while self.accumulator >= STEP_SECONDS {
             let input = self.move_input(keys, runs);
-            let world = collision_world(self.feet(), 3.0, terrain, props, self.contents());
-            self.previous = self.feet();
             self.accumulator -= STEP_SECONDS;
-            if let Ok(Some(cause)) = self.round.step(input, &world) {
-                self.respawn(Some(cause), terrain, props);
+            if let Ok(Some(cause)) = self.round.step(input, level) {
+                self.respawn(Some(cause), level);
             }
-            self.gait.step(&self.round.body);
+            self.announce(level);
         }
         self.message =
             self.message.take().map(|(text, left)| (text, left - elapsed)).filter(|(_, left)| *left > 0.0);
-        let feet = self.previous + (self.feet() - self.previous) * (self.accumulator / STEP_SECONDS);
-        let world = collision_world(feet, FollowCamera::MAX_BOOM + 3.0, terrain, props, self.contents());
+        let fraction = self.step_fraction();
+        let Round { player, bots, bolts, .. } = &self.round;
+        let feet = player.feet_at(fraction);
+        let world = level.near(feet, FollowCamera::MAX_BOOM + 3.0);
         // The camera also waits for missing tiles.
-        let _ = self.camera_rig.follow(feet, self.round.body.side, &world, elapsed);
-        let is_roofed = self.round.body.side.leads_inside()
+        let _ = self.camera_rig.follow(feet, player.body.side, &world, elapsed);
+        let is_roofed = player.body.side.leads_inside()
             && world.hit(Ray { origin: feet + DVec3::Z, direction: DVec3::Z }, 12.0).is_some();
         let change = (if is_roofed { 0.75 } else { 1.0 } - self.character.sky_visibility)
             .clamp(-elapsed as f32, elapsed as f32);
+        let shown = (self.camera_rig.boom > MIN_BOOM_TO_SHOW)
+            .then_some(player)
+            .into_iter()
+            .chain(bots.iter().map(|bot| &bot.fighter));
         self.character = Character {
             feet,
-            limbs: self.gait.limbs(feet),
+            limbs: shown
+                .flat_map(|fighter| fighter.limbs(fraction))
+                .chain(bolts.iter().map(Bolt::instance))
+                .collect(),
             sky_visibility: self.character.sky_visibility + change,
         };
         self.is_moving = before != (self.character.clone(), self.camera_rig.camera);

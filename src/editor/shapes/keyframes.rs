@@ -4,15 +4,11 @@ use std::collections::BTreeMap;
 
 use glam::{DVec2, Vec2};
 
-use super::{reshape, selecting};
+use super::{reshape, selecting, transform};
 use crate::edit::Edit;
 use crate::editor::ToolContext;
 use crate::editor::context::to_tick;
-use crate::lava::{Ease, Keyframe, KeyframeChannel, Kind, Shape};
-
-/// The scale of an arena that has closed in.
-const CLOSED_SCALE: f64 = 0.25;
-const SPREAD_SECONDS: f64 = 40.0;
+use crate::lava::{Ease, Keyframe, KeyframeChannel, Shape};
 
 /// Adds a key, replacing any at the same time.
 fn insert_key(keys: &mut Vec<Keyframe>, key: Keyframe) {
@@ -20,10 +16,23 @@ fn insert_key(keys: &mut Vec<Keyframe>, key: Keyframe) {
     keys.push(key);
 }
 
+/// Where on a shape's keys the playhead lies. The end of a cycle is told from its start, so that it can be keyed.
+pub(crate) fn key_time(shape: &Shape, seconds: f64) -> f64 {
+    let Some(period) = shape.repeat else { return seconds };
+    let in_cycle = to_tick(shape.cycle_time(seconds));
+    if in_cycle == 0.0 && seconds > 0.0 { period.into() } else { in_cycle }
+}
+
+/// The value that a key at the playhead would start with.
+pub(crate) fn value_at(shape: &Shape, channel: KeyframeChannel, seconds: f64) -> DVec2 {
+    shape.evaluate_in_cycle(channel, key_time(shape, seconds))
+}
+
 /// Sets a key. An empty track also gets one at the start, so that the change is animated.
 pub(crate) fn set_key(shape: &mut Shape, channel: KeyframeChannel, seconds: f64, value: DVec2) {
-    let start = shape.appears.unwrap_or(0.0);
-    let seconds = seconds as f32;
+    let start =
+        shape.appears.filter(|_| shape.repeat.is_none() || shape.has_repeating_lifetime()).unwrap_or(0.0);
+    let seconds = key_time(shape, seconds) as f32;
     shape.edit_keyframes(channel, |keys| {
         if keys.is_empty() && seconds > start {
             keys.push(Keyframe(start, channel.default_value(), Ease::Linear));
@@ -37,7 +46,7 @@ fn has_channel(shape: &Shape, channel: KeyframeChannel) -> bool {
     match channel {
         KeyframeChannel::Rise => shape.level.is_some(),
         KeyframeChannel::Pull(point) => usize::from(point) < shape.radii.len(),
-        KeyframeChannel::Scale | KeyframeChannel::Shift => true,
+        KeyframeChannel::Scale | KeyframeChannel::Shift | KeyframeChannel::Turn => true,
     }
 }
 
@@ -53,9 +62,8 @@ fn points_of(channels: impl Iterator<Item = KeyframeChannel>) -> Vec<usize> {
 pub(crate) fn tracks(cx: &ToolContext) -> BTreeMap<KeyframeChannel, Vec<Keyframe>> {
     let mut lanes: BTreeMap<KeyframeChannel, Vec<Keyframe>> = BTreeMap::new();
     for shape in selecting::selected(cx).iter().rev().map(|placed| &placed.shape) {
-        let default_channels = [KeyframeChannel::Scale, KeyframeChannel::Shift, KeyframeChannel::Rise]
-            .into_iter()
-            .filter(|&channel| has_channel(shape, channel));
+        let default_channels =
+            KeyframeChannel::OF_WHOLE_SHAPE.into_iter().filter(|&channel| has_channel(shape, channel));
         for (channel, keys) in default_channels.map(|channel| (channel, Vec::new())).chain(shape.tracks()) {
             let lane = lanes.entry(channel).or_default();
             for key in keys {
@@ -70,12 +78,19 @@ pub(crate) fn tracks(cx: &ToolContext) -> BTreeMap<KeyframeChannel, Vec<Keyframe
 /// Adds a key with the value that the track already has at that time.
 pub(crate) fn add(cx: &mut ToolContext, channel: KeyframeChannel, seconds: f64) {
     let seconds = to_tick(seconds);
+    let pivot = transform::turn_pivot(cx);
     cx.map.apply_if_some(reshape::edit(cx, &points_of([channel].into_iter()), |shape| {
+        if channel == KeyframeChannel::Turn {
+            transform::adopt_pivot(shape, pivot, seconds);
+        }
         if has_channel(shape, channel) {
-            set_key(shape, channel, seconds, shape.evaluate(channel, seconds));
+            set_key(shape, channel, seconds, value_at(shape, channel, seconds));
         }
     }));
-    let keyframes = vec![(channel, seconds as f32)];
+    let keyframes = selecting::selected(cx)
+        .iter()
+        .map(|placed| (channel, key_time(&placed.shape, seconds) as f32))
+        .collect();
     cx.selection.set_keyframes(keyframes);
 }
 
@@ -105,12 +120,14 @@ pub(crate) fn dragged_time(cx: &ToolContext, key: f32, seconds: f64) -> f32 {
 
 /// Shows the selected keys moved, or copies of them.
 pub(crate) fn drag(cx: &mut ToolContext, seconds: f64, copies: bool) {
+    cx.timeline.key_offset = seconds;
     cx.map.preview(edit_selected(cx, |key| {
         copies.then_some(key).into_iter().chain([Keyframe(dragged_time(cx, key.0, seconds), key.1, key.2)])
     }));
 }
 
-pub(crate) fn finish_drag(cx: &mut ToolContext, seconds: f64) {
+pub(crate) fn finish_drag(cx: &mut ToolContext) {
+    let seconds = std::mem::take(&mut cx.timeline.key_offset);
     cx.map.apply_preview();
     let keyframes = cx
         .selection
@@ -143,7 +160,15 @@ pub(crate) fn delete_selected(cx: &mut ToolContext) {
 pub(crate) fn selected_keys(cx: &ToolContext) -> Vec<(KeyframeChannel, Keyframe)> {
     let keys =
         tracks(cx).into_iter().flat_map(|(channel, keys)| keys.into_iter().map(move |key| (channel, key)));
-    keys.filter(|(channel, key)| cx.selection.keyframes().contains(&(*channel, key.0))).collect()
+    keys.filter(|(channel, key)| is_selected(cx, *channel, key.0)).collect()
+}
+
+/// Whether the key that is shown at this time is selected. A drag may have moved it there.
+pub(crate) fn is_selected(cx: &ToolContext, channel: KeyframeChannel, seconds: f32) -> bool {
+    let is_there = |&(other, key): &(_, f32)| {
+        other == channel && dragged_time(cx, key, cx.timeline.key_offset) == seconds
+    };
+    cx.selection.keyframes().iter().any(is_there)
 }
 
 pub(crate) fn copy(cx: &mut ToolContext) {
@@ -157,8 +182,10 @@ pub(crate) fn copy(cx: &mut ToolContext) {
 
 /// Pastes the copied keys at the playhead, into whichever shapes are selected.
 pub(crate) fn paste(cx: &mut ToolContext) {
+    let playhead = cx.timeline.seconds;
+    let start = selecting::selected(cx).first().map_or(playhead, |placed| placed.shape.cycle_time(playhead));
     let at_playhead = |&(channel, Keyframe(after, value, ease)): &(KeyframeChannel, Keyframe)| {
-        (channel, Keyframe(to_tick(cx.timeline.seconds + f64::from(after)) as f32, value, ease))
+        (channel, Keyframe(to_tick(start + f64::from(after)) as f32, value, ease))
     };
     let pasted: Vec<(KeyframeChannel, Keyframe)> = cx.timeline.copied.iter().map(at_playhead).collect();
     cx.map.apply_if_some(reshape::edit(cx, &points_of(pasted.iter().map(|key| key.0)), |shape| {
@@ -172,61 +199,28 @@ pub(crate) fn paste(cx: &mut ToolContext) {
     cx.selection.set_keyframes(keyframes);
 }
 
-pub(crate) fn selects_an_arena(cx: &ToolContext) -> bool {
-    selecting::selected(cx).iter().any(|placed| placed.shape.kind == Kind::Arena)
-}
-
-/// Replaces the scale keys: an arena closes in, and anything else spreads.
-pub(crate) fn animate(cx: &mut ToolContext) {
-    if selects_an_arena(cx) {
-        close_in(cx);
+/// Changes how often a shape repeats. A whole turn is stretched, so that a rotor changes speed. Other keys keep their
+/// times if they still fit, so that an eruption keeps its length.
+pub(crate) fn set_repeat(shape: &mut Shape, repeat: Option<f32>) {
+    let has_repeating_lifetime = shape.has_repeating_lifetime();
+    let (Some(old), Some(new)) = (std::mem::replace(&mut shape.repeat, repeat), repeat) else { return };
+    let lifetime = [shape.appears, shape.ends].into_iter().flatten().filter(|_| has_repeating_lifetime);
+    let times = Vec::from_iter(shape.tracks().flat_map(|(_, keys)| keys).map(|key| key.0).chain(lifetime));
+    let [first, last] = [f32::min, f32::max].map(|pick| times.iter().copied().reduce(pick).unwrap_or(0.0));
+    let (earlier, factor) = if shape.turn.0.last().is_some_and(|key| key.0 == old) {
+        (0.0, f64::from(new) / f64::from(old))
     } else {
-        spread_out(cx);
-    }
-    cx.selection.set_keyframes(Vec::new());
-}
-
-/// Shrinks the selection over the whole timeline. The pieces of an arena's group move in with it.
-fn close_in(cx: &mut ToolContext) {
-    let length = cx.timeline_length() as f32;
-    let pivot = reshape::pivot(cx, &reshape::editable(cx));
-    cx.map.apply_if_some(reshape::edit(cx, &[], |shape| {
-        let track = |channel: KeyframeChannel, last: DVec2| {
-            vec![
-                Keyframe(0.0, channel.default_value(), Ease::Linear),
-                Keyframe(length, last.as_vec2(), Ease::Linear),
-            ]
-        };
-        if shape.kind != Kind::Arena {
-            let inwards = (pivot - shape.centre) * (1.0 - CLOSED_SCALE);
-            shape.edit_keyframes(KeyframeChannel::Shift, |keys| {
-                *keys = track(KeyframeChannel::Shift, inwards)
-            });
-        }
-        shape.edit_keyframes(KeyframeChannel::Scale, |keys| {
-            *keys = track(KeyframeChannel::Scale, DVec2::X * CLOSED_SCALE)
-        });
-    }));
-}
-
-/// Grows the selection from the playhead on, and moves the playhead to where it is full size. The pieces of a group
-/// grow one after another, so a stream flows in the direction that it was drawn.
-fn spread_out(cx: &mut ToolContext) {
-    let length = cx.timeline_length();
-    let start = to_tick(cx.timeline.seconds.min(length - SPREAD_SECONDS / 4.0)).max(0.0);
-    let span = SPREAD_SECONDS.min(length - start);
-    let rows = selecting::selected_rows(cx);
-    let index_in_group = |shape: &Shape| {
-        rows.iter().find_map(|row| Some((row.iter().position(|placed| placed.shape == *shape)?, row.len())))
+        let earlier = (last - new).min(first).max(0.0);
+        (earlier, f64::from(new / (last - earlier).max(new)))
     };
-    let edit = reshape::edit(cx, &[], |shape| {
-        let (index, count) = index_in_group(shape).unwrap_or((0, 1));
-        let [from, to] =
-            [index, index + 2].map(|step| to_tick(start + span * step as f64 / (count + 1) as f64) as f32);
-        shape.edit_keyframes(KeyframeChannel::Scale, |keys| {
-            *keys = vec![Keyframe(from, Vec2::ZERO, Ease::Out), Keyframe(to, Vec2::X, Ease::Linear)]
+    let retimed = |seconds: f32| ((f64::from(seconds - earlier) * factor * 1000.0).round() / 1000.0) as f32;
+    for (channel, keys) in Vec::from_iter(shape.tracks()) {
+        shape.edit_keyframes(channel, |new| {
+            new.clear();
+            keys.iter().for_each(|key| insert_key(new, Keyframe(retimed(key.0), key.1, key.2)));
         });
-    });
-    cx.map.apply_if_some(edit);
-    cx.timeline.seconds = start + span;
+    }
+    if has_repeating_lifetime {
+        (shape.appears, shape.ends) = (shape.appears.map(retimed), shape.ends.map(retimed));
+    }
 }

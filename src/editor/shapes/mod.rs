@@ -3,12 +3,15 @@
 pub(crate) mod keyframes;
 mod onion_skin;
 mod outlines;
+pub(crate) mod presets;
 pub(crate) mod reshape;
 mod selecting;
+pub(crate) mod transform;
 
 pub(crate) use outlines::draw;
 pub(crate) use selecting::{
-    activate, bounds, rows, select, select_all, select_in_box, selected, selected_rows, toggle, under_pointer,
+    activate, bounds, rows, rows_of, select, select_all, select_in_box, selected, selected_rows, toggle,
+    under_pointer,
 };
 
 use super::commands::ToolAction;
@@ -30,6 +33,9 @@ pub(crate) fn command<T>(command: Command, cx: &ToolContext) -> Option<ToolActio
         Command::Reroll => action(reshape::reroll).enabled_if(
             any_editable() && reshape::editable(cx).iter().all(|placed| placed.label.group.is_none()),
         ),
+        Command::MakeCopies => {
+            action(reshape::add_missing_copies).enabled_if(!reshape::missing_copies(cx).is_empty())
+        }
         Command::Duplicate => action(reshape::duplicate).enabled_if(any_selected()),
         Command::BringForward => action(|cx| reshape::restack_by_one(cx, true)).enabled_if(any_selected()),
         Command::SendBackward => action(|cx| reshape::restack_by_one(cx, false)).enabled_if(any_selected()),
@@ -37,7 +43,7 @@ pub(crate) fn command<T>(command: Command, cx: &ToolContext) -> Option<ToolActio
             .enabled_if(selected_rows(cx).len() > 1),
         Command::Ungroup => action(|cx| cx.map.apply(Edit::UngroupLava(selected_ids(cx))))
             .enabled_if(selected(cx).iter().any(|placed| placed.label.group.is_some())),
-        Command::Animate => action(keyframes::animate).enabled_if(any_editable()),
+        Command::Animate => action(presets::animate).enabled_if(any_editable()),
         Command::CopyKeys => action(keyframes::copy).enabled_if(!keyframes::selected_keys(cx).is_empty()),
         Command::PasteKeys => {
             action(keyframes::paste).enabled_if(!cx.timeline.copied.is_empty() && any_editable())

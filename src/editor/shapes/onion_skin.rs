@@ -21,7 +21,10 @@ pub(crate) fn draw(cx: &ToolContext, overlay: &mut Overlay) {
     let now = cx.timeline.seconds;
     let length = cx.timeline_length();
     let changes = |placed: &&PlacedShape| {
-        cx.timeline.shows_onion_skin && !placed.label.hidden && placed.shape.event_times().next().is_some()
+        cx.timeline.shows_onion_skin
+            && !placed.label.hidden
+            && placed.shape.repeat.is_none()
+            && placed.shape.event_times().next().is_some()
     };
     let mut shapes: Vec<&PlacedShape> = cx.map.contents().lava.iter().filter(changes).collect();
     shapes.sort_by_key(|placed| (!cx.selection.has_shape(placed.id), placed.shape.kind != Kind::Arena));
@@ -33,7 +36,7 @@ pub(crate) fn draw(cx: &ToolContext, overlay: &mut Overlay) {
         let state = |seconds| {
             let pose = placed.shape.pose(seconds);
             (placed.shape.exists_at(seconds) && pose.scale > 0.0)
-                .then(|| (pose.centre, pose.scale, placed.outline(seconds)))
+                .then(|| (pose.centre, pose.scale, pose.heading, placed.outline(seconds)))
         };
         let mut last = state(now);
         for &seconds in &times {
@@ -109,7 +112,7 @@ pub(super) fn shore(cx: &ToolContext, placed: &PlacedShape, seconds: f64) -> Scr
     if placed.label.group.is_none() {
         return projector.shape_outline(placed, seconds);
     }
-    let pose = placed.shape.pose(seconds);
+    let pose = placed.shape.visible_pose(seconds);
     let bounds = placed.outline_bounds(seconds, seconds);
     let touches = |other: &&PlacedShape| {
         other.label.group == placed.label.group

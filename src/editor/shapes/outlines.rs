@@ -8,9 +8,8 @@ use crate::lava::ShapeId;
 /// With more shapes than this, the outlines of those not selected would hide the lava.
 const MAX_OUTLINES: usize = 300;
 
-/// Draws the symmetry's guides, the onion skin and the selected outlines. A tool that `is_picking` gets the others too.
+/// Draws the onion skin and the selected outlines. A tool that `is_picking` gets the others too.
 pub(crate) fn draw(cx: &ToolContext, is_picking: bool, hovered: Option<ShapeId>, overlay: &mut Overlay) {
-    cx.symmetry.draw_guides(cx.projector(), overlay);
     onion_skin::draw(cx, overlay);
     let shapes = &cx.map.contents().lava;
     let seconds = cx.timeline.seconds;
@@ -28,6 +27,8 @@ pub(crate) fn draw(cx: &ToolContext, is_picking: bool, hovered: Option<ShapeId>,
             || (hovered_group.is_some() && hovered_group == placed.label.group)
         {
             LineStyle::HoveredOutline
+        } else if count <= MAX_OUTLINES && placed.shape.is_dormant(seconds) {
+            LineStyle::Ghost
         } else if is_picking
             && count <= MAX_OUTLINES
             && !placed.label.locked

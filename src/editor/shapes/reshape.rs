@@ -7,9 +7,10 @@ use glam::DVec2;
 
 use super::selecting;
 use crate::edit::{AddLava, DEFAULT_ROUGHNESS, Edit};
-use crate::editor::ToolContext;
 use crate::editor::context::ShapeSelection;
-use crate::lava::{Area, Kind, Outline, PlacedShape, Shape, ShapeId, Symmetry, SymmetryCopy};
+use crate::editor::outliner::OutlinerRow;
+use crate::editor::{ToolContext, outliner};
+use crate::lava::{Area, Kind, PlacedShape, Shape, ShapeId, Symmetry, SymmetryCopy};
 
 /// Below this roughness a shape is a circle, with no variation to amplify.
 const MIN_ROUGHNESS: f32 = 0.02;
@@ -26,6 +27,14 @@ pub(crate) fn editable(cx: &ToolContext) -> Vec<&PlacedShape> {
     editable
 }
 
+/// A rotor's blades may lie where each other's copies would, but they move as one thing.
+fn is_of_same_rotor(one: &PlacedShape, other: &PlacedShape) -> bool {
+    one.label.group.is_some()
+        && one.label.group == other.label.group
+        && one.shape.pivot.is_some()
+        && one.shape.pivot == other.shape.pivot
+}
+
 /// The shapes that are symmetry copies of this one, each with the transform that leads to it.
 fn symmetry_copies(cx: &ToolContext, placed: &PlacedShape) -> Vec<(SymmetryCopy, ShapeId)> {
     let find_copy = |transform: SymmetryCopy| {
@@ -33,15 +42,13 @@ fn symmetry_copies(cx: &ToolContext, placed: &PlacedShape) -> Vec<(SymmetryCopy,
         if wanted.has_same_outline(&placed.shape) {
             return None;
         }
-        let mut others = cx
-            .map
-            .contents_without_preview()
-            .lava
-            .iter()
-            .filter(|other| other.id != placed.id && !other.label.locked);
+        let mut others =
+            cx.map.contents_without_preview().lava.iter().filter(|other| {
+                other.id != placed.id && !other.label.locked && !is_of_same_rotor(placed, other)
+            });
         others.find(|other| other.shape.has_same_outline(&wanted)).map(|other| (transform, other.id))
     };
-    cx.symmetry.get().into_iter().flat_map(Symmetry::copies).filter_map(find_copy).collect()
+    cx.symmetry().into_iter().flat_map(Symmetry::copies).filter_map(find_copy).collect()
 }
 
 /// The edit that applies `change` to the selection. `leaders` are the control points that it moves; their symmetry
@@ -54,7 +61,7 @@ pub(crate) fn edit(cx: &ToolContext, leaders: &[usize], change: impl Fn(&mut Sha
         }
         let mut shape = placed.shape.clone();
         change(&mut shape);
-        if let Some(symmetry) = cx.symmetry.get().filter(|symmetry| symmetry.is_symmetric(&placed.shape)) {
+        if let Some(symmetry) = cx.symmetry().filter(|symmetry| symmetry.is_symmetric(&placed.shape)) {
             symmetry.symmetrise_from(&mut shape, leaders);
         }
         for (transform, copy_id) in symmetry_copies(cx, placed) {
@@ -66,8 +73,9 @@ pub(crate) fn edit(cx: &ToolContext, leaders: &[usize], change: impl Fn(&mut Sha
         let before = &cx.map.contents_without_preview().lava.get(id)?.shape;
         // Rounding keeps a recorded script readable. The worker reports a shape that is past a limit.
         let shape = shape.clone().normalised().unwrap_or(shape);
-        let only_moves = shape == Shape { centre: shape.centre, ..before.clone() };
-        if !only_moves {
+        let mut only_moved = before.clone();
+        only_moved.move_to(shape.centre);
+        if shape != only_moved {
             Some(Edit::SetLava { id, shape })
         } else if shape.centre != before.centre {
             Some(Edit::MoveLava { id, to: shape.centre })
@@ -87,60 +95,94 @@ pub(crate) fn preview(cx: &mut ToolContext, change: impl Fn(&mut Shape)) {
 pub(crate) fn pivot(cx: &ToolContext, shapes: &[&PlacedShape]) -> DVec2 {
     let centre = |placed: &&PlacedShape| placed.shape.pose(cx.timeline.seconds).centre;
     let Area { min, max } = Area::from_points(shapes.iter().map(centre));
-    shapes.iter().find(|placed| placed.shape.kind == Kind::Arena).map_or(min.midpoint(max), centre)
+    // The middle of their bounds would wobble as they turn.
+    let middle = if shapes.iter().any(|placed| placed.shape.pivot.is_some()) {
+        shapes.iter().map(centre).sum::<DVec2>() / shapes.len() as f64
+    } else {
+        min.midpoint(max)
+    };
+    shapes.iter().find(|placed| placed.shape.kind == Kind::Arena).map_or(middle, centre)
 }
 
 pub(crate) fn set_roughness(cx: &mut ToolContext, roughness: f32) {
     preview(cx, |shape| {
+        let radius = shape.shore_radius();
         if shape.roughness() < MIN_ROUGHNESS {
             shape.randomise_radii(DEFAULT_ROUGHNESS, shape.radii.len() as u64);
         }
         shape.set_roughness(roughness);
+        shape.set_shore_radius(radius);
     });
 }
 
 pub(crate) fn set_point_count(cx: &mut ToolContext, wanted: usize) {
-    let symmetry = cx.symmetry.get();
+    let symmetry = cx.symmetry();
     preview(cx, |shape| {
         let own_symmetry = symmetry.filter(|symmetry| symmetry.is_symmetric(shape));
         // An outline of fewer points passes further inside them.
-        let area = Outline::of(shape, 0.0).area();
+        let radius = shape.shore_radius();
         shape.set_point_count(own_symmetry.map_or(wanted, |symmetry| symmetry.point_count(wanted)));
-        shape.size *= (area / Outline::of(shape, 0.0).area().max(f64::MIN_POSITIVE)).sqrt();
+        shape.set_shore_radius(radius);
     });
 }
 
 pub(crate) fn reroll(cx: &mut ToolContext) {
     let seed = cx.fresh_seed();
     cx.map.apply_if_some(edit(cx, &[], |shape| {
+        let radius = shape.shore_radius();
         let roughness = Some(shape.roughness())
             .filter(|&roughness| roughness >= MIN_ROUGHNESS)
             .unwrap_or(DEFAULT_ROUGHNESS);
         shape.randomise_radii(roughness, seed ^ shape.centre.element_sum().to_bits());
-        if let Some(symmetry) = cx.symmetry.get() {
+        if let Some(symmetry) = cx.symmetry() {
             symmetry.symmetrise_from(shape, &[]);
         }
         shape.set_roughness(roughness);
+        shape.set_shore_radius(radius);
     }));
 }
 
-/// The edits that add a shape or a group, and then each of its distinct symmetry copies.
-pub(crate) fn add_with_copies(cx: &ToolContext, added: AddLava) -> Vec<Edit> {
-    let mut copies = vec![added.clone()];
-    for transform in cx.symmetry.get().into_iter().flat_map(Symmetry::copies) {
-        let shapes: Vec<Shape> = added.shapes.iter().map(|shape| transform.transform_shape(shape)).collect();
-        if !copies
-            .iter()
-            .any(|copy| copy.shapes.iter().zip(&shapes).all(|(one, other)| one.has_same_outline(other)))
-        {
-            copies.push(AddLava { name: added.name.clone(), shapes });
+fn add_edit(name: &str, shapes: Vec<Shape>) -> Edit {
+    let rounded = |shape: Shape| shape.clone().normalised().unwrap_or(shape);
+    let name = if name == shapes[0].kind_name() { "" } else { name };
+    Edit::AddLava(AddLava { name: name.into(), shapes: shapes.into_iter().map(rounded).collect() })
+}
+
+/// A shape or a group, and then its distinct symmetry copies. A rotor on the centre comes round to everybody anyway.
+fn copies_of(cx: &ToolContext, shapes: &[Shape]) -> Vec<Vec<Shape>> {
+    let is_off_centre =
+        |symmetry: &Symmetry| shapes[0].pivot.is_none_or(|pivot| symmetry.copy_positions(pivot).len() > 1);
+    Symmetry::copy_shapes(cx.symmetry().filter(is_off_centre), shapes)
+}
+
+/// The edits that add a shape or a group with its symmetry copies. They share a name, which is numbered if it is taken.
+pub(crate) fn add_with_copies(cx: &ToolContext, name: &str, shapes: &[Shape]) -> Vec<Edit> {
+    let name =
+        outliner::fresh_name(name, cx.map.contents_without_preview().lava.iter().map(PlacedShape::name));
+    copies_of(cx, shapes).into_iter().map(|copy| add_edit(&name, copy)).collect()
+}
+
+/// The edits that add those symmetry copies of the selection that the map lacks.
+pub(super) fn missing_copies(cx: &ToolContext) -> Vec<Edit> {
+    /// This runs every frame, for the command's state.
+    const MAX_ROWS: usize = 32;
+    let rows = if cx.symmetry().is_some() { selecting::selected_rows(cx) } else { Vec::new() };
+    let mut added = Vec::<Shape>::new();
+    let mut edits = Vec::new();
+    for row in rows.iter().filter(|row| rows.len() <= MAX_ROWS && !row[0].label.locked) {
+        for copy in copies_of(cx, &Vec::from_iter(row.iter().map(|placed| placed.shape.clone()))) {
+            let mut others = cx.map.contents().lava.iter().map(|placed| &placed.shape).chain(&added);
+            if copy[0].kind != Kind::Arena && !others.any(|other| other.has_same_outline(&copy[0])) {
+                added.push(copy[0].clone());
+                edits.push(add_edit(row[0].name(), copy));
+            }
         }
     }
-    let rounded = |shape: Shape| shape.clone().normalised().unwrap_or(shape);
-    copies
-        .into_iter()
-        .map(|copy| Edit::AddLava(AddLava { shapes: copy.shapes.into_iter().map(rounded).collect(), ..copy }))
-        .collect()
+    edits
+}
+
+pub(super) fn add_missing_copies(cx: &mut ToolContext) {
+    cx.map.apply_if_some(Edit::together(missing_copies(cx)));
 }
 
 /// Makes the edits, and selects the first `count` of the shapes that they add.
@@ -159,9 +201,9 @@ pub(crate) fn duplicate(cx: &mut ToolContext) {
     let offset = cx.view.camera().right().truncate()
         * rows.iter().flatten().map(|placed| placed.shape.size).fold(2.0, f64::max).min(30.0);
     let copy = |row: &Vec<&PlacedShape>| {
-        let shapes =
-            row.iter().map(|placed| Shape { centre: placed.shape.centre + offset, ..placed.shape.clone() });
-        add_with_copies(cx, AddLava { name: row[0].label.name.clone(), shapes: shapes.collect() })
+        let mut shapes = Vec::from_iter(row.iter().map(|placed| placed.shape.clone()));
+        shapes.iter_mut().for_each(|shape| shape.move_to(shape.centre + offset));
+        add_with_copies(cx, row[0].name(), &shapes)
     };
     let (firsts, copies): (Vec<Edit>, Vec<Vec<Edit>>) =
         rows.iter().map(copy).map(|mut edits| (edits.remove(0), edits)).unzip();
@@ -183,26 +225,32 @@ pub(crate) fn delete(cx: &mut ToolContext) {
     cx.map.apply_if_some(Edit::together(editable_with_copies(cx).into_iter().map(Edit::RemoveLava)));
 }
 
-/// Moves the selection to just above a row of the list; past the last row is the bottom.
-pub(crate) fn restack(cx: &mut ToolContext, above_row: usize) {
-    let below =
-        selecting::rows(cx).into_iter().skip(above_row).find(|row| !cx.selection.has_shape(row[0].id));
-    let over = below.and_then(|row| row.last().map(|placed| placed.id));
-    cx.map.apply(Edit::OrderLava {
-        ids: selecting::selected(cx).iter().map(|placed| placed.id).collect(),
-        over,
-    });
+/// The selected shapes and their symmetry copies, from the bottom up.
+fn stacked_selection(cx: &ToolContext) -> Vec<ShapeId> {
+    let copies = editable_with_copies(cx);
+    let ids = cx.map.contents().lava.iter().map(|placed| placed.id);
+    ids.filter(|id| cx.selection.has_shape(*id) || copies.binary_search(id).is_ok()).collect()
+}
+
+/// Moves the selection to just above a shape, or above what lies under that if it is selected too. `None` is the bottom.
+pub(crate) fn restack(cx: &mut ToolContext, above: Option<ShapeId>) {
+    let ids = stacked_selection(cx);
+    let mut below =
+        cx.map.contents().lava.iter().rev().map(|placed| placed.id).skip_while(|&id| Some(id) != above);
+    let over = below.find(|id| !ids.contains(id));
+    drop(below);
+    cx.map.apply(Edit::OrderLava { ids, over });
 }
 
 pub(crate) fn restack_by_one(cx: &mut ToolContext, upwards: bool) {
-    let rows = selecting::rows(cx);
-    let is_selected = |row: &Vec<&PlacedShape>| cx.selection.has_shape(row[0].id);
+    let rows = outliner::shape_rows(cx.map.contents());
+    let is_selected = |row: &OutlinerRow| row.is_selected(&cx.selection);
     let row = if upwards {
         rows.iter().position(is_selected).map(|top| top.saturating_sub(1))
     } else {
         rows.iter().rposition(is_selected).map(|lowest| lowest + 2)
     };
     if let Some(row) = row {
-        restack(cx, row);
+        restack(cx, rows.get(row).map(OutlinerRow::top));
     }
 }

@@ -7,7 +7,7 @@ use glam::{DVec3, Vec2};
 use crate::editor::ToolContext;
 use crate::editor::context::{Selection, ShapeSelection};
 use crate::editor::tools::ToolId;
-use crate::lava::{PlacedShape, ShapeId};
+use crate::lava::{LavaShapes, PlacedShape, ShapeId};
 use crate::math::area::Area;
 
 /// An outline within this many points of the pointer is under it.
@@ -21,11 +21,15 @@ pub(crate) fn selected(cx: &ToolContext) -> Vec<&PlacedShape> {
     cx.map.contents().lava.iter().filter(|placed| cx.selection.has_shape(placed.id)).collect()
 }
 
-/// The rows of the shape list, topmost first. Each is one shape, or a whole group from the bottom up.
 pub(crate) fn rows(cx: &ToolContext) -> Vec<Vec<&PlacedShape>> {
+    rows_of(&cx.map.contents().lava)
+}
+
+/// The shapes, topmost first. Each row is one shape, or a whole group from the bottom up.
+pub(crate) fn rows_of(shapes: &LavaShapes) -> Vec<Vec<&PlacedShape>> {
     let mut rows: Vec<Vec<&PlacedShape>> = Vec::new();
     let mut row_of_group = HashMap::new();
-    for placed in cx.map.contents().lava.iter().rev() {
+    for placed in shapes.iter().rev() {
         let row = match placed.label.group {
             Some(group) => *row_of_group.entry(group).or_insert(rows.len()),
             None => rows.len(),
@@ -91,9 +95,16 @@ pub(crate) fn activate(cx: &mut ToolContext, id: ShapeId) {
 
 fn pickable(cx: &ToolContext) -> impl DoubleEndedIterator<Item = &PlacedShape> {
     let is_pickable = |placed: &&PlacedShape| {
-        !placed.label.hidden && !placed.label.locked && placed.shape.exists_at(cx.timeline.seconds)
+        !placed.label.hidden
+            && !placed.label.locked
+            && (placed.shape.exists_at(cx.timeline.seconds) || placed.shape.repeat.is_some())
     };
     cx.map.contents().lava.iter().filter(is_pickable)
+}
+
+fn visible_bounds(placed: &PlacedShape, seconds: f64) -> Area {
+    let pose = placed.shape.visible_pose(seconds);
+    Area::from_points([pose.centre]).expanded(placed.outline(seconds).outer_radius * pose.scale)
 }
 
 pub(crate) fn select_all(cx: &mut ToolContext) {
@@ -119,7 +130,7 @@ pub(crate) fn under_pointer(cx: &ToolContext) -> Option<ShapeId> {
     let is_hovered = |ends: &[Option<Vec2>]| matches!(*ends, [Some(from), Some(to)] if projector.distance_to_segment(from, to) < OUTLINE_PICK_RADIUS);
     let has_outline_here = |placed: &&PlacedShape| {
         // Only shapes near the ray are worth projecting.
-        let bounds = placed.outline_bounds(seconds, seconds);
+        let bounds = visible_bounds(placed, seconds);
         let off_ray =
             ray.direction.truncate().normalize_or_zero().perp_dot(bounds.centre() - ray.origin.truncate());
         let centre = bounds.centre().extend(cx.view.hover.map_or(0.0, |ground| ground.z));
@@ -131,7 +142,9 @@ pub(crate) fn under_pointer(cx: &ToolContext) -> Option<ShapeId> {
         let Some(ground) = cx.view.hover else { return false };
         let level = placed.shape.pose(seconds).level;
         let surface = level.and_then(|level| ray.intersect_height(level)).unwrap_or(ground);
+        let is_in_vent = || visible_bounds(placed, seconds).contains(surface.truncate());
         placed.covers(surface.truncate(), ground.z, seconds)
+            || (placed.shape.is_dormant(seconds) && is_in_vent())
     };
     pickable(cx).rfind(has_outline_here).or_else(|| pickable(cx).rfind(covers_here)).map(|placed| placed.id)
 }
@@ -139,7 +152,6 @@ pub(crate) fn under_pointer(cx: &ToolContext) -> Option<ShapeId> {
 /// The centre and radius of the selected shapes.
 pub(crate) fn bounds(cx: &ToolContext) -> Option<(DVec3, f64)> {
     let seconds = cx.timeline.seconds;
-    let area =
-        selected(cx).iter().map(|placed| placed.outline_bounds(seconds, seconds)).reduce(Area::union)?;
+    let area = selected(cx).iter().map(|placed| visible_bounds(placed, seconds)).reduce(Area::union)?;
     Some(cx.projector().bounding_sphere(area))
 }

@@ -13,7 +13,7 @@ fn symmetrical(folds: Option<u8>, tool: ToolId) -> User {
 
 /// Lava and height are the same at each point and its symmetry copies, except for a few points on a shore.
 fn assert_symmetrical(user: &User) {
-    let transforms = user.context.symmetry.get().unwrap().copies();
+    let transforms = user.context.symmetry().unwrap().copies();
     let points = (0..3600).map(|index| DVec2::new((index % 60).into(), (index / 60).into()) * 2.7 + 47.3);
     let differs = |point: &DVec2| {
         let copies = transforms.iter().map(|transform| transform.transform_point(*point));
@@ -22,14 +22,14 @@ fn assert_symmetrical(user: &User) {
                 || (user.height(copy.x, copy.y) - user.height(point.x, point.y)).abs() > 0.3
         })
     };
-    assert!(points.filter(differs).count() < 8, "{:?}", user.context.symmetry.get());
+    assert!(points.filter(differs).count() < 8, "{:?}", user.context.symmetry());
 }
 
 #[test]
 fn whatever_is_made_or_changed_under_symmetry_stays_symmetrical() {
     for folds in [None, Some(2), Some(3), Some(7), Some(8)] {
         let mut user = symmetrical(folds, ToolId::Noise);
-        let count = user.context.symmetry.get().unwrap().copies().len();
+        let count = user.context.symmetry().unwrap().copies().len();
         user.drag((128.0, 128.0), (150.0, 160.0));
         user.press(Command::Choose(ToolId::Lava));
         user.drag((170.0, 140.0), (182.0, 140.0));

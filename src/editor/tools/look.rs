@@ -9,6 +9,7 @@ use crate::editor::{OpenMap, ToolContext};
 use crate::lava::{Look, ShapeLabel};
 
 pub(super) const INFO: ToolInfo = ToolInfo {
+    lays_out: false,
     keys: &["C"],
     search_words: "colour color ramp gradient embers smoke haze",
     lesson: "Start from a preset on the right, and drag the ramp's stops below while the lava flows.",

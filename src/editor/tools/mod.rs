@@ -6,10 +6,13 @@ pub(crate) mod arrange;
 pub(crate) mod brush;
 pub(crate) mod chasm;
 pub(crate) mod copy;
+pub(crate) mod fairness;
 mod framework;
+pub(crate) mod hazard;
 pub(crate) mod island;
 pub(crate) mod lava;
 pub(crate) mod look;
+pub(crate) mod marker;
 pub(crate) mod mountain;
 pub(crate) mod place;
 pub(crate) mod pour;
@@ -18,7 +21,6 @@ pub(crate) mod scatter;
 pub(crate) mod scene;
 pub(crate) mod select;
 mod shared;
-pub(crate) mod spawn;
 pub(crate) mod spline;
 pub(crate) mod walk;
 
@@ -115,13 +117,15 @@ tool_table! {
     Copy(copy: copy::CopyTool) { Copy => copy::INFO }
     Spline(spline: spline::SplineTool) { Road => spline::ROAD, River => spline::RIVER }
     Lava(lava: lava::LavaTool) { Lava => lava::LAVA, Freehand => lava::FREEHAND }
+    Hazard(hazard: hazard::HazardTool) { Hazard => hazard::INFO }
     Pour(pour: pour::PourTool) { Pour => pour::INFO }
     Select(select: select::SelectTool) { Select => select::INFO }
     Look(look: look::LookTool) { Look => look::INFO }
     Place(place: place::PlaceTool) { Place => place::INFO }
     Scatter(scatter: scatter::ScatterTool) { Scatter => scatter::INFO }
     Arrange(arrange: arrange::ArrangeTool) { Arrange => arrange::INFO }
-    Spawn(spawn: spawn::SpawnTool) { Spawn => spawn::INFO }
+    Marker(marker: marker::MarkerTool) { Spawn => marker::SPAWN_POINT, Marker => marker::MARKER }
+    Fairness(fairness: fairness::FairnessTool) { Fairness => fairness::INFO }
     Scene(scene: scene::SceneTool) { Scene => scene::INFO }
     Ruler(ruler: ruler::RulerTool) { Ruler => ruler::INFO }
     Walk(walk: walk::WalkTool) { Walk => walk::INFO }

@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 
-use glam::{DVec2, Vec2, Vec3};
+use glam::{DVec2, DVec3, Vec2, Vec3};
 use lucide_icons::Icon;
 
+use super::arrange;
 use super::framework::{ToolInfo, ToolMode};
-use super::shared::{DragThreshold, draw_hovered_prop, reroll};
+use super::shared::marker_drag::facing;
+use super::shared::{DragThreshold, draw_hovered_prop, draw_prop_box, reroll};
 use super::{CANCEL, Drag, Hint, Tool, hints};
 use crate::assets::props::{self, PlacementInfo};
 use crate::edit::{Edit, NewProp};
@@ -15,10 +17,10 @@ use crate::editor::viewport::{LineStyle, Overlay};
 use crate::editor::{Command, Modifiers, ToolContext};
 use crate::math::hash;
 use crate::view::PropInstance;
-use crate::world::{Contents, ModelKey, Models, PlacedProp, Sheet};
+use crate::world::{Contents, ModelKey, Models, PlacedProp, PropDetails, Sheet};
 
 pub(super) const INFO: ToolInfo = ToolInfo {
-    search_words: "village buildings objects bridge",
+    search_words: "village buildings objects bridge blockout greybox pillar wall block ramp",
     lesson: "Choose a model on the right, and click the ground. Drag to turn it as you place it.",
     ..ToolInfo::new("Place", Icon::House, ToolMode::Objects, "Puts down one tree, house or model.")
 };
@@ -56,36 +58,36 @@ impl Default for PlaceTool {
     }
 }
 
-/// The turn at which a model's front looks along `direction`.
-fn facing(direction: DVec2) -> f32 {
-    direction.perp().to_angle().to_degrees() as f32
-}
-
 impl PlaceTool {
     /// The settings become those that the model last had, or that suit it.
     pub fn choose(&mut self, model: ModelKey, models: &Models) {
-        self.remembered.insert(self.next.model, (self.next, self.fits_ground, self.varies));
+        self.remembered.insert(self.next.model, (self.next.clone(), self.fits_ground, self.varies));
         let info = PlacementInfo::of(model, models);
         let fresh = PlacedProp {
             stance: info.alignment,
             scale: info.default_scale,
             ..PlacedProp::new(model, DVec2::ZERO)
-        };
+        }
+        .with_details(PropDetails { size: info.size, ..PropDetails::default() });
         (self.next, self.fits_ground, self.varies) =
             self.remembered.remove(&model).unwrap_or((fresh, info.needs_ground_fit(), info.is_natural));
     }
 
     /// What a click at a point would add.
-    fn prop_at(&self, point: DVec2, cx: &ToolContext) -> PlacedProp {
+    fn prop_at(&self, position: DVec3, cx: &ToolContext) -> PlacedProp {
         let contents = cx.map.contents_without_preview();
-        let mut prop = PlacedProp { at: contents.grid().nearest_point(cx.snap.position(point)), ..self.next };
+        let point = position.truncate();
+        let mut prop = PlacedProp {
+            at: contents.grid().nearest_point(cx.snapped(position, false).truncate()),
+            ..self.next.clone()
+        };
         if self.varies {
             let [turn, size] = [0, 1].map(|which| hash::unit_float(hash::mix(cx.seed), which));
             prop.turn += 360.0 * turn;
             prop.scale = (prop.scale * (0.82 + 0.36 * size))
                 .clamp(*PlacedProp::SCALE.start(), *PlacedProp::SCALE.end());
         }
-        if PlacementInfo::of(prop.model, &contents.models).tunnel.is_some() {
+        if PlacementInfo::of(prop.variant(), &contents.models).tunnel.is_some() {
             let height =
                 |direction: DVec2| cx.map.committed().ground().height(point + 8.0 * direction).unwrap_or(0.0);
             let downhill = DVec2::from(DVec2::AXES.map(|axis| height(-axis) - height(axis))) / 16.0;
@@ -96,6 +98,10 @@ impl PlaceTool {
         PlacedProp { turn: cx.snap.angle(prop.turn), ..prop }.rounded()
     }
 
+    fn shown_prop(&self, cx: &ToolContext) -> Option<PlacedProp> {
+        self.dragged.clone().or_else(|| self.hovered_prop(cx))
+    }
+
     fn hovered_prop(&self, cx: &ToolContext) -> Option<PlacedProp> {
         let Modifiers { ctrl, alt, .. } = cx.view.modifiers;
         let is_shown = if ctrl || alt {
@@ -103,8 +109,16 @@ impl PlaceTool {
         } else {
             self.placed_at.is_none_or(|at| cx.view.has_moved_from(at))
         };
-        (cx.view.is_idle && is_shown).then_some(self.prop_at(cx.view.hover?.truncate(), cx))
+        (cx.view.is_idle && is_shown).then_some(self.prop_at(cx.view.hover?, cx))
     }
+}
+
+fn instance_of(prop: &PlacedProp, cx: &ToolContext) -> Option<PropInstance> {
+    let transform = prop.transform(cx.map.committed().ground()).ok()?;
+    Some(PropInstance::new(
+        props::model(prop.variant(), &cx.map.contents_without_preview().models),
+        transform,
+    ))
 }
 
 impl Tool for PlaceTool {
@@ -118,11 +132,10 @@ impl Tool for PlaceTool {
 
     fn press(&mut self, cx: &mut ToolContext) -> Option<Box<dyn Drag<Self>>> {
         if cx.view.modifiers.ctrl {
-            let PlacedProp { id, at, .. } = cx.projector().pick_prop()?;
-            cx.map.apply(Edit::RemoveProp { id, near: Some(at) });
+            arrange::copies::delete(&[cx.projector().pick_prop()?], cx);
             return None;
         }
-        self.dragged = Some(self.prop_at(cx.view.hover?.truncate(), cx));
+        self.dragged = Some(self.prop_at(cx.view.hover?, cx));
         Some(Box::new(PlaceDrag(DragThreshold::new(cx))))
     }
 
@@ -137,7 +150,7 @@ impl Tool for PlaceTool {
         } else {
             self.next.turn += cx.snap.degrees * notches;
         }
-        self.next = self.next.rounded();
+        self.next = self.next.clone().rounded();
         self.is_wheeling = true;
         true
     }
@@ -149,6 +162,14 @@ impl Tool for PlaceTool {
     fn overlay(&self, cx: &ToolContext, overlay: &mut Overlay) {
         if cx.view.is_idle && cx.view.modifiers.ctrl && !self.is_wheeling {
             draw_hovered_prop(LineStyle::Warning, cx, overlay);
+        }
+        if let Some(prop) = self.shown_prop(cx) {
+            let copies = cx.symmetry_copies().into_iter().map(|copy| prop.transformed(copy));
+            for instance in
+                copies.filter(|copy| !copy.coincides_with(&prop)).filter_map(|copy| instance_of(&copy, cx))
+            {
+                draw_prop_box(LineStyle::SymmetryOutline, &instance, cx, overlay);
+            }
         }
         // The ground hides a cave's tunnel, so its walls are drawn on top.
         if let Some(tunnel) =
@@ -169,12 +190,7 @@ impl Tool for PlaceTool {
     }
 
     fn ghost(&self, cx: &ToolContext) -> Option<PropInstance> {
-        let prop = self.dragged.or_else(|| self.hovered_prop(cx))?;
-        let transform = prop.transform(cx.map.committed().ground()).ok()?;
-        Some(PropInstance::new(
-            props::model(prop.model, &cx.map.contents_without_preview().models),
-            transform,
-        ))
+        instance_of(&self.shown_prop(cx)?, cx)
     }
 
     fn refresh(&mut self, cx: &ToolContext) {
@@ -211,6 +227,7 @@ impl Drag<PlaceTool> for PlaceDrag {
         let Some(prop) = tool.dragged.take() else { return };
         cx.map.apply(Edit::Prop(NewProp {
             fit_ground: tool.fits_ground,
+            symmetry: cx.symmetry(),
             ..NewProp::from_prop(&prop, cx.map.contents_without_preview())
         }));
         if !tool.varies {
@@ -225,7 +242,7 @@ impl Drag<PlaceTool> for PlaceDrag {
     }
 
     fn hints(&self, tool: &PlaceTool, _cx: &ToolContext) -> Vec<Hint> {
-        let turn = tool.dragged.map_or(0.0, |prop| prop.rounded().turn);
+        let turn = tool.dragged.clone().map_or(0.0, |prop| prop.rounded().turn);
         hints(&[("Drag", &format!("turn, {turn:.0}°")), ("Release", "place"), CANCEL])
     }
 }

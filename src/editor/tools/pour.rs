@@ -10,9 +10,9 @@ use crate::edit::{Edit, NewPour, SetPour};
 use crate::editor::commands::ToolAction;
 use crate::editor::context::Selection;
 use crate::editor::viewport::{Overlay, OverlayIcon, to_millimetres};
-use crate::editor::{Command, Notice, ToolContext};
+use crate::editor::{Command, Notice, ToolContext, outliner};
 use crate::error::Error;
-use crate::lava::{Pour, ShapeLabel, Vent};
+use crate::lava::{Pour, Vent};
 use crate::world::Sheet;
 
 pub(super) const INFO: ToolInfo = ToolInfo {
@@ -97,7 +97,7 @@ fn under_pointer(cx: &ToolContext) -> Option<&Pour> {
     let is_hovered = |pour: &&Pour| {
         cx.projector().control_point(pour.vent.at).is_some_and(|icon| icon.distance(pointer) < ICON_RADIUS)
     };
-    cx.map.contents().pours.list().iter().rfind(is_hovered)
+    cx.map.contents().pours.list().iter().filter(|pour| !pour.hidden && !pour.locked).rfind(is_hovered)
 }
 
 fn delete(cx: &mut ToolContext) {
@@ -111,7 +111,7 @@ impl PourTool {
             start,
             cools,
         } = self.next;
-        let name = ShapeLabel::unique_name("Pour", |name| cx.map.contents().pours.named(name).is_err());
+        let name = outliner::fresh_name("Pour", cx.map.contents().pours.list().iter().map(Pour::label));
         let (at, look) = (at.map(to_millimetres), cx.map.look_name());
         let pour = NewPour {
             name: name.clone(),
@@ -167,13 +167,15 @@ impl Tool for PourTool {
     }
 
     fn command(&self, command: Command, cx: &ToolContext) -> Option<ToolAction<Self>> {
-        (command == Command::Delete)
-            .then(|| ToolAction::<Self>::new(|_, cx| delete(cx)).enabled_if(selected(cx).is_some()))
+        (command == Command::Delete).then(|| {
+            ToolAction::<Self>::new(|_, cx| delete(cx))
+                .enabled_if(selected(cx).is_some_and(|pour| !pour.locked))
+        })
     }
 
     fn overlay(&self, cx: &ToolContext, overlay: &mut Overlay) {
         let [selected, hovered] = [selected(cx), under_pointer(cx)].map(|pour| pour.map(|pour| pour.id));
-        for pour in cx.map.contents().pours.list() {
+        for pour in cx.map.contents().pours.list().iter().filter(|pour| !pour.hidden) {
             let icon = OverlayIcon::Vent {
                 is_hot: Some(pour.id) == hovered,
                 is_selected: Some(pour.id) == selected,

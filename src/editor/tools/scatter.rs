@@ -99,6 +99,7 @@ impl ScatterTool {
             softness,
             on,
             not_on,
+            symmetry: cx.symmetry(),
             ..Scatter::default()
         }
     }
@@ -120,6 +121,7 @@ impl ScatterTool {
             on,
             not_on,
             seed,
+            symmetry,
             ..
         } = scatter;
         let models =
@@ -137,13 +139,17 @@ impl ScatterTool {
             on,
             not_on,
             seed,
+            symmetry,
         })
     }
 
     fn draw_cursor(&self, cx: &ToolContext, overlay: &mut Overlay) {
         if let Some(hover) = cx.view.hover {
             let style = if self.is_erasing(cx) { LineStyle::Warning } else { LineStyle::BrushEdge };
-            overlay.draw(style, &cx.projector().ring(hover.truncate(), self.radius));
+            for (index, copy) in cx.symmetry_copies().into_iter().enumerate() {
+                let ring = cx.projector().ring(copy.transform_point(hover.truncate()), self.radius);
+                overlay.draw(if index == 0 { style } else { LineStyle::SymmetryOutline }, &ring);
+            }
         }
     }
 }

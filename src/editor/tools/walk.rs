@@ -5,7 +5,6 @@ use lucide_icons::Icon;
 
 use super::framework::{ToolInfo, ToolMode};
 use super::shared::span::{self, Span, SpanTool};
-use super::shared::spawns;
 use super::{Drag, Hint, Tool};
 use crate::assets::props::model::Model;
 use crate::editor::commands::ToolAction;
@@ -58,7 +57,6 @@ impl Tool for WalkTool {
     }
 
     fn overlay(&self, cx: &ToolContext, overlay: &mut Overlay) {
-        spawns::draw(cx, overlay);
         let Some(span) = self.span else { return };
         let ends = span.ends.map(|end| cx.projector().to_screen(end));
         let above_goal = ends[1].map(|goal| goal - NOTE_SPACING);

@@ -4,7 +4,9 @@ mod overlay;
 mod projector;
 
 use glam::{DVec2, DVec3, Vec2};
-pub(crate) use overlay::{HandleIcon, LineStyle, NOTE_SPACING, Overlay, OverlayIcon, ScreenLine};
+pub(crate) use overlay::{
+    HandleIcon, LineStyle, MarkerBadge, NOTE_SPACING, Overlay, OverlayIcon, ScreenLine,
+};
 pub(crate) use projector::{PICK_RADIUS, Projector, circle, subdivided};
 
 use super::OpenMap;

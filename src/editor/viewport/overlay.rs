@@ -2,6 +2,9 @@
 
 use glam::Vec2;
 
+use crate::lava::Colour;
+use crate::world::MarkerIcon;
+
 /// From one caption to the next below it.
 pub(crate) const NOTE_SPACING: Vec2 = Vec2::new(0.0, 22.0);
 /// From the pointer to the first caption under it.
@@ -29,6 +32,8 @@ pub(crate) enum LineStyle {
     /// East, north or up.
     Axis(usize),
     GizmoRing,
+    /// A zone's border, or the ring under a character.
+    Coloured(Colour),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,16 +42,48 @@ pub(crate) enum HandleIcon {
     Scale,
     Turn,
     Level,
+    Pivot,
     Point,
 }
 
 #[derive(Clone, Debug, PartialEq)]
+pub(crate) struct MarkerBadge {
+    pub icon: MarkerIcon,
+    /// Its team's, or else its kind's.
+    pub colour: Colour,
+    /// A spawn point's player, which takes the place of the icon.
+    pub player: Option<usize>,
+    /// The direction that it faces, on the screen.
+    pub facing: Option<Vec2>,
+    pub caption: Option<String>,
+    pub is_selected: bool,
+    pub burns: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum OverlayIcon {
-    Handle { handle: HandleIcon, is_hot: bool },
-    Spawn { number: usize, is_selected: bool, burns: bool },
-    Vent { is_hot: bool, is_selected: bool },
-    Point { is_hot: bool, is_selected: bool },
-    Arrow { axis: usize, heading: Vec2, is_hot: bool },
+    Handle {
+        handle: HandleIcon,
+        is_hot: bool,
+    },
+    Marker(MarkerBadge),
+    /// A bar that is this full.
+    Health(f32, Colour),
+    /// Ground that a player lacks.
+    Spot,
+    Vent {
+        is_hot: bool,
+        is_selected: bool,
+    },
+    Point {
+        is_hot: bool,
+        is_selected: bool,
+    },
+    Arrow {
+        axis: usize,
+        heading: Vec2,
+        is_hot: bool,
+    },
     Dot,
     Caption(String),
     Warning(String),

@@ -131,14 +131,11 @@ impl Projector<'_> {
     }
 
     pub fn shape_outline(self, placed: &PlacedShape, seconds: f64) -> ScreenLine {
-        let pose = placed.shape.pose(seconds);
+        let pose = placed.shape.visible_pose(seconds);
         let outline = placed.outline(seconds);
         let centre = self.on_surface(pose.centre, pose.level).unwrap_or(self.view.camera().eye);
         let points = outline.simplified(OUTLINE_TOLERANCE * self.metres_per_point(centre) / pose.scale);
-        self.line(
-            points.clone().chain(points.take(1)).map(|point| pose.centre + point * pose.scale),
-            pose.level,
-        )
+        self.line(points.clone().chain(points.take(1)).map(|point| pose.to_world(point)), pose.level)
     }
 
     /// An area's centre on the ground, and its radius.
@@ -190,7 +187,7 @@ impl Projector<'_> {
     pub fn pick_prop(self) -> Option<PlacedProp> {
         let ray = self.view.pointer_ray()?;
         let range = pick(ray, self.map.shown()).map_or(f64::MAX, |ground| ground.distance(ray.origin));
-        self.view.props.pick(ray, range, Model::picking_mesh).map(|(prop, _)| *prop)
+        self.view.props.pick(ray, range, Model::picking_mesh).map(|(prop, _)| prop.clone())
     }
 }
 

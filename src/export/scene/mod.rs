@@ -1,4 +1,4 @@
-//! Exports the baked terrain, props and lava as one `scene.glb`. Data that grows with the area is spooled to disk.
+//! Exports the baked terrain, props, lava and markers as one `scene.glb`. Data that grows with the area is spooled to disk.
 
 mod colours;
 mod tile;
@@ -11,6 +11,8 @@ use colours::SceneColours;
 use serde_json::{Value, json};
 use tile::SceneTile;
 
+use super::axes::EngineAxes;
+use super::markers;
 use super::props::gltf_surface;
 use super::staged_output::StagedOutput;
 use crate::assets::props;
@@ -20,7 +22,7 @@ use crate::formats::gltf::{GltfBuilder, y_up};
 use crate::lava::Area;
 use crate::progress::Progress;
 use crate::store::MapSource;
-use crate::world::{ModelKey, PlacedProp, PropTransform};
+use crate::world::{ModelVariant, PlacedProp, PropDetails, PropTransform};
 
 /// A `.glb` stores its length in 32 bits, which many readers treat as signed.
 const MAX_GLB_BYTES: f64 = 2e9;
@@ -54,7 +56,7 @@ struct SceneWriter<'a> {
     nodes: SpoolFile,
     node_count: usize,
     /// Each model's mesh index, or `None` if the model is missing.
-    models: BTreeMap<ModelKey, Option<usize>>,
+    models: BTreeMap<ModelVariant, Option<usize>>,
     /// The size of the models' meshes, which does not grow with the area.
     model_bytes: u64,
 }
@@ -72,8 +74,8 @@ impl SceneWriter<'_> {
         PropTransform { position, rotation, scale }: PropTransform,
     ) -> Result<()> {
         let models = &self.source.contents.models;
-        if let Entry::Vacant(entry) = self.models.entry(prop.model) {
-            let model = props::model(prop.model, models);
+        if let Entry::Vacant(entry) = self.models.entry(prop.variant()) {
+            let model = props::model(prop.variant(), models);
             let surfaces: Vec<_> = if model.problem.is_none() {
                 model.lods[0].iter().map(gltf_surface).collect::<Result<_>>()?
             } else {
@@ -86,13 +88,17 @@ impl SceneWriter<'_> {
             self.binary.push(&bytes)?;
         }
         let rounded = |number: f64| (number * 1e6).round() / 1e6;
+        let PropDetails { name, properties, .. } = prop.details();
         let mut node = json!({
-            "name": models.name_of(prop.model),
+            "name": if name.is_empty() { models.name_of(prop.model) } else { name.clone() },
             "translation": y_up(position).map(rounded),
             "rotation": y_up(rotation.xyz()).extend(rotation.w).map(rounded),
             "scale": glam::DVec3::splat(rounded(scale)),
         });
-        if let Some(mesh) = self.models[&prop.model] {
+        if !properties.is_empty() {
+            node["extras"] = json!({ "properties": properties });
+        }
+        if let Some(mesh) = self.models[&prop.variant()] {
             node["mesh"] = mesh.into();
         }
         self.add_node(&node)
@@ -108,7 +114,9 @@ impl SceneWriter<'_> {
     }
 
     fn write(self, file: &mut impl Write) -> io::Result<()> {
-        let root_json = self.builder.root_json(self.node_count).to_string();
+        let mut root_json = self.builder.root_json(self.node_count);
+        root_json["scenes"][0]["extras"] = markers::arena_json(self.source.contents);
+        let root_json = root_json.to_string();
         let head = "{\"nodes\":[";
         let tail = format!("],{}", &root_json[1..]);
         let text = (head.len() + tail.len()) as u64 + self.nodes.length;
@@ -192,11 +200,16 @@ pub(super) fn write(
         .models
         .iter()
         .filter(|model| model.1.is_none())
-        .map(|(&key, _)| source.contents.models.name_of(key));
+        .map(|(variant, _)| source.contents.models.name_of(variant.key));
     let mut notes = Vec::from_iter(
         missing.map(|name| format!("The model {name:?} is missing, so its props are empty nodes.")),
     );
     let Area { min, max } = tiles.iter().map(|tile| tile.area()).fold(tiles[0].area(), Area::union);
+    for marker in markers::in_area(source, Area { min, max }, EngineAxes::GODOT)? {
+        writer.add_node(&json!({
+            "name": marker.name, "translation": marker.at, "rotation": marker.rotation, "extras": marker,
+        }))?;
+    }
     notes.push(format!(
         "The scene holds the whole tiles from {},{} to {},{}, with lava as it is at the start.",
         min.x, min.y, max.x, max.y

@@ -181,7 +181,7 @@ impl SceneTile {
         let mut props = Vec::new();
         for owner in tile.range_to(tile.offset(1, 1)).filter(is_ours) {
             for prop in ground.tiles.tile(owner)?.props.clone()?.iter() {
-                props.push((*prop, prop.transform(ground)?));
+                props.push((prop.clone(), prop.transform(ground)?));
             }
         }
         Ok(Self { tile, surfaces, pools: pools.collect::<Result<_>>()?, props })

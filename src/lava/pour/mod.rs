@@ -25,6 +25,11 @@ pub(crate) struct Pour {
     pub id: ShapeId,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub name: String,
+    /// This field and the next apply only in the editor.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub locked: bool,
     pub vent: Vent,
     /// When the vent opens, on the timeline.
     pub start: f32,
@@ -190,7 +195,7 @@ impl Pours {
     pub fn named(&self, name: &str) -> Result<&Pour> {
         let wanted = name.trim().to_lowercase();
         let matches = |pour: &&Pour| {
-            !wanted.is_empty() && (pour.name.to_lowercase() == wanted || pour.id.to_string() == wanted)
+            !wanted.is_empty() && (pour.label().to_lowercase() == wanted || pour.id.to_string() == wanted)
         };
         match self.0.iter().filter(matches).collect::<Vec<_>>()[..] {
             [] => Err(Error::new(format_args!("there is no pour {name:?}"))),

@@ -19,7 +19,9 @@ struct OverlayUniform {
     grid: f32,
     has_area: f32,
     area: [f32; 4],
-    covers_undersides: [f32; 4],
+    snap_origin: [f32; 2],
+    snap_metres: f32,
+    covers_undersides: f32,
 }
 
 pub(crate) struct GpuOverlays {
@@ -54,7 +56,9 @@ impl GpuOverlays {
             grid: params.grid.into(),
             has_area: params.work_area.is_some().into(),
             area: area.map(|metres| metres as f32),
-            covers_undersides: [covers_undersides.into(); 4],
+            snap_origin: params.snap_grid.map_or([0.0; 2], |grid| grid.origin.into()),
+            snap_metres: params.snap_grid.map_or(0.0, |grid| grid.metres),
+            covers_undersides: covers_undersides.into(),
         };
         context.gpu.queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&uniform));
     }

@@ -27,10 +27,11 @@ pub(crate) struct WedgeInstance {
     pub depths_and_level: [f32; 4],
     pub kind_and_look: [u32; 2],
     pub shift_and_advance: [f32; 4],
+    pub turn_and_urgency: [f32; 4],
 }
 
 impl WedgeInstance {
-    pub const ATTRIBUTES: [wgpu::VertexAttribute; 5] = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Uint32x2, 4 => Float32x4];
+    pub const ATTRIBUTES: [wgpu::VertexAttribute; 6] = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Uint32x2, 4 => Float32x4, 5 => Float32x4];
 }
 
 /// `RiverInstance` in `shaders/lava/river.wgsl`.

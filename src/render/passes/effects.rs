@@ -1,4 +1,4 @@
-//! What is drawn over the hot lava: falls, smoke and embers, and then the heat haze that bends all of it.
+//! What is drawn over the hot lava: warnings, falls, smoke and embers, and then the heat haze that bends all of it.
 
 use wgpu::{CommandEncoder, LoadOp};
 
@@ -42,6 +42,10 @@ pub(super) fn draw_transparent(inputs: FrameInputs, encoder: &mut CommandEncoder
     let sprites = &drawables.lava.sprites;
     let mut pass =
         PassAttachments::colour(&targets.composite.view, LoadOp::Load).begin_pass("lava effects", encoder);
+    if let Some(map) = targets.lava.warning_map.get().filter(|_| targets.lava.has_warnings.get()) {
+        let groups = [&targets.frame_group, &targets.lava.look_groups[0], &map.bind_group];
+        context.draw_fullscreen(LavaPass::Warning.key(targets.profile.msaa_samples), &groups, &mut pass);
+    }
     for (index, look) in inputs.looks_in_view() {
         let bind = |effect: LavaPass, pass: &mut wgpu::RenderPass| {
             let groups = lava_maps::groups(targets, index, &targets.lava.light_levels[0]);

@@ -1,6 +1,7 @@
 //! The top-down maps of the lava, which the scene pass and the lava pass read: how far the shore is, whose lava lies
-//! where, how it runs, and the light that it casts.
+//! where, how it runs, where it is about to come, and the light that it casts.
 
+use glam::UVec2;
 use wgpu::{CommandEncoder, LoadOp};
 
 use super::inputs::CachedInputs;
@@ -8,6 +9,7 @@ use crate::render::cascades::CASCADES;
 use crate::render::drawables::Drawables;
 use crate::render::drawables::lava::fan_passes::MapCascade;
 use crate::render::drawables::lava::fans::MAX_SHORE_DISTANCE;
+use crate::render::drawables::lava::warnings::WARNING_MARGIN;
 use crate::render::gpu::context::GpuContext;
 use crate::render::gpu::device::{CLEAR, PassAttachments, layer_view};
 use crate::render::gpu::pipelines::LavaPass;
@@ -18,6 +20,8 @@ const FAR_FROM_LAVA: wgpu::Color = grey(-MAX_SHORE_DISTANCE);
 const NO_OWNER: wgpu::Color = wgpu::Color { a: -1e6, ..wgpu::Color::TRANSPARENT };
 /// The share of each level of the light pyramid that comes from the coarser ones.
 const LIGHT_TAIL: f64 = 0.61;
+/// The side of a cascade of the warning map, at least. A coarser one would lose a narrow blade.
+const MIN_WARNING_TEXELS: u32 = 256;
 
 const fn grey(value: f64) -> wgpu::Color {
     wgpu::Color { r: value, g: value, b: value, a: value }
@@ -28,6 +32,7 @@ pub(super) fn draw(inputs: CachedInputs, encoder: &mut CommandEncoder) {
     for cascade in 0..CASCADES {
         draw_cascade(cascade, inputs, encoder);
     }
+    draw_warnings(inputs, encoder);
     targets.lava.prepass_key.set(None);
     if plan.has_lava_light {
         draw_currents(inputs, encoder);
@@ -67,6 +72,32 @@ fn draw_cascade(cascade: usize, inputs: CachedInputs, encoder: &mut CommandEncod
         bind(&mut pass);
         MapCascade { texels: layer.texture().width(), ..map }.draw_owners(fans, context, &mut pass);
         drawables.lava.pours.draw_flat(LavaPass::PourOwner.key(1), fans.region, context, &mut pass);
+    }
+}
+
+fn draw_warnings(
+    CachedInputs { context, fans, targets, plan, .. }: CachedInputs,
+    encoder: &mut CommandEncoder,
+) {
+    let has_warnings = plan.has_lava_light && !fans.warnings.is_empty();
+    targets.lava.has_warnings.set(has_warnings);
+    if !has_warnings {
+        return;
+    }
+    let texels = (targets.profile.lava_map_size / 2).max(MIN_WARNING_TEXELS);
+    let size = UVec2::new(CASCADES as u32, 1) * texels;
+    let map = targets.lava.warning_map.get_or_init(|| HdrTexture::new(context, "warning map", size));
+    let unwarned = wgpu::Color { r: -WARNING_MARGIN, ..wgpu::Color::TRANSPARENT };
+    let mut pass =
+        PassAttachments::colour(&map.view, LoadOp::Clear(unwarned)).begin_pass("warning map", encoder);
+    pass.set_bind_group(0, &targets.frame_group, &[]);
+    for cascade in 0..CASCADES {
+        let side = texels as f32;
+        pass.set_viewport(cascade as f32 * side, 0.0, side, side, 0.0, 1.0);
+        pass.set_scissor_rect(cascade as u32 * texels, 0, texels, texels);
+        pass.set_bind_group(1, &targets.cascade_groups[cascade], &[]);
+        let squares = &plan.frame.lava_squares[..=cascade];
+        MapCascade { squares, texels, eye: plan.camera.eye }.draw_warnings(fans, context, &mut pass);
     }
 }
 

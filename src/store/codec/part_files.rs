@@ -8,10 +8,10 @@ use serde::de::DeserializeOwned;
 use super::header_file;
 use crate::error::Result;
 use crate::store::text;
-use crate::world::{Collection, Contents, Item, MapObject, MapPart, Settings};
+use crate::world::{Collection, Contents, Item, MapObject, MapPart, Markers, Settings};
 
 /// An upper bound on the combined length of two lists that are each within a map's limits.
-const MAX_ENTRIES: usize = 4000;
+const MAX_ENTRIES: usize = 2 * Markers::MAX;
 
 pub(super) fn of(part: MapPart) -> &'static dyn PartFile {
     match part {
@@ -20,6 +20,9 @@ pub(super) fn of(part: MapPart) -> &'static dyn PartFile {
         MapPart::Models => &List { field: |map| &mut map.models, depth: 1 },
         MapPart::Lava => &List { field: |map| &mut map.lava, depth: 1 },
         MapPart::Spawns => &List { field: |map| &mut map.spawns, depth: 1 },
+        MapPart::Markers => &List { field: |map| &mut map.markers, depth: 1 },
+        MapPart::MarkerKinds => &List { field: |map| &mut map.marker_kinds, depth: 1 },
+        MapPart::Arena => &Struct { field: |map| &mut map.arena, depth: 2 },
         MapPart::Look => &Struct { field: |map| &mut map.look, depth: 2 },
         MapPart::Looks => &List { field: |map| &mut map.looks, depth: 4 },
         MapPart::Pours => &List { field: |map| &mut map.pours, depth: 2 },

@@ -56,8 +56,11 @@ pub(crate) fn encode(props: &TileProps) -> Result<Vec<u8>> {
     if let Some(mark) = &props.cropped {
         file += &format!("    cropped: {},\n", text::to_ron(mark, 0)?.trim_end());
     }
-    let conflicts =
-        props.conflicts.iter().map(|(&id, &PropConflict { theirs, base })| ConflictLine { id, theirs, base });
+    let conflicts = props.conflicts.iter().map(|(&id, PropConflict { theirs, base })| ConflictLine {
+        id,
+        theirs: theirs.clone(),
+        base: base.clone(),
+    });
     Ok((file + ")\n" + &text::conflict_lines(conflicts)?).into_bytes())
 }
 
@@ -65,8 +68,23 @@ pub(crate) fn encode(props: &TileProps) -> Result<Vec<u8>> {
 pub(crate) fn models(bytes: &[u8]) -> BTreeSet<ModelKey> {
     let text = text::decode(bytes);
     let lines = text.lines().filter(|line| !line.trim_start().starts_with("//"));
-    let keys = lines.flat_map(|line| line.split("model").skip(1)).filter_map(|rest| rest.split('"').nth(1));
+    let keys = lines.flat_map(|line| strings_with_fields(line).filter(|(field, _)| *field == "model"));
+    let keys = keys.map(|(_, key)| key);
     BTreeSet::from_iter(keys).into_iter().filter_map(|key| key.to_owned().try_into().ok()).collect()
+}
+
+/// Each quoted string of a line, with the name of the field before it. A user's text cannot pass for a field.
+fn strings_with_fields(line: &str) -> impl Iterator<Item = (&str, &str)> {
+    let mut is_escaped = false;
+    let mut pieces = line.split(move |letter| {
+        let is_quote = letter == '"' && !is_escaped;
+        is_escaped = letter == '\\' && !is_escaped;
+        is_quote
+    });
+    std::iter::from_fn(move || {
+        let before = pieces.next()?.trim_end().trim_end_matches(':').trim_end();
+        Some((before.rsplit(|letter: char| !letter.is_alphanumeric()).next()?, pieces.next()?))
+    })
 }
 
 /// Checks that this tile's file may hold the prop: it must be in the tile, or be owned by it.
@@ -84,8 +102,9 @@ pub(crate) fn decode(bytes: &[u8], tile: TileCoord) -> Result<TileProps> {
     // The prop itself is in another file, so a line that cannot be read loses nothing.
     let moved =
         text.lines().filter_map(|line| text::from_ron::<MovedProp>(line.trim().strip_prefix(MOVED)?).ok());
-    for moved_prop @ MovedProp { prop, .. } in moved {
-        if prop.tile() != tile && check(&prop, tile).is_ok() && props.get(prop.id).is_none() {
+    for moved_prop in moved {
+        let prop = &moved_prop.prop;
+        if prop.tile() != tile && check(prop, tile).is_ok() && props.get(prop.id).is_none() {
             props.moved_out.insert(prop.id, moved_prop);
         }
     }

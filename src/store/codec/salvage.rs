@@ -1,5 +1,6 @@
 //! Recovering RON files that a line-based merge, or a slip in a text editor, has left invalid.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::part_files;
@@ -11,7 +12,7 @@ use crate::world::{Contents, ItemConflict, ItemId, MapPart, MaterialKey};
 pub(super) fn repair_line_merge(part: MapPart, text: &str, mut contents: Contents) -> Option<Contents> {
     let items = part_files::of(part).unchecked_entries(text)?;
     let placeholder = placeholder_contents();
-    let mut seen = Vec::new();
+    let mut seen = HashSet::new();
     for item in items {
         let id = item.id();
         let item = item.with_unique_name(&contents);
@@ -28,7 +29,7 @@ pub(super) fn repair_line_merge(part: MapPart, text: &str, mut contents: Content
                 base: None,
             });
         }
-        seen.push(id);
+        seen.insert(id);
     }
     (part != MapPart::Materials || seen.contains(&ItemId::Material(MaterialKey::GRASS))).then_some(contents)
 }

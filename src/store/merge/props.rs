@@ -12,9 +12,9 @@ use crate::world::{
 
 pub(super) fn merge(tile: TileCoord, versions: [&TileProps; 3]) -> TileProps {
     let [base, ours, theirs] = versions;
-    let by_id: [BTreeMap<PropId, PlacedProp>; 3] = versions.map(|props| {
+    let by_id: [BTreeMap<PropId, &PlacedProp>; 3] = versions.map(|props| {
         let moved = props.moved_out.values().map(|moved| &moved.prop);
-        props.iter().chain(moved).map(|prop| (prop.id, *prop)).collect()
+        props.iter().chain(moved).map(|prop| (prop.id, prop)).collect()
     });
     let mut merged = ours.clone();
     merged.cropped = MergeStrategy::Ours.pick(versions.map(|props| props.cropped)).flatten();
@@ -22,11 +22,10 @@ pub(super) fn merge(tile: TileCoord, versions: [&TileProps; 3]) -> TileProps {
     merged.tombstones.extend(theirs.tombstones.difference(&base.tombstones));
     merged.removed.extend(theirs.removed.difference(&base.removed));
     merged.conflicts.retain(|id, _| theirs.conflicts.contains_key(id) || !base.conflicts.contains_key(id));
-    merged
-        .conflicts
-        .extend(theirs.conflicts.iter().filter(|(id, conflict)| base.conflicts.get(id) != Some(conflict)));
+    let added = theirs.conflicts.iter().filter(|(id, conflict)| base.conflicts.get(id) != Some(conflict));
+    merged.conflicts.extend(added.map(|(&id, conflict)| (id, conflict.clone())));
     let crops = CropMark::new_since_base(versions.map(|props| props.cropped));
-    let is_cropped_by = |side: usize, prop: Option<PlacedProp>| {
+    let is_cropped_by = |side: usize, prop: Option<&PlacedProp>| {
         crops[side].zip(prop).is_some_and(|(mark, prop)| prop.tile() == tile && !survives_crop(mark, prop.at))
     };
     // Removals come first, to make room for additions.
@@ -40,10 +39,12 @@ pub(super) fn merge(tile: TileCoord, versions: [&TileProps; 3]) -> TileProps {
             && own != other
         {
             // Both sides resolved the base's conflict. If it resolves automatically, that result is the true base.
-            let base = conflict.base.and_then(|_| {
-                MergeStrategy::Fail.merge_prop([conflict.base, old, conflict.theirs]).flatten()
+            let base = conflict.base.as_ref().and_then(|_| {
+                MergeStrategy::Fail
+                    .merge_prop([conflict.base.as_ref(), old, conflict.theirs.as_ref()])
+                    .flatten()
             });
-            merged.conflicts.insert(id, PropConflict { theirs: other, base });
+            merged.conflicts.insert(id, PropConflict { theirs: other.cloned(), base });
             continue;
         }
         if own.or(other).is_none() && is_cropped_by(0, old) != is_cropped_by(1, old) {
@@ -58,15 +59,15 @@ pub(super) fn merge(tile: TileCoord, versions: [&TileProps; 3]) -> TileProps {
             || other != old && is_cropped_by(0, other)
             || own != old && is_cropped_by(1, own);
         let prop = match (has_escaped(0), has_escaped(1)) {
-            (true, _) if !is_cropped_by(0, other) => Some(other),
-            (_, true) if !is_cropped_by(1, own) => Some(own),
+            (true, _) if !is_cropped_by(0, other) => Some(other.cloned()),
+            (_, true) if !is_cropped_by(1, own) => Some(own.cloned()),
             _ if is_conflict => None,
             _ => MergeStrategy::Fail.merge_prop(found),
         };
         // It is also a conflict if the tile is too full to take the prop.
-        if prop.is_none_or(|prop| prop != own && merged.set(tile, id, prop).is_err()) {
+        if prop.clone().is_none_or(|prop| prop.as_ref() != own && merged.set(tile, id, prop).is_err()) {
             let base = if is_unresolved { None } else { old };
-            merged.conflicts.insert(id, PropConflict { theirs: other, base });
+            merged.conflicts.insert(id, PropConflict { theirs: other.cloned(), base: base.cloned() });
         } else if prop.flatten().is_some() {
             merged.tombstones.remove(&id);
         }

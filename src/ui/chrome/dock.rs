@@ -1,20 +1,21 @@
 //! The panel under the viewport: the ramp or the timeline, and the playback controls that both need.
 
-use egui::{Button, Ui, vec2};
+use egui::{Button, Rect, Ui, vec2};
 use lucide_icons::Icon;
 
+use crate::edit::Edit;
 use crate::editor::{ArenaStats, Command, Editor, ToolContext, ToolId, to_tick};
 use crate::render::HeatHistogram;
 use crate::ui::commands::Commands;
 use crate::ui::ramp::RampPanel;
 use crate::ui::theme::{self, ROW};
-use crate::ui::timeline::{TimelinePanel, keyframe_bar};
+use crate::ui::timeline::{TimelinePanel, key_card, keyframe_bar};
 use crate::ui::widgets;
 use crate::ui::widgets::number::NumberField;
+use crate::world::ArenaSettings;
 
 const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
 const MIN_SCRUBBER_WIDTH: f32 = 60.0;
-const MAX_TIMELINE_SECONDS: f32 = 36_000.0;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Tab {
@@ -96,18 +97,36 @@ impl Dock {
                 _ if was_folded => scrubber(ui, cx),
                 Tab::Ramp => scrubber(ui, cx),
                 Tab::Timeline if is_narrow => {}
-                Tab::Timeline => keyframe_bar::show(ui, cx, commands),
+                Tab::Timeline => self.timeline_controls(ui, cx, commands),
             }
         });
         if was_folded {
             return;
         }
         if is_narrow && self.tab == Tab::Timeline {
-            widgets::tight_row(ui, |ui| keyframe_bar::show(ui, cx, commands));
+            widgets::tight_row(ui, |ui| self.timeline_controls(ui, cx, commands));
         }
         match self.tab {
             Tab::Ramp => self.ramp.show(ui, &mut cx.map, self.histogram.as_ref(), is_narrow),
             Tab::Timeline => self.timeline.show(ui, cx, stats),
+        }
+    }
+
+    fn timeline_controls(&mut self, ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
+        keyframe_bar::show(ui, cx, commands);
+        widgets::divider(ui);
+        self.timeline.window.buttons(ui, cx.timeline.seconds, cx.timeline_length());
+    }
+
+    pub fn show_over_view(
+        &self,
+        ctx: &egui::Context,
+        view: Rect,
+        cx: &mut ToolContext,
+        commands: &mut Commands,
+    ) {
+        if self.tab == Tab::Timeline && !self.is_collapsed {
+            key_card::show(ctx, view, cx, commands);
         }
     }
 
@@ -153,12 +172,12 @@ fn transport(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
     let mut shown = length;
     if NumberField::seconds(
         "Length",
-        1.0..=MAX_TIMELINE_SECONDS,
-        "The timeline's length, at least to its last keyframe",
+        ArenaSettings::LENGTH,
+        "The timeline's length, which is saved with the map. It reaches at least to the last keyframe",
     )
     .precise_field(ui, &mut shown)
     {
-        timeline.min_length = shown;
+        cx.map.preview(Some(Edit::TimelineLength(shown as f32)));
     }
     widgets::divider(ui);
 }

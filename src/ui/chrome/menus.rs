@@ -14,9 +14,9 @@ use crate::ui::{keys, theme, widgets};
 
 const MENU_WIDTH: f32 = 240.0;
 /// A narrower bar leaves out the overlay buttons, which are also in the View menu.
-const WIDTH_FOR_OVERLAYS: f32 = 1130.0;
+const WIDTH_FOR_OVERLAYS: f32 = 1160.0;
 /// A narrower bar leaves out the map's size.
-const WIDTH_FOR_SIZE: f32 = 1250.0;
+const WIDTH_FOR_SIZE: f32 = 1280.0;
 
 pub(crate) struct Menus<'a> {
     pub editor: &'a mut Editor,
@@ -74,6 +74,7 @@ impl Menus<'_> {
                 for (overlay, icon) in OverlayKind::VARIANTS.iter().copied().zip(icons) {
                     self.quick_button(ui, Command::Overlay(overlay), icon);
                 }
+                self.quick_button(ui, Command::FrameArena, Icon::Scan);
             }
             widgets::divider(ui);
             self.play_button(ui);

@@ -7,5 +7,6 @@ pub(super) mod history;
 pub(super) mod hud;
 pub(super) mod menus;
 pub(super) mod notices;
+pub(super) mod play_settings;
 pub(super) mod status_bar;
 pub(super) mod toolbar;

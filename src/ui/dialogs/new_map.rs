@@ -10,10 +10,11 @@ use crate::ui::widgets;
 use crate::ui::widgets::number::NumberField;
 use crate::world::{Grid, SampleStep, TILE_METRES, TileCoord};
 
-pub(crate) const TEMPLATES: [(Template, &str, &str); 4] = [
+pub(crate) const TEMPLATES: [(Template, &str, &str); 5] = [
     (Template::Flat, "Flat", "Grass at height 0"),
     (Template::Hills, "Hills", "Rolling painted ground"),
     (Template::Arena, "Arena", "A volcanic arena in a lake of lava"),
+    (Template::Duel, "Duel", "An arena 60 m across, to build a game on"),
     (Template::Sky, "Sky", "Empty until you draw an island"),
 ];
 

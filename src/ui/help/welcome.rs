@@ -147,6 +147,7 @@ fn templates(ui: &mut Ui, answer: &mut WelcomeAnswer) {
             Template::Flat => Icon::LandPlot,
             Template::Hills => Icon::Mountain,
             Template::Arena => Icon::Flame,
+            Template::Duel => Icon::Swords,
             Template::Sky => Icon::Cloud,
         };
         let is_clicked = tile(ui, name, "template", tip, vec2(width, 38.0), |ui, rect| {

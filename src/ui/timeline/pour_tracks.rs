@@ -16,10 +16,11 @@ pub(super) fn show(ui: &mut Ui, axis: TimeAxis, cx: &mut ToolContext) {
             (cx.tool, cx.selection) = (ToolId::Pour, Selection::Pour(pour.id));
         }
         if let Some(moved) = response.total_drag_delta()
-            && let Some(before) = cx.map.contents_without_preview().pours.get(pour.id)
+            && let Some(before) =
+                cx.map.contents_without_preview().pours.get(pour.id).filter(|pour| !pour.locked)
         {
             let start =
-                to_tick(f64::from(before.start) + f64::from(moved.x / axis.span.span()) * axis.length) as f32;
+                to_tick(f64::from(before.start) + f64::from(moved.x) * axis.seconds_per_point()) as f32;
             cx.map.preview(Some(Edit::SetPour(SetPour {
                 pour: pour.id.to_string(),
                 start: Some(start),
@@ -30,7 +31,7 @@ pub(super) fn show(ui: &mut Ui, axis: TimeAxis, cx: &mut ToolContext) {
         for (until, colour) in [(pour.end_time(), theme::ACCENT_FILL), (closes, theme::ACCENT)] {
             let bar =
                 Rect::from_x_y_ranges(axis.x(opens)..=axis.x(until), response.rect.shrink(5.0).y_range());
-            ui.painter().rect_filled(bar, 2, colour);
+            ui.painter_at(response.rect).rect_filled(bar, 2, colour);
         }
         let [opens, closes, rests] = [opens, closes, pour.end_time()].map(format_time);
         let tip = format!(

@@ -1,43 +1,47 @@
-//! The timeline's tracks: the selected shapes' lifetime and keyframes, or else a summary of each animated shape.
+//! The timeline's tracks: the selected shapes' lifetime and keyframes, and selecting keys by a box.
 
 use egui::accesskit::Role;
 use egui::{
-    Align2, Color32, CursorIcon, Pos2, Rect, Response, Sense, Shape, Stroke, TextStyle, Ui, WidgetInfo, pos2,
-    vec2,
+    Align2, Color32, CursorIcon, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, TextStyle, Ui,
+    WidgetInfo, pos2, vec2,
 };
 use lucide_icons::Icon;
 
-use super::{NAMES_WIDTH, TimeAxis, keyframe_bar, pour_tracks};
+use super::{NAMES_WIDTH, TimeAxis, key_card, pour_tracks, summaries};
 use crate::editor::shapes::{self, keyframes, reshape};
 use crate::editor::{ToolContext, format_time};
 use crate::lava::{Ease, Keyframe, KeyframeChannel, ShapeId};
-use crate::ui::tools::sections::shape_list;
 use crate::ui::widgets::elide;
 use crate::ui::{theme, widgets};
 
 const TRACK_HEIGHT: f32 = 19.0;
 const KEY_RADIUS: f32 = 6.0;
-const MAX_SUMMARIES: usize = 100;
 
-/// A keyframe that is being dragged.
-#[derive(Clone, Copy)]
-struct KeyDrag {
-    seconds: f32,
-    /// How many seconds it has been dragged by.
-    offset: f64,
+/// A key on the screen, which a box may select.
+pub(super) struct ShownKey {
+    pub at: Pos2,
+    pub key: (KeyframeChannel, f32),
+    /// The shape to select with it, on a summary.
+    pub shape: Option<ShapeId>,
 }
 
 #[derive(Default)]
 pub(super) struct TrackList {
-    drag: Option<KeyDrag>,
+    /// The time that the dragged key had.
+    dragged: Option<f32>,
     /// Whether the end of the lifetime bar is being dragged, rather than its start.
     is_dragging_end: bool,
+    /// Where a box began, and whether it adds to the selection.
+    box_start: Option<(Pos2, bool)>,
+    /// This frame's keys.
+    pub keys: Vec<ShownKey>,
 }
 
 fn channel_name(channel: KeyframeChannel) -> String {
     match channel {
         KeyframeChannel::Scale => "Scale".into(),
         KeyframeChannel::Shift => "Position".into(),
+        KeyframeChannel::Turn => "Turn".into(),
         KeyframeChannel::Rise => "Level".into(),
         KeyframeChannel::Pull(point) => format!("Point {}", point + 1),
     }
@@ -64,23 +68,70 @@ fn pressed_on(ui: &Ui, response: &Response) -> Option<Pos2> {
     widgets::press_position(ui, response).filter(|&(_, is_primary)| is_primary).map(|(at, _)| at)
 }
 
-fn diamond(ui: &Ui, centre: Pos2, radius: f32, fill: Color32) {
+pub(super) fn diamond(painter: &Painter, centre: Pos2, radius: f32, fill: Color32) {
     let corners = [vec2(0.0, -1.0), vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0)]
         .map(|corner| centre + corner * radius);
-    ui.painter().add(Shape::convex_polygon(corners.into(), fill, Stroke::new(1.0, theme::FIELD)));
+    painter.add(Shape::convex_polygon(corners.into(), fill, Stroke::new(1.0, theme::FIELD)));
 }
 
 impl TrackList {
     pub fn show(&mut self, ui: &mut Ui, axis: TimeAxis, cx: &mut ToolContext) {
+        self.keys.clear();
         if shapes::selected(cx).is_empty() {
             pour_tracks::show(ui, axis, cx);
-            summaries(ui, axis, cx);
+            summaries::show(ui, axis, self, cx);
+        } else {
+            self.lifetime(ui, axis, cx);
+            for (channel, keys) in keyframes::tracks(cx) {
+                ui.push_id(channel, |ui| self.track(ui, axis, channel, &keys, cx));
+            }
+        }
+        let rest = ui.available_rect_before_wrap();
+        let rest = rest.with_min_x(rest.left() + NAMES_WIDTH).with_max_y(ui.clip_rect().bottom());
+        if rest.is_positive() {
+            self.offer_box(ui, &ui.interact(rest, ui.make_persistent_id("under the tracks"), Sense::DRAG));
+        }
+        self.select_in_box(ui, cx);
+    }
+
+    /// Begins a box if the button has just gone down on this track.
+    pub fn offer_box(&mut self, ui: &Ui, track: &Response) {
+        if let Some(press) = pressed_on(ui, track) {
+            self.box_start = Some((press, ui.input(|input| input.modifiers.shift)));
+        }
+    }
+
+    fn select_in_box(&mut self, ui: &Ui, cx: &mut ToolContext) {
+        const MIN_BOX: f32 = 6.0;
+        let (pointer, is_down, is_cancelled) = ui.input(|input| {
+            (input.pointer.latest_pos(), input.pointer.primary_down(), input.key_pressed(egui::Key::Escape))
+        });
+        let Some(((start, adds), pointer)) = self.box_start.zip(pointer) else { return };
+        self.box_start.take_if(|_| !is_down || is_cancelled);
+        if start.distance(pointer) < MIN_BOX {
             return;
         }
-        self.lifetime(ui, axis, cx);
-        for (channel, keys) in keyframes::tracks(cx) {
-            ui.push_id(channel, |ui| self.track(ui, axis, channel, &keys, cx));
+        let frame = Rect::from_two_pos(start, pointer);
+        if is_down {
+            ui.painter().rect(
+                frame,
+                0,
+                theme::SELECTION.gamma_multiply(0.12),
+                Stroke::new(1.0, theme::SELECTION),
+                egui::StrokeKind::Inside,
+            );
+            return;
         }
+        let boxed = Vec::from_iter(
+            self.keys.iter().filter(|shown| frame.expand2(vec2(0.0, KEY_RADIUS)).contains(shown.at)),
+        );
+        let owners = Vec::from_iter(boxed.iter().filter_map(|shown| shown.shape));
+        if !owners.is_empty() {
+            shapes::select(cx, &owners);
+        }
+        let kept = if adds { cx.selection.keyframes() } else { &[] };
+        let keys = kept.iter().copied().chain(boxed.iter().map(|shown| shown.key)).collect();
+        cx.selection.set_keyframes(keys);
     }
 
     fn lifetime(&mut self, ui: &mut Ui, axis: TimeAxis, cx: &mut ToolContext) {
@@ -90,8 +141,8 @@ impl TrackList {
             return;
         };
         let response = track_row(ui, "Lifetime");
-        let from = appears.map_or(axis.span.min, |seconds| axis.x(seconds));
-        let to = ends.map_or(axis.span.max, |seconds| axis.x(seconds));
+        let from = axis.x(appears.unwrap_or(0.0));
+        let to = axis.x(ends.map_or(axis.length, f64::from));
         if let Some(press) = pressed_on(ui, &response) {
             self.is_dragging_end = press.x > from.midpoint(to);
         }
@@ -111,9 +162,10 @@ impl TrackList {
             });
         }
         let bar = Rect::from_x_y_ranges(from..=to, response.rect.shrink(5.0).y_range());
-        ui.painter().rect_filled(bar, 2, theme::ACCENT_FILL);
+        let painter = ui.painter_at(response.rect);
+        painter.rect_filled(bar, 2, theme::ACCENT_FILL);
         for x in [from, to] {
-            ui.painter().rect_filled(
+            painter.rect_filled(
                 Rect::from_center_size(pos2(x, bar.center().y), vec2(5.0, 15.0)),
                 2,
                 theme::ACCENT,
@@ -156,55 +208,56 @@ impl TrackList {
                 }
                 Some(key) if modifiers.shift => selected.push(key),
                 Some(key) if selected.contains(&key) => {}
+                None if modifiers.shift => {}
                 _ => selected = Vec::from_iter(key),
             }
             cx.selection.set_keyframes(selected);
-            self.drag = key.map(|(_, seconds)| KeyDrag { seconds, offset: 0.0 });
+            self.dragged = key.map(|(_, seconds)| seconds);
+            if key.is_none() {
+                self.offer_box(ui, &response);
+            }
         }
         let pointer = response.interact_pointer_pos();
-        match (&mut self.drag, pointer) {
-            (Some(drag), Some(pointer)) if response.dragged() || response.drag_stopped() => {
-                drag.offset = axis.seconds(pointer.x) - f64::from(drag.seconds);
-                keyframes::drag(cx, drag.offset, modifiers.command || modifiers.alt);
-                if response.drag_stopped() {
-                    keyframes::finish_drag(cx, drag.offset);
-                    self.drag = None;
-                }
+        match (self.dragged, pointer) {
+            (Some(seconds), Some(pointer)) if response.dragged() || response.drag_stopped() => {
+                keyframes::drag(
+                    cx,
+                    axis.seconds(pointer.x) - f64::from(seconds),
+                    modifiers.command || modifiers.alt,
+                );
+                self.dragged.take_if(|_| response.drag_stopped());
             }
             (_, Some(pointer)) => match near(pointer.x) {
                 Some(key) if response.secondary_clicked() => keyframes::remove(cx, channel, key.0),
                 Some(key) if response.double_clicked() => cx.timeline.seconds = key.0.into(),
                 None if response.double_clicked() => keyframes::add(cx, channel, axis.seconds(pointer.x)),
-                None if response.dragged() || response.clicked() => {
-                    cx.timeline.seconds = axis.seconds(pointer.x)
-                }
+                None if response.clicked() => cx.timeline.seconds = axis.seconds(pointer.x),
                 _ => {}
             },
             _ => {}
         }
 
-        let offset = self.drag.map_or(0.0, |drag| drag.offset);
-        let is_selected = |key: &Keyframe| {
-            cx.selection.keyframes().iter().any(|&(other, seconds)| {
-                other == channel && keyframes::dragged_time(cx, seconds, offset) == key.0
-            })
-        };
-        draw_curve(ui, axis, response.rect, channel, keys);
+        let painter = ui.painter_at(response.rect);
+        let repeat = shapes::selected(cx).first().and_then(|placed| placed.shape.repeat);
+        draw_repeats(&painter, axis, repeat, &Vec::from_iter(keys.iter().map(|key| key.0)));
+        draw_curve(&painter, axis, response.rect, channel, keys);
         for key in keys {
+            let at = pos2(axis.x(key.0), response.rect.center().y);
             diamond(
-                ui,
-                pos2(axis.x(key.0), response.rect.center().y),
+                &painter,
+                at,
                 KEY_RADIUS,
-                if is_selected(key) { theme::SELECTION } else { theme::TEXT },
+                if keyframes::is_selected(cx, channel, key.0) { theme::SELECTION } else { theme::TEXT },
             );
+            self.keys.push(ShownKey { at, key: (channel, key.0), shape: None });
         }
         let tip = match response.hover_pos().and_then(|pointer| near(pointer.x)) {
             Some(key) => format!(
                 "{}, {}. Drag to move, Ctrl+drag to copy, right-click to remove",
                 format_time(key.0.into()),
-                keyframe_bar::ease_name(key.2).0.to_lowercase()
+                key_card::ease_name(key.2).0.to_lowercase()
             ),
-            None => "Double-click to add a key".into(),
+            None => "Double-click to add a key, or drag a box to select several".into(),
         };
         response.on_hover_text_at_pointer(tip);
     }
@@ -227,7 +280,13 @@ fn add_button(ui: &mut Ui, track_row: Rect, name: &str) -> Response {
 }
 
 /// Draws the value between the keyframes, which shows their easing.
-fn draw_curve(ui: &Ui, axis: TimeAxis, track_row: Rect, channel: KeyframeChannel, keys: &[Keyframe]) {
+fn draw_curve(
+    painter: &Painter,
+    axis: TimeAxis,
+    track_row: Rect,
+    channel: KeyframeChannel,
+    keys: &[Keyframe],
+) {
     const STEPS: u8 = 16;
     let amount = |key: &Keyframe| if channel == KeyframeChannel::Shift { key.1.length() } else { key.1.x };
     let (low, high) = keys
@@ -250,43 +309,29 @@ fn draw_curve(ui: &Ui, axis: TimeAxis, track_row: Rect, channel: KeyframeChannel
         let points = (0..=STEPS)
             .map(|step| point(f32::from(step) / f32::from(STEPS), pair[0].2))
             .chain([point(1.0, Ease::Linear)]);
-        ui.painter().add(Shape::line(points.collect(), Stroke::new(1.2, theme::MUTED)));
+        painter.add(Shape::line(points.collect(), Stroke::new(1.2, theme::MUTED)));
     }
 }
 
-fn summaries(ui: &mut Ui, axis: TimeAxis, cx: &mut ToolContext) {
-    let mut selected: Option<ShapeId> = None;
-    let rows = shapes::rows(cx);
-    let named = rows.iter().zip(shape_list::names_of(&rows));
-    let animated: Vec<_> = named
-        .filter(|(row, _)| row.iter().any(|placed| placed.shape.event_times().next().is_some()))
-        .take(MAX_SUMMARIES)
-        .collect();
-    if animated.is_empty() && cx.map.contents().pours.list().is_empty() {
-        ui.add_space(theme::GAP);
-        let advice = "Nothing is animated yet. Select a shape, then press Close in or Spread, \
-            or turn on Auto key and drag its handles.";
-        ui.horizontal_top(|ui| {
-            // Start clear of the playhead at time zero.
-            ui.add_space(axis.x(0.0) + 2.0 * theme::GAP - ui.cursor().left());
-            ui.add(egui::Label::new(egui::RichText::new(advice).weak()).wrap());
-        });
-    }
-    for (row, name) in animated {
-        let response = track_row(ui, &name);
-        let event_xs: Vec<f32> =
-            row.iter().flat_map(|placed| placed.shape.event_times()).map(|seconds| axis.x(seconds)).collect();
-        let (first, last) =
-            event_xs.iter().fold((f32::MAX, f32::MIN), |(first, last), &x| (first.min(x), last.max(x)));
-        ui.painter().hline(first..=last, response.rect.center().y, Stroke::new(3.0, theme::HOVER));
-        for x in event_xs {
-            diamond(ui, pos2(x, response.rect.center().y), 4.5, theme::MUTED);
+/// Shows the later cycles of a repeating track: a line where each begins, and its keys faintly.
+pub(super) fn draw_repeats(painter: &Painter, axis: TimeAxis, repeat: Option<f32>, times: &[f32]) {
+    const MIN_CYCLE_POINTS: f64 = 6.0;
+    let Some(period) =
+        repeat.map(f64::from).filter(|period| period / axis.seconds_per_point() > MIN_CYCLE_POINTS)
+    else {
+        return;
+    };
+    let rect = painter.clip_rect();
+    for start in ((axis.from / period).max(1.0) as u32..=(axis.until / period) as u32)
+        .map(|cycle| f64::from(cycle) * period)
+    {
+        painter.vline(axis.x(start), rect.y_range(), Stroke::new(1.0, theme::HOVER));
+        let in_cycle = times
+            .iter()
+            .map(|&seconds| f64::from(seconds))
+            .filter(|&seconds| seconds <= period && start + seconds <= axis.length);
+        for seconds in in_cycle {
+            diamond(painter, pos2(axis.x(start + seconds), rect.center().y), 3.5, theme::HOVER);
         }
-        if response.on_hover_text_at_pointer("Click to select the shape and edit its keys").clicked() {
-            selected.get_or_insert(row[0].id);
-        }
-    }
-    if let Some(id) = selected {
-        shapes::select(cx, &[id]);
     }
 }

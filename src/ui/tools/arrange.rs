@@ -4,24 +4,31 @@ use std::collections::BTreeMap;
 
 use egui::Ui;
 
-use super::sections::props;
-use crate::editor::tools::arrange;
+use super::sections::{props, snap, symmetry};
+use crate::editor::tools::arrange::{self, copies};
 use crate::editor::{Command, ToolContext};
-use crate::math::area::MAX_COORDINATE;
+use crate::lava::ShapeLabel;
 use crate::ui::commands::Commands;
 use crate::ui::widgets;
-use crate::ui::widgets::number::NumberField;
-use crate::world::{Models, PlacedProp};
+use crate::ui::widgets::number;
+use crate::ui::widgets::properties::PropertyList;
+use crate::ui::widgets::rename_field::{RenameField, TextField};
+use crate::world::{Models, PlacedProp, PropDetails, Properties};
 
 const MAX_NAMES: usize = 4;
 
+pub(super) fn show(ui: &mut Ui, cx: &mut ToolContext, fields: &mut RenameField, commands: &mut Commands) {
+    snap::show(ui, &mut cx.snap);
+    selected(ui, cx, fields, commands);
+    symmetry::show(ui, cx, commands);
+}
+
 /// Shows the first prop's values. A new position moves all the props by the same offset; other values are copied.
-pub(super) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
-    props::snap(ui, &mut cx.snap);
+fn selected(ui: &mut Ui, cx: &mut ToolContext, fields: &mut RenameField, commands: &mut Commands) {
     widgets::section(ui, "Selected");
     let selected = arrange::selected(cx);
     let models = cx.map.contents().models.clone();
-    let Some(&first) = selected.first() else {
+    let Some(first) = selected.first() else {
         ui.weak("Click a prop, or drag a box around several.");
         return;
     };
@@ -31,34 +38,47 @@ pub(super) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
     if selected.len() > 1 {
         ui.weak("Showing the first prop. Edits apply to all, and a new position moves them together.");
     }
+    let edit = |new: &PlacedProp| {
+        copies::edit(&copies::families(&selected, cx), cx, |prop| PlacedProp {
+            at: prop.at + (new.at - first.at),
+            turn: copies::own_unless_changed(&prop.turn, &first.turn, &new.turn),
+            ..copies::with_changes(&prop, first, new)
+        })
+    };
     let shown = arrange::selected_instances(cx)
-        .map(|(prop, _)| *prop)
+        .map(|(prop, _)| prop)
         .find(|prop| prop.id == first.id)
         .unwrap_or(first);
-    let mut new = shown;
-    widgets::labelled(ui, "Position", |ui| {
-        let coordinate = |name| {
-            NumberField::integer(name, " m", -MAX_COORDINATE as f32..=MAX_COORDINATE as f32, name)
-                .decimals(1)
-                .speed(0.1)
-        };
-        coordinate("North").precise_field(ui, &mut new.at.y);
-        coordinate("East").precise_field(ui, &mut new.at.x);
+    let details = shown.details();
+    let subject = &first.id.to_string();
+    let (max_chars, width) = (ShapeLabel::MAX_NAME_CHARS, ui.available_width());
+    let tip = "A name for the game to find it by";
+    let name = TextField {
+        subject,
+        label: "Name",
+        text: &details.name,
+        hint: &models.name_of(first.model),
+        tip,
+        max_chars,
+        width,
+    };
+    fields.text(ui, name, |name| {
+        edit(&first.clone().with_details(PropDetails { name: name.trim().into(), ..details.clone() }))
     });
+    let mut new = shown.clone();
+    number::position(ui, "Position", ["East", "North"], &mut new.at);
     props::pose(ui, &mut new, &models);
-    if new != shown {
-        fn override_if_edited<T: PartialEq>(current: T, first: T, new: T) -> T {
-            if new == first { current } else { new }
-        }
-        let change = |prop: PlacedProp| PlacedProp {
-            at: prop.at + (new.at - first.at),
-            turn: override_if_edited(prop.turn, first.turn, new.turn),
-            scale: override_if_edited(prop.scale, first.scale, new.scale),
-            offset: override_if_edited(prop.offset, first.offset, new.offset),
-            stance: override_if_edited(prop.stance, first.stance, new.stance),
-            ..prop
-        };
-        cx.map.preview(arrange::edit(&selected, cx.map.contents_without_preview(), change));
+    let with_properties =
+        |properties| shown.clone().with_details(PropDetails { properties, ..details.clone() });
+    let list = PropertyList {
+        subject,
+        own: &details.properties,
+        defaults: &Properties::default(),
+        edit: &|properties| edit(&with_properties(properties)),
+    };
+    let new = list.show(ui, fields).map_or(new, with_properties);
+    if new != *shown {
+        cx.map.preview(edit(&new));
     }
     ui.add_space(2.0);
     commands.row(

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use super::sections::{shape_list, symmetry};
+use super::sections::{snap, symmetry};
 use crate::editor::tools::lava::LavaTool;
 use crate::editor::{ToolContext, ToolId};
 use crate::lava::{CONTROL_POINT_COUNT, Kind};
@@ -53,8 +53,8 @@ pub(crate) fn show(ui: &mut Ui, lava: &mut LavaTool, cx: &mut ToolContext, comma
         roughness(ui, &mut lava.roughness);
         point_count(ui, &mut lava.points);
     }
+    snap::show(ui, &mut cx.snap);
     symmetry::show(ui, cx, commands);
-    shape_list::show(ui, cx, commands);
 }
 
 // The Select tool's panel uses these controls too. Each returns whether its value changed.

@@ -5,9 +5,12 @@ mod arrange;
 mod brush;
 mod chasm;
 mod copy;
+mod fairness;
+mod hazard;
 mod island;
 mod lava;
 mod look;
+mod marker;
 mod mountain;
 mod place;
 mod pour;
@@ -15,8 +18,7 @@ mod ruler;
 mod scatter;
 mod scene;
 pub(super) mod sections;
-mod select;
-mod spawn;
+pub(super) mod select;
 mod spline;
 mod walk;
 
@@ -24,6 +26,7 @@ use std::path::PathBuf;
 
 use brush::BrushPanel;
 use egui::Ui;
+use sections::marker_kind::KindPalette;
 use sections::model_palette::ModelPalette;
 use sections::paint_rules::RulesPanel;
 
@@ -36,6 +39,7 @@ use crate::editor::{Editor, OpenMap};
 pub(super) struct ToolPanel {
     pub brush: BrushPanel,
     models: ModelPalette,
+    kinds: KindPalette,
     rules: RulesPanel,
     rename: RenameField,
 }
@@ -45,6 +49,7 @@ impl ToolPanel {
         Self {
             brush: BrushPanel::new(presets_file, map),
             models: ModelPalette::default(),
+            kinds: KindPalette::default(),
             rules: RulesPanel::default(),
             rename: RenameField::default(),
         }
@@ -52,7 +57,7 @@ impl ToolPanel {
 
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, commands: &mut Commands) {
         let Editor { context: cx, tools, jobs, bake, .. } = editor;
-        let Self { brush, models, rules, rename } = self;
+        let Self { brush, models, kinds, rules, rename } = self;
         brush.swatches.update(ui.ctx(), &cx.map.contents().materials);
         ui.heading(cx.tool.name());
         ui.weak(cx.tool.info().purpose);
@@ -70,8 +75,10 @@ impl ToolPanel {
             ActiveTool::Look(tool) => look::show(ui, tool, cx, rename, commands),
             ActiveTool::Place(tool) => place::show(ui, tool, cx, models, rename, commands),
             ActiveTool::Scatter(tool) => scatter::show(ui, tool, cx, models, commands),
-            ActiveTool::Arrange(_) => arrange::show(ui, cx, commands),
-            ActiveTool::Spawn(_) => spawn::show(ui, cx, &jobs.arena_stats.latest, commands),
+            ActiveTool::Arrange(_) => arrange::show(ui, cx, rename, commands),
+            ActiveTool::Marker(tool) => marker::show(ui, tool, cx, kinds, &jobs.fairness, rename, commands),
+            ActiveTool::Fairness(tool) => fairness::show(ui, tool, cx, &jobs.fairness),
+            ActiveTool::Hazard(tool) => hazard::show(ui, tool, cx, commands),
             ActiveTool::Scene(_) => scene::show(ui, cx, rename, commands),
             ActiveTool::Ruler(tool) => ruler::show(ui, tool, cx),
             ActiveTool::Walk(tool) => walk::show(ui, tool, cx, &jobs.nav_preview, &mut bake.agent, commands),

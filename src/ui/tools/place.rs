@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use super::sections::model_palette::ModelPalette;
-use super::sections::props;
+use super::sections::{props, snap, symmetry};
 use crate::assets::props::PlacementInfo;
 use crate::edit::Edit;
 use crate::editor::tools::place::PlaceTool;
@@ -69,5 +69,6 @@ pub(crate) fn show(
         }
     };
     ui.checkbox(&mut tool.fits_ground, name).on_hover_text(tip);
-    props::snap(ui, &mut cx.snap);
+    snap::show(ui, &mut cx.snap);
+    symmetry::show(ui, cx, commands);
 }

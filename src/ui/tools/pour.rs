@@ -1,17 +1,18 @@
-//! The Pour tool's panel: the settings of the next or the selected pour, and the list of pours.
+//! The Pour tool's panel: the settings of the next or the selected pour.
 
 use egui::Ui;
 
 use super::look;
+use super::sections::marker::LOCKED;
 use crate::edit::{Edit, SetPour};
 use crate::editor::tools::pour::{self, PourSettings, PourTool};
 use crate::editor::{Command, Selection, ToolContext, format_time};
 use crate::lava::{Pour, Vent};
 use crate::ui::commands::Commands;
+use crate::ui::theme;
 use crate::ui::widgets::number::NumberField;
 use crate::ui::widgets::rename_field::RenameField;
 use crate::ui::widgets::{self, look_menu};
-use crate::ui::{keys, theme};
 
 /// Viscosities in Pa·s, with yield strengths in Pa.
 const CONSISTENCIES: [([f32; 2], &str, &str); 3] = [
@@ -42,7 +43,6 @@ pub(crate) fn show(
             };
         }
     }
-    list(ui, cx);
 }
 
 fn settings(ui: &mut Ui, PourSettings { vent, start, cools }: &mut PourSettings) {
@@ -100,9 +100,13 @@ fn selected(
     commands: &mut Commands,
 ) {
     widgets::section(ui, "Selected");
+    if pour.locked {
+        ui.weak(LOCKED);
+        return;
+    }
     let id = pour.id.to_string();
     let unchanged = SetPour { pour: id.clone(), ..SetPour::default() };
-    rename.field(ui, &id, [&pour.name, "Pour"], |name| {
+    rename.field(ui, &id, [pour.label(), "Pour"], |name| {
         Edit::SetPour(SetPour { name: Some(name), ..unchanged.clone() })
     });
     let looks = cx.map.contents().looks.clone();
@@ -143,21 +147,4 @@ fn selected(
         None => {}
     }
     commands.row(ui, &[(Command::Delete, "Delete", "Remove the pour")]);
-}
-
-fn list(ui: &mut Ui, cx: &mut ToolContext) {
-    let pours = cx.map.contents().pours.clone();
-    if pours.list().is_empty() {
-        return;
-    }
-    widgets::section(ui, "Pours");
-    ui.spacing_mut().item_spacing.y = 2.0;
-    for pour in pours.by_name() {
-        let is_selected = pour::selected(cx).is_some_and(|current| current.id == pour.id);
-        let row = widgets::list_row(ui, pour.label(), &format!("{:.0} m³", pour.vent.volume()), is_selected);
-        let tip = keys::tip(ui.ctx(), "Select it; Focus then brings it into view", &[Command::Focus]);
-        if row.on_hover_text(format!("{}\n{tip}", pour.label())).clicked() {
-            cx.selection = Selection::Pour(pour.id);
-        }
-    }
 }

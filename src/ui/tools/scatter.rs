@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use super::sections::model_palette::ModelPalette;
-use super::sections::{brush_shape, mask, outline, props};
+use super::sections::{brush_shape, mask, outline, props, symmetry};
 use crate::edit::Scatter;
 use crate::editor::ToolContext;
 use crate::editor::tools::scatter::ScatterTool;
@@ -53,6 +53,7 @@ pub(crate) fn show(
     ui.checkbox(&mut tool.erases_every_model, "Erase every model")
         .on_hover_text("When off, only the models in the mix are erased");
     mask::section(ui, &mut tool.options, &mut tool.shows_mask, mask::GENTLE, &cx.map.contents().materials);
+    symmetry::show(ui, cx, commands);
     if tool.is_over_outline() {
         outline::prompt(ui, cx, commands);
     }

@@ -1,13 +1,12 @@
-//! The Road and River tools' panel: the settings of the next or the selected spline, and the list of splines.
+//! The Road and River tools' panel: the settings of the next or the selected spline.
 
-use egui::{ScrollArea, Ui};
+use egui::Ui;
 
+use super::sections::marker::LOCKED;
 use crate::edit::{Edit, SetSpline};
 use crate::editor::tools::spline::{self, BedSettings, SplineTool};
 use crate::editor::{Command, Selection, ToolContext, ToolId};
 use crate::ui::commands::Commands;
-use crate::ui::keys;
-use crate::ui::theme::ROW;
 use crate::ui::widgets::number::NumberField;
 use crate::ui::widgets::rename_field::RenameField;
 use crate::ui::widgets::{self, look_menu, material_menu};
@@ -25,9 +24,9 @@ pub(crate) fn show(
 ) {
     match spline::selected(cx).cloned().zip(spline::unchanged(cx)) {
         Some((spline, changes)) => selected(ui, &spline, changes, cx, rename_field, commands),
+        None if spline::selected(cx).is_some() => drop(ui.weak(LOCKED)),
         None => next(ui, tool, cx),
     }
-    list(ui, cx);
 }
 
 fn bed(ui: &mut Ui, bed: &mut BedSettings, materials: &Materials) {
@@ -82,7 +81,7 @@ fn selected(
 ) {
     widgets::section(ui, "Selected");
     let rename = |name| Edit::SetSpline(SetSpline { name: Some(name), ..unchanged.clone() });
-    rename_field.field(ui, &unchanged.spline, [&spline.name, spline.kind_name()], rename);
+    rename_field.field(ui, &unchanged.spline, [spline.label(), spline.kind_name()], rename);
     let mut changes = unchanged.clone();
     let materials = cx.map.contents().materials.clone();
     let one = unchanged
@@ -152,29 +151,4 @@ fn selected(
         Some(false) => cx.selection = Selection::Nothing,
         None => {}
     }
-}
-
-fn list(ui: &mut Ui, cx: &mut ToolContext) {
-    let splines = cx.map.contents().splines.clone();
-    if splines.list().is_empty() {
-        return;
-    }
-    widgets::section(ui, "Roads and rivers");
-    ui.spacing_mut().item_spacing.y = 2.0;
-    ScrollArea::vertical().id_salt("splines").max_height(240.0).show_rows(
-        ui,
-        ROW,
-        splines.list().len(),
-        |ui, rows| {
-            for spline in &splines.list()[rows] {
-                let length: f64 = spline.points.windows(2).map(|pair| pair[0].at.distance(pair[1].at)).sum();
-                let is_selected = spline::selected(cx).is_some_and(|current| current.id == spline.id);
-                let row = widgets::list_row(ui, spline.label(), &format!("{length:.0} m"), is_selected);
-                let tip = keys::tip(ui.ctx(), "Select it; Focus then brings it into view", &[Command::Focus]);
-                if row.on_hover_text(format!("{}\n{tip}", spline.label())).clicked() {
-                    spline::select(spline.id, None, cx);
-                }
-            }
-        },
-    );
 }

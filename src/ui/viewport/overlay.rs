@@ -1,12 +1,13 @@
 //! Paints the editor's overlay lines and icons over the viewport.
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, vec2};
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, vec2};
 use glam::Vec2;
 use lucide_icons::Icon;
 
-use crate::editor::{HandleIcon, LineStyle, Overlay, OverlayIcon};
+use crate::editor::{HandleIcon, LineStyle, MarkerBadge, Overlay, OverlayIcon};
 use crate::ui::theme;
-use crate::ui::widgets::elide;
+use crate::ui::widgets::colour_picker::to_color32;
+use crate::ui::widgets::{elide, marker_icon};
 
 const BADGE_RADIUS: f32 = 11.0;
 const MAX_NOTE_WIDTH: f32 = 480.0;
@@ -38,6 +39,7 @@ fn line(painter: &Painter, style: LineStyle, mut points: Vec<Pos2>) {
         LineStyle::Ghost => (1.4, theme::GHOST),
         LineStyle::Axis(axis) => (2.4, theme::AXES[axis]),
         LineStyle::GizmoRing => (2.0, theme::GHOST),
+        LineStyle::Coloured(colour) => (2.0, to_color32(colour)),
     };
     for stroke in [Stroke::new(width + 2.0, theme::HALO), Stroke::new(width, colour)] {
         if matches!(style, LineStyle::Ghost | LineStyle::Guide) {
@@ -66,6 +68,7 @@ fn paint_icon(painter: &Painter, icon: OverlayIcon, at: Pos2) {
                 HandleIcon::Scale => Icon::Maximize2,
                 HandleIcon::Turn => Icon::RotateCw,
                 HandleIcon::Level => Icon::MoveVertical,
+                HandleIcon::Pivot => Icon::Crosshair,
                 HandleIcon::Point => {
                     let (radius, fill) = if is_hot { (6.0, Color32::WHITE) } else { (4.0, theme::SELECTION) };
                     painter.circle(at, radius, fill, Stroke::new(1.5, theme::BAR));
@@ -77,16 +80,14 @@ fn paint_icon(painter: &Painter, icon: OverlayIcon, at: Pos2) {
             painter.circle(at, BADGE_RADIUS, fill, Stroke::new(1.5, theme::SELECTION));
             painter.text(at, Align2::CENTER_CENTER, icon.unicode(), theme::icon_font(13.0), text_colour);
         }
-        OverlayIcon::Spawn { number, is_selected, burns } => {
-            let rim = Stroke::new(2.0, if is_selected { Color32::WHITE } else { theme::BAR });
-            painter.circle(at, BADGE_RADIUS + 1.0, if burns { theme::DANGER } else { theme::SUCCESS }, rim);
-            painter.text(
-                at,
-                Align2::CENTER_CENTER,
-                format!("P{number}"),
-                FontId::proportional(12.0),
-                Color32::BLACK,
-            );
+        OverlayIcon::Marker(badge) => marker(painter, &badge, at),
+        OverlayIcon::Health(fraction, colour) => {
+            let bar = Rect::from_center_size(at, vec2(36.0, 5.0));
+            painter.rect_filled(bar.expand(1.5), 3, theme::BAR);
+            painter.rect_filled(bar.with_max_x(egui::lerp(bar.x_range(), fraction)), 2, to_color32(colour));
+        }
+        OverlayIcon::Spot => {
+            painter.circle(at, 2.5, theme::DANGER, Stroke::new(1.0, theme::HALO));
         }
         OverlayIcon::Vent { is_hot, is_selected } => {
             let (fill, ink) =
@@ -126,6 +127,49 @@ fn paint_icon(painter: &Painter, icon: OverlayIcon, at: Pos2) {
             note(painter, &text, 11.5, [theme::GHOST, theme::BAR.gamma_multiply(0.9)], at)
         }
         OverlayIcon::Warning(text) => note(painter, &text, 13.5, [Color32::BLACK, theme::DANGER], at),
+    }
+}
+
+fn marker(painter: &Painter, badge: &MarkerBadge, at: Pos2) {
+    let fill = to_color32(badge.colour);
+    let rim = if badge.is_selected { Color32::WHITE } else { theme::BAR };
+    if let Some(facing) = badge.facing {
+        let ahead = vec2(facing.x, facing.y);
+        let corners = [ahead * 9.0 - ahead.rot90() * 7.0, ahead * 9.0 + ahead.rot90() * 7.0, ahead * 19.0];
+        painter.add(Shape::convex_polygon(
+            corners.map(|corner| at + corner).into(),
+            fill,
+            Stroke::new(1.5, rim),
+        ));
+    }
+    painter.circle(at, BADGE_RADIUS, fill, Stroke::new(2.0, rim));
+    let (text, font) = match badge.player {
+        Some(number) => (format!("P{number}"), FontId::proportional(12.0)),
+        None => (marker_icon::glyph(badge.icon).unicode().into(), theme::icon_font(13.0)),
+    };
+    let ink = if fill.intensity() < 0.35 { Color32::WHITE } else { Color32::BLACK };
+    painter.text(at, Align2::CENTER_CENTER, text, font, ink);
+    if badge.burns {
+        let corner = at + vec2(10.0, -10.0);
+        painter.circle_filled(corner, 7.0, theme::BAR);
+        painter.text(
+            corner,
+            Align2::CENTER_CENTER,
+            Icon::Flame.unicode(),
+            theme::icon_font(10.0),
+            theme::ACCENT,
+        );
+    }
+    if let Some(caption) = &badge.caption {
+        // It keeps clear of the arrow, and of the handle beyond that.
+        let side = if badge.facing.is_some_and(|facing| facing.y < 0.0) { 1.0 } else { -1.0 };
+        note(
+            painter,
+            caption,
+            11.5,
+            [theme::TEXT, theme::BAR.gamma_multiply(0.9)],
+            at + vec2(0.0, 24.0 * side),
+        );
     }
 }
 

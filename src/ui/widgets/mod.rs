@@ -3,8 +3,10 @@
 pub(super) mod colour_picker;
 pub(super) mod elide;
 pub(super) mod look_menu;
+pub(super) mod marker_icon;
 pub(super) mod material_menu;
 pub(super) mod number;
+pub(super) mod properties;
 pub(super) mod rename_field;
 
 use egui::accesskit::Role;

@@ -3,8 +3,10 @@
 use std::ops::RangeInclusive;
 
 use egui::{DragValue, Ui};
+use glam::DVec2;
 
-use super::{elide, from_right, optional, slider};
+use super::{elide, from_right, labelled, optional, slider};
+use crate::math::area::MAX_COORDINATE;
 use crate::ui::theme::{GAP, ROW};
 use crate::world::MAX_HEIGHT;
 
@@ -64,6 +66,10 @@ impl<'a> NumberField<'a> {
 
     pub fn height(name: &'a str, tip: &'a str) -> Self {
         Self { decimals: 2, ..Self::integer(name, " m", -MAX_HEIGHT..=MAX_HEIGHT, tip) }
+    }
+
+    pub fn coordinate(name: &'a str) -> Self {
+        Self::integer(name, " m", -MAX_COORDINATE as f32..=MAX_COORDINATE as f32, name).decimals(1).speed(0.1)
     }
 
     pub fn name(&self) -> &'a str {
@@ -157,4 +163,12 @@ impl<'a> NumberField<'a> {
         }
         typed || dragged
     }
+}
+
+/// A labelled row with a field for east and one for north. Returns whether either changed.
+pub(crate) fn position(ui: &mut Ui, label: &str, [east, north]: [&str; 2], position: &mut DVec2) -> bool {
+    labelled(ui, label, |ui| {
+        NumberField::coordinate(north).precise_field(ui, &mut position.y)
+            | NumberField::coordinate(east).precise_field(ui, &mut position.x)
+    })
 }

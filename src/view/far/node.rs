@@ -40,7 +40,7 @@ impl FarMaterials {
             lava: contents.lava.clone(),
             pours: contents.pours.clone(),
             looks: contents.looks.list().iter().map(|named| named.id).collect(),
-            seconds: seconds.min(contents.lava_end_time()),
+            seconds: seconds.min(contents.lava_rest_time()),
         }
     }
 

@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::part::MapObject;
 use crate::error::Error;
-use crate::lava::{Area, Look, NamedLook, Pour, ShapeId, ShapeRecord, Spawn};
+use crate::lava::{Area, Look, NamedLook, Pour, ShapeId, ShapeRecord};
 use crate::world::{
-    AutoPaintRules, Bookmark, Budgets, Contents, Daylight, ImportedModel, MapFloor, Material, MaterialKey,
-    ModelKey, SampleStep, Spline,
+    AutoPaintRules, Bookmark, Budgets, Contents, Daylight, ImportedModel, MapFloor, MarkerKind, Material,
+    MaterialKey, ModelKey, Phase, PlacedMarker, PlaySettings, SampleStep, SavedSymmetry, Spline,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -22,6 +22,13 @@ pub(crate) enum ItemId {
     Model(ModelKey),
     Shape(ShapeId),
     Spawn(ShapeId),
+    Marker(ShapeId),
+    /// Its name in lower case.
+    MarkerKind(String),
+    Symmetry,
+    TimelineLength,
+    Play,
+    Phase(ShapeId),
     Spline(ShapeId),
     Look,
     NamedLook(ShapeId),
@@ -49,7 +56,13 @@ pub(crate) enum Item {
     Material(Material),
     Model(ImportedModel),
     Shape(ShapeRecord),
-    Spawn(Spawn),
+    Spawn(PlacedMarker),
+    Marker(PlacedMarker),
+    MarkerKind(MarkerKind),
+    Symmetry(Option<SavedSymmetry>),
+    TimelineLength(f32),
+    Play(PlaySettings),
+    Phase(Phase),
     Spline(Spline),
     Look(Look),
     NamedLook(NamedLook),
@@ -86,10 +99,15 @@ impl Item {
             Self::Rules(_) => Setting(ItemId::Rules, "the list of paint rules"),
             Self::Daylight(_) => Setting(ItemId::Daylight, "the sun and haze"),
             Self::Budgets(_) => Setting(ItemId::Budgets, "the list of budgets"),
+            Self::Symmetry(_) => Setting(ItemId::Symmetry, "the symmetry"),
+            Self::TimelineLength(_) => Setting(ItemId::TimelineLength, "the timeline's length"),
+            Self::Play(_) => Setting(ItemId::Play, "the list of play settings"),
             Self::Material(material) => Object(material),
             Self::Model(model) => Object(model),
             Self::Shape(record) => Object(record),
-            Self::Spawn(spawn) => Object(spawn),
+            Self::Spawn(marker) | Self::Marker(marker) => Object(marker),
+            Self::MarkerKind(kind) => Object(kind),
+            Self::Phase(phase) => Object(phase),
             Self::Spline(spline) => Object(spline),
             Self::NamedLook(look) => Object(look),
             Self::Pour(pour) => Object(pour),

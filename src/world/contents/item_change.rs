@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::lava::Area;
-use crate::world::{Contents, Grid, Item, ItemId};
+use crate::world::{Contents, Grid, Item, ItemId, MapPart};
 
 /// A merge conflict on one item. `theirs` is `None` if they removed it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,7 +29,10 @@ pub(crate) struct ItemChange {
 
 impl ItemChange {
     pub fn between(old: &Contents, new: &Contents) -> Vec<Self> {
-        if old == new { Vec::new() } else { Self::between_lists(&old.items(), &new.items()) }
+        let parts = Vec::from_iter(MapPart::all().filter(|&part| old.differs_in(part, new)));
+        let [old, new] = [old, new]
+            .map(|contents| Vec::from_iter(parts.iter().flat_map(|&part| contents.part(part).items())));
+        Self::between_lists(&old, &new)
     }
 
     /// Lists the changes with removals first, so that they make room for the rest.
@@ -63,7 +66,7 @@ impl ItemChange {
     pub fn is_within(&self, area: Area, grid: Grid) -> bool {
         match (&self.old, &self.id) {
             (None, ItemId::Material(_) | ItemId::Model(_) | ItemId::NamedLook(_))
-            | (_, ItemId::Bookmark(_)) => true,
+            | (_, ItemId::Bookmark(_) | ItemId::Symmetry | ItemId::TimelineLength) => true,
             _ => self.versions().all(|item| {
                 item.area().is_some_and(|bounds| {
                     area.contains_area(bounds.intersection(grid.area()).unwrap_or(bounds))

@@ -1,10 +1,10 @@
-//! The lava's shapes and spawn points as parts of a map. The `lava` module knows nothing of maps.
+//! The lava's shapes as a part of a map. The `lava` module knows nothing of maps.
 
 use glam::DVec2;
 
 use super::item::describe_named;
 use crate::error::Result;
-use crate::lava::{Area, LavaShapes, PlacedShape, ShapeRecord, Spawn, Spawns};
+use crate::lava::{Area, LavaShapes, PlacedShape, ShapeRecord};
 use crate::world::{Collection, Item, ItemId, MapObject};
 
 impl MapObject for ShapeRecord {
@@ -52,39 +52,5 @@ impl Collection for LavaShapes {
             (None, Some(new)) => self.insert(new),
             (None, None) => Ok(()),
         }
-    }
-}
-
-impl MapObject for Spawn {
-    fn item_id(&self) -> ItemId {
-        ItemId::Spawn(self.id)
-    }
-
-    fn describe(&self) -> String {
-        format!("the spawn point {}", self.id)
-    }
-
-    fn area(&self) -> Option<Area> {
-        Some(Area::from_points([self.at]))
-    }
-
-    fn position(&self) -> Option<DVec2> {
-        Some(self.at)
-    }
-
-    fn into_item(self) -> Item {
-        Item::Spawn(self)
-    }
-
-    fn from_item(item: Item) -> Option<Self> {
-        if let Item::Spawn(object) = item { Some(object) } else { None }
-    }
-}
-
-impl Collection for Spawns {
-    type Object = Spawn;
-
-    fn objects(&self) -> Vec<Spawn> {
-        self.list().to_vec()
     }
 }

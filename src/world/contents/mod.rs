@@ -1,5 +1,6 @@
 //! Everything in a map but its tiles, as a table of parts. Each part has a RON file.
 
+pub(super) mod arena;
 pub(super) mod auto_paint_rules;
 pub(super) mod budgets;
 pub(super) mod damage;
@@ -18,11 +19,11 @@ use std::sync::Arc;
 use strum::VariantArray;
 
 use super::{
-    AutoPaintRules, Budgets, DamagedFile, Environment, Grid, Item, ItemConflict, ItemId, MapHeader,
-    Materials, Models, Part, Splines,
+    ArenaSettings, AutoPaintRules, Budgets, DamagedFile, Environment, Grid, Item, ItemConflict, ItemId,
+    MapHeader, MarkerKinds, Markers, Materials, Models, Part, Spawns, Splines,
 };
 use crate::error::Result;
-use crate::lava::{LavaShapes, Look, NamedLooks, Pours, Spawns};
+use crate::lava::{LavaShapes, Look, NamedLooks, Pours};
 
 /// The header comes first, since it determines which other files must exist.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, VariantArray)]
@@ -32,6 +33,9 @@ pub(crate) enum MapPart {
     Models,
     Lava,
     Spawns,
+    Markers,
+    MarkerKinds,
+    Arena,
     Look,
     Looks,
     Pours,
@@ -45,6 +49,9 @@ impl MapPart {
     /// The parts that decide what burns.
     pub const LAVA: [Self; 2] = [Self::Lava, Self::Pours];
 
+    /// The parts that say what the markers are.
+    pub const MARKERS: [Self; 3] = [Self::Spawns, Self::Markers, Self::MarkerKinds];
+
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         Self::VARIANTS.iter().copied()
     }
@@ -56,6 +63,9 @@ impl MapPart {
             Self::Models => "models.ron",
             Self::Lava => "lava.ron",
             Self::Spawns => "spawns.ron",
+            Self::Markers => "markers.ron",
+            Self::MarkerKinds => "marker_kinds.ron",
+            Self::Arena => "arena.ron",
             Self::Look => "look.ron",
             Self::Looks => "looks.ron",
             Self::Pours => "pours.ron",
@@ -80,6 +90,9 @@ impl MapPart {
             ItemId::Model(_) => Self::Models,
             ItemId::Shape(_) => Self::Lava,
             ItemId::Spawn(_) => Self::Spawns,
+            ItemId::Marker(_) => Self::Markers,
+            ItemId::MarkerKind(_) => Self::MarkerKinds,
+            ItemId::Symmetry | ItemId::TimelineLength | ItemId::Play | ItemId::Phase(_) => Self::Arena,
             ItemId::Spline(_) => Self::Splines,
             ItemId::Look => Self::Look,
             ItemId::NamedLook(_) => Self::Looks,
@@ -99,6 +112,10 @@ pub(crate) struct Contents {
     pub models: Arc<Models>,
     pub lava: Arc<LavaShapes>,
     pub spawns: Arc<Spawns>,
+    /// The markers other than spawn points.
+    pub markers: Arc<Markers>,
+    pub marker_kinds: Arc<MarkerKinds>,
+    pub arena: Arc<ArenaSettings>,
     /// The map's own look, which lava has unless it chooses one of `looks`.
     pub look: Arc<Look>,
     pub looks: Arc<NamedLooks>,
@@ -121,6 +138,9 @@ impl Contents {
             models: Arc::default(),
             lava: Arc::default(),
             spawns: Arc::default(),
+            markers: Arc::default(),
+            marker_kinds: Arc::default(),
+            arena: Arc::default(),
             looks: Arc::default(),
             pours: Arc::default(),
             splines: Arc::default(),
@@ -144,6 +164,9 @@ impl Contents {
             models,
             lava,
             spawns,
+            markers,
+            marker_kinds,
+            arena,
             look,
             looks,
             pours,
@@ -160,6 +183,9 @@ impl Contents {
             MapPart::Models => &**models,
             MapPart::Lava => &**lava,
             MapPart::Spawns => &**spawns,
+            MapPart::Markers => &**markers,
+            MapPart::MarkerKinds => &**marker_kinds,
+            MapPart::Arena => &**arena,
             MapPart::Look => &**look,
             MapPart::Looks => &**looks,
             MapPart::Pours => &**pours,
@@ -177,6 +203,9 @@ impl Contents {
             MapPart::Models => Arc::<Models>::make_mut(&mut self.models),
             MapPart::Lava => Arc::<LavaShapes>::make_mut(&mut self.lava),
             MapPart::Spawns => Arc::<Spawns>::make_mut(&mut self.spawns),
+            MapPart::Markers => Arc::<Markers>::make_mut(&mut self.markers),
+            MapPart::MarkerKinds => Arc::<MarkerKinds>::make_mut(&mut self.marker_kinds),
+            MapPart::Arena => Arc::<ArenaSettings>::make_mut(&mut self.arena),
             MapPart::Look => Arc::<Look>::make_mut(&mut self.look),
             MapPart::Looks => Arc::<NamedLooks>::make_mut(&mut self.looks),
             MapPart::Pours => Arc::<Pours>::make_mut(&mut self.pours),
@@ -195,6 +224,9 @@ impl Contents {
             MapPart::Models => self.models = other.models.clone(),
             MapPart::Lava => self.lava = other.lava.clone(),
             MapPart::Spawns => self.spawns = other.spawns.clone(),
+            MapPart::Markers => self.markers = other.markers.clone(),
+            MapPart::MarkerKinds => self.marker_kinds = other.marker_kinds.clone(),
+            MapPart::Arena => self.arena = other.arena.clone(),
             MapPart::Look => self.look = other.look.clone(),
             MapPart::Looks => self.looks = other.looks.clone(),
             MapPart::Pours => self.pours = other.pours.clone(),

@@ -7,9 +7,14 @@ use crate::lava::{Area, Pour, Pours};
 use crate::world::{Collection, Contents, Item, ItemId, MapObject};
 
 impl Contents {
-    /// The time after which no shape or pour changes. It is never negative.
+    /// The time after which no shape or pour does anything new. It is never negative.
     pub fn lava_end_time(&self) -> f64 {
         self.lava.end_time().max(self.pours.end_time())
+    }
+
+    /// The time after which no shape or pour changes. It is infinite if a shape repeats.
+    pub fn lava_rest_time(&self) -> f64 {
+        if self.lava.any_repeats() { f64::INFINITY } else { self.lava_end_time() }
     }
 
     pub fn has_lava(&self) -> bool {

@@ -8,10 +8,6 @@ use super::{Contents, Ground};
 use crate::error::Result;
 use crate::lava::{Area, Kind, LavaShapes, PlacedShape, Pour, PourSample, Pours};
 
-/// The search for the first burn samples time at this interval, and at every keyframe.
-const SCAN_SECONDS: f64 = 0.1;
-const MAX_SCANS: f64 = 6000.0;
-const BISECTIONS: u32 = 16;
 /// The safe area is estimated on a grid with this many samples per side.
 const AREA_SAMPLES: u32 = 160;
 
@@ -70,34 +66,15 @@ impl<'a> LavaQuery<'a> {
         let spans =
             self.pours.list().iter().filter(|_| is_on_land).filter_map(|pour| pour.burn_span(position));
         let poured = spans.filter(|&[_, until]| until > 0.0).map(|[from, _]| from.max(0.0));
-        Ok(poured.chain(self.first_burn_by_shapes(position)?).reduce(f64::min))
+        let by_shapes = self.shapes.first_burn(position, self.ground.column(position)?.support_height());
+        Ok(poured.chain(by_shapes.filter(|_| self.ground.grid.contains(position))).reduce(f64::min))
     }
 
-    fn first_burn_by_shapes(self, position: DVec2) -> Result<Option<f64>> {
-        let end = self.shapes.end_time();
+    /// The seconds until a shape burns a position, if it does not burn now and that is within the shape's warning.
+    pub fn warning(self, position: DVec2, seconds: f64) -> Result<Option<f64>> {
         let height = self.ground.column(position)?.support_height();
-        let is_lava_at =
-            |seconds| self.ground.grid.contains(position) && self.shapes.is_lava(position, height, seconds);
-        let near = self.shapes.iter().filter(|placed| placed.bounds(0.0, end).contains(position));
-        let event_times = near
-            .flat_map(|placed| placed.shape.event_times())
-            .map(f64::from)
-            .filter(|&seconds| seconds > 0.0);
-        let scans = (end / SCAN_SECONDS).ceil().clamp(1.0, MAX_SCANS);
-        let mut times: Vec<f64> =
-            (0..=scans as u32).map(|scan| end * f64::from(scan) / scans).chain(event_times).collect();
-        times.sort_by(f64::total_cmp);
-        let Some(first) = times.iter().position(|&seconds| is_lava_at(seconds)) else { return Ok(None) };
-        let (mut safe, mut burnt) = (times[first.saturating_sub(1)], times[first]);
-        for _ in 0..BISECTIONS {
-            let between = safe.midpoint(burnt);
-            if is_lava_at(between) {
-                burnt = between;
-            } else {
-                safe = between;
-            }
-        }
-        Ok(Some(burnt))
+        let may_warn = self.ground.grid.contains(position) && !self.burns(position, height, seconds);
+        Ok(if may_warn { self.shapes.warning(position, height, seconds) } else { None })
     }
 
     /// The lava-free area at each time, in square metres: within the arenas' reach, or on the whole map if it has no

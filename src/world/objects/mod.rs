@@ -2,5 +2,6 @@
 
 pub(super) mod model;
 pub(super) mod prop;
+pub(super) mod properties;
 pub(super) mod spline;
 pub(super) mod tile_props;

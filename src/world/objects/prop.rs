@@ -2,14 +2,15 @@
 
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
+use std::sync::{Arc, LazyLock};
 
-use glam::{DQuat, DVec2, DVec3};
+use glam::{DQuat, DVec2, DVec3, UVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::model::{SCALE_RANGE, default_scale};
 use crate::error::{Error, Result, ensure, within};
-use crate::lava::{SymmetryCopy, check_positions};
-use crate::world::{ModelKey, PATCH_METRES, PatchCoord, TileCoord};
+use crate::lava::{POSITION_TOLERANCE, ShapeLabel, SymmetryCopy, check_positions};
+use crate::world::{ModelKey, PATCH_METRES, PatchCoord, Properties, TileCoord};
 
 /// A prop's id. It is wide enough that millions of props, made on separate branches, do not collide.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -61,7 +62,53 @@ fn is_default_scale(scale: &f32) -> bool {
     *scale == default_scale()
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// What few props have. It lies behind a pointer, so that a forest pays nothing for it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct PropDetails {
+    #[serde(skip_serializing_if = "is_default")]
+    pub name: String,
+    /// The width, depth and height of a blockout prop before its scale.
+    #[serde(skip_serializing_if = "is_default")]
+    pub size: Option<Vec3>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub properties: Properties,
+}
+
+impl PropDetails {
+    pub fn check(&self) -> Result<()> {
+        ShapeLabel::check_name(&self.name, 0)?;
+        for metres in self.size.iter().flat_map(Vec3::to_array) {
+            within("size", metres, PlacedProp::SIZE)?;
+        }
+        self.properties.check()
+    }
+}
+
+/// Identifies a mesh: a model, at one size if it is a blockout shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct ModelVariant {
+    pub key: ModelKey,
+    centimetres: Option<[u32; 3]>,
+}
+
+impl ModelVariant {
+    pub fn new(key: ModelKey, size: Option<Vec3>) -> Self {
+        Self { key, centimetres: size.map(|size| (size * 100.0).round().as_uvec3().into()) }
+    }
+
+    pub fn size(self) -> Option<Vec3> {
+        self.centimetres.map(|size| UVec3::from(size).as_vec3() / 100.0)
+    }
+}
+
+impl From<ModelKey> for ModelVariant {
+    fn from(key: ModelKey) -> Self {
+        Self::new(key, None)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct PlacedProp {
     pub id: PropId,
@@ -77,13 +124,15 @@ pub(crate) struct PlacedProp {
     pub offset: f32,
     #[serde(default, skip_serializing_if = "is_default")]
     pub stance: PropAlignment,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub details: Option<Arc<PropDetails>>,
     /// The tile that it was created in, if it stands in a different one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub from: Option<TileCoord>,
 }
 
 /// A merge conflict on one prop. `theirs` is `None` if they removed it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct PropConflict {
     pub theirs: Option<PlacedProp>,
     pub base: Option<PlacedProp>,
@@ -111,6 +160,7 @@ impl PlacedProp {
     pub const MAX_PER_TILE: usize = 20_000;
     pub const SCALE: RangeInclusive<f32> = SCALE_RANGE;
     pub const OFFSET: RangeInclusive<f32> = -1000.0..=1000.0;
+    pub const SIZE: RangeInclusive<f32> = 0.05..=128.0;
 
     /// Creates a prop that has no id yet.
     pub fn new(model: ModelKey, at: DVec2) -> Self {
@@ -122,8 +172,33 @@ impl PlacedProp {
             scale: 1.0,
             offset: 0.0,
             stance: PropAlignment::Upright,
+            details: None,
             from: None,
         }
+    }
+
+    pub fn details(&self) -> &PropDetails {
+        static NONE: LazyLock<PropDetails> = LazyLock::new(PropDetails::default);
+        self.details.as_deref().unwrap_or(&NONE)
+    }
+
+    pub fn with_details(self, details: PropDetails) -> Self {
+        let size = ModelVariant::new(self.model, details.size).size();
+        Self { details: (!is_default(&details)).then(|| Arc::new(PropDetails { size, ..details })), ..self }
+    }
+
+    pub fn variant(&self) -> ModelVariant {
+        ModelVariant::new(self.model, self.details.as_ref().and_then(|details| details.size))
+    }
+
+    pub fn transformed(&self, copy: SymmetryCopy) -> Self {
+        Self { at: copy.transform_point(self.at), turn: copy.transform_facing(self.turn), ..self.clone() }
+            .rounded()
+    }
+
+    /// Whether the two have one model, and stand on one spot.
+    pub fn coincides_with(&self, other: &Self) -> bool {
+        self.model == other.model && self.at.distance(other.at) < POSITION_TOLERANCE
     }
 
     pub fn patch(&self) -> PatchCoord {
@@ -150,6 +225,9 @@ impl PlacedProp {
         within("scale", self.scale, Self::SCALE)?;
         if let PropAlignment::Spanning(metres) = self.stance {
             within("Spanning", metres, PropAlignment::SPAN)?;
+        }
+        if let Some(details) = &self.details {
+            details.check()?;
         }
         within("offset", self.offset, Self::OFFSET)
     }

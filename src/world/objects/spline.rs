@@ -55,6 +55,11 @@ pub(crate) struct Spline {
     pub order: f32,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub name: String,
+    /// This field and the next apply only in the editor.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub locked: bool,
     pub way: SplineKind,
     pub points: Vec<SplinePoint>,
     /// The lava shapes that it owns.
@@ -187,7 +192,7 @@ impl Splines {
     pub fn named(&self, name: &str) -> Result<&Spline> {
         let wanted = name.trim().to_lowercase();
         let matches = |spline: &&Spline| {
-            !wanted.is_empty() && (spline.name.to_lowercase() == wanted || spline.id.to_string() == wanted)
+            !wanted.is_empty() && (spline.label().to_lowercase() == wanted || spline.id.to_string() == wanted)
         };
         match self.0.iter().filter(matches).collect::<Vec<_>>()[..] {
             [] => Err(Error::new(format_args!("there is no road or river {name:?}"))),

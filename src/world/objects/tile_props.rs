@@ -12,7 +12,7 @@ use crate::math::hash;
 use crate::world::{CropMark, PATCHES_PER_TILE, PatchCoord, PlacedProp, PropConflict, PropId, TileCoord};
 
 /// The home tile's record of a prop that stands in another tile.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct MovedProp {
     pub prop: PlacedProp,
@@ -79,7 +79,8 @@ impl TileProps {
         for prop in list {
             prop.check_in_tile(tile)?;
             ensure!(ids.insert(prop.id), "two props have the id \"{}\"", prop.id);
-            props.put(prop.with_home_tile(prop.home_tile()))?;
+            let home = prop.home_tile();
+            props.put(prop.with_home_tile(home))?;
         }
         Ok(props)
     }
@@ -109,7 +110,7 @@ impl TileProps {
 
     /// Finds a prop that stands here, or was created here and moved out.
     pub fn get_or_moved_out(&self, id: PropId) -> Option<PlacedProp> {
-        self.get(id).copied().or(self.moved_out.get(&id).map(|moved| moved.prop))
+        self.get(id).or(self.moved_out.get(&id).map(|moved| &moved.prop)).cloned()
     }
 
     /// Adds a new prop. Its id is a hash of its fields, rehashed until unused.
@@ -133,8 +134,8 @@ impl TileProps {
             PlacedProp::MAX_PER_TILE
         );
         let patch = Arc::make_mut(&mut self.patches[prop.patch().index_in_tile()]);
-        patch.insert(patch.partition_point(|other| other.id < prop.id), prop);
         self.moved_out.remove(&prop.id);
+        patch.insert(patch.partition_point(|other| other.id < prop.id), prop);
         self.count += 1;
         Ok(())
     }

@@ -60,9 +60,11 @@ pub(super) struct Worker {
 impl Worker {
     pub fn new(document: Document, wake: Waker) -> Self {
         let area = document.root().and_then(teamwork::remembered_area);
-        let start = area.map_or(document.contents.grid().centre(), |area| area.area().centre());
         let mut worker = Self {
-            overview: CameraController::overlooking(start, document.ground()),
+            overview: match area {
+                Some(area) => CameraController::overlooking(area.area().centre(), document.ground()),
+                None => CameraController::starting(&document.contents, document.ground()),
+            },
             document,
             history: History::default(),
             active: ActiveStroke::None,

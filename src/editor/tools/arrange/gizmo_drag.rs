@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::ArrangeTool;
+use super::copies::{self, PropFamily};
 use super::gizmo::{self, GizmoHandle};
 use crate::edit::Edit;
 use crate::editor::tools::shared::DragThreshold;
@@ -20,7 +21,7 @@ const SCALE_STEP: f32 = 0.1;
 pub(super) struct GizmoDrag {
     handle: GizmoHandle,
     /// The props as they were at the press.
-    props: Vec<PlacedProp>,
+    props: Vec<PropFamily>,
     pivot: DVec3,
     threshold: DragThreshold,
     /// What the drag has done so far, as text.
@@ -32,7 +33,7 @@ impl GizmoDrag {
         let pivot = gizmo::pivot(cx)?;
         Some(Self {
             handle,
-            props: super::selected(cx),
+            props: copies::families(&super::selected(cx), cx),
             pivot,
             threshold: DragThreshold::new(cx),
             readout: "finish".into(),
@@ -44,7 +45,7 @@ impl GizmoDrag {
     fn edit(&mut self, cx: &ToolContext) -> Option<Edit> {
         let pointer = cx.view.pointer?;
         let pressed_at = self.threshold.pressed_at;
-        let first = *self.props.first()?;
+        let first = self.props.first()?.leader.clone();
         let snap = Snap { is_on: cx.snap.is_on != cx.view.modifiers.ctrl, ..cx.snap };
         let centre = self.pivot.truncate();
         let (mut shift, mut lift, mut turn, mut factor) = (DVec2::ZERO, 0.0, 0.0, 1.0);
@@ -96,7 +97,7 @@ impl GizmoDrag {
             GizmoHandle::Turn => format!("{:.0}°", shown.turn),
             GizmoHandle::Scale => format!("{:.2}×", shown.scale),
         };
-        super::edit(&self.props, cx.map.contents_without_preview(), change)
+        copies::edit(&self.props, cx, change)
     }
 }
 

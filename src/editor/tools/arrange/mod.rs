@@ -1,5 +1,6 @@
 //! The Arrange tool, which selects props and moves, turns, scales, duplicates and deletes them.
 
+pub(crate) mod copies;
 pub(crate) mod gizmo;
 mod gizmo_drag;
 
@@ -22,7 +23,7 @@ use crate::editor::viewport::{LineStyle, Overlay, OverlayIcon};
 use crate::editor::{Command, ToolContext};
 use crate::math::area::Area;
 use crate::view::{Bounds, PropInstance};
-use crate::world::{Contents, PlacedProp, PropId, TileCoord, TileProps};
+use crate::world::{PlacedProp, PropId, TileCoord, TileProps};
 
 pub(super) const INFO: ToolInfo = ToolInfo {
     search_words: "rotate gizmo transform",
@@ -40,7 +41,7 @@ pub(crate) struct ArrangeTool;
 /// The selected props as the map has them, without any preview, sorted by id.
 pub(crate) fn selected(cx: &ToolContext) -> Vec<PlacedProp> {
     let Some(ids) = cx.selection.props() else { return Vec::new() };
-    let mut props = Vec::from_iter(cx.map.committed().props().filter(|prop| ids.contains(&prop.id)).copied());
+    let mut props = Vec::from_iter(cx.map.committed().props().filter(|prop| ids.contains(&prop.id)).cloned());
     props.sort_by_key(|prop| prop.id);
     props
 }
@@ -51,21 +52,6 @@ pub(crate) fn selected_instances(cx: &ToolContext) -> impl Iterator<Item = (&Pla
         .props()
         .into_iter()
         .flat_map(|ids| cx.view.props.all().filter(|(prop, _)| ids.contains(&prop.id)))
-}
-
-/// One step of the history that changes each of these props. None is moved off the map.
-pub(crate) fn edit(
-    props: &[PlacedProp],
-    contents: &Contents,
-    change: impl Fn(PlacedProp) -> PlacedProp,
-) -> Option<Edit> {
-    Edit::together(props.iter().map(|old| {
-        let mut new = change(*old);
-        new.at = contents.grid().nearest_point(new.at);
-        new.scale = new.scale.clamp(*PlacedProp::SCALE.start(), *PlacedProp::SCALE.end());
-        new.offset = new.offset.clamp(*PlacedProp::OFFSET.start(), *PlacedProp::OFFSET.end());
-        Edit::SetProp(SetProp::between(old, &new, contents))
-    }))
 }
 
 fn change_selection(cx: &mut ToolContext, change: impl FnOnce(&mut HashSet<PropId>)) {
@@ -96,15 +82,13 @@ fn select_in_box(frame: Area, deselects: bool, cx: &mut ToolContext) {
     );
 }
 
-fn apply_to_each(cx: &mut ToolContext, edit: fn(PropId, Option<DVec2>) -> Edit) {
-    cx.map.apply_if_some(Edit::together(selected(cx).into_iter().map(|prop| edit(prop.id, Some(prop.at)))));
-}
-
 /// The copies stand to the right of the originals, and become the selection.
 fn duplicate(cx: &mut ToolContext) {
-    let originals = selected(cx);
+    let originals =
+        Vec::from_iter(copies::families(&selected(cx), cx).into_iter().map(|family| family.leader));
     let contents = cx.map.contents_without_preview();
-    let radius = |prop: &PlacedProp| PlacementInfo::of(prop.model, &contents.models).radius() * prop.scale;
+    let radius =
+        |prop: &PlacedProp| PlacementInfo::of(prop.variant(), &contents.models).radius() * prop.scale;
     let widest = originals.iter().map(radius).fold(0.0, f32::max);
     let mut shift = cx.snap.position(cx.view.camera().right().truncate() * (2.0 * f64::from(widest) + 1.0));
     if shift == DVec2::ZERO {
@@ -122,8 +106,8 @@ fn duplicate(cx: &mut ToolContext) {
             TileProps::clone(props.unwrap_or(TileProps::empty()))
         };
         // An id depends only on the prop's tile, so it is known before the worker has made the prop.
-        ids.extend(tiles.entry(tile).or_insert_with(known).add(copy));
-        edits.push(Edit::Prop(NewProp::from_prop(&copy, contents)));
+        ids.extend(tiles.entry(tile).or_insert_with(known).add(copy.clone()));
+        edits.push(Edit::Prop(NewProp { symmetry: cx.symmetry(), ..NewProp::from_prop(&copy, contents) }));
     }
     cx.selection = Selection::Props(ids);
     cx.map.apply_if_some(Edit::together(edits));
@@ -139,6 +123,13 @@ fn draw(hot: Option<GizmoHandle>, cx: &ToolContext, overlay: &mut Overlay) {
             draw_prop_box(LineStyle::SelectedOutline, instance, cx, overlay);
         } else {
             overlay.icon(OverlayIcon::Dot, cx.projector().to_screen(instance.centre));
+        }
+    }
+    if (1..=MAX_BOXES).contains(&selected.len()) && cx.symmetry().is_some() {
+        let families = copies::families(&self::selected(cx), cx);
+        let ids = Vec::from_iter(families.iter().flat_map(|family| &family.copies).map(|copy| copy.1.id));
+        for (_, instance) in cx.view.props.all().filter(|(prop, _)| ids.contains(&prop.id)) {
+            draw_prop_box(LineStyle::SymmetryOutline, instance, cx, overlay);
         }
     }
     gizmo::draw(hot, cx, overlay);
@@ -191,10 +182,16 @@ impl Tool for ArrangeTool {
                 return Some(ToolAction::<Self>::new(move |_, cx| select_in_box(whole_view, false, cx)));
             }
             Command::Duplicate => duplicate,
-            Command::Delete => |cx| apply_to_each(cx, |id, near| Edit::RemoveProp { id, near }),
+            Command::Delete => |cx| copies::delete(&selected(cx), cx),
+            Command::MakeCopies if cx.symmetry().is_some() => |cx| copies::add_missing(&selected(cx), cx),
             Command::FitGround => |cx| {
-                apply_to_each(cx, |id, near| {
-                    Edit::SetProp(SetProp { id, near, fit_ground: true, ..SetProp::default() })
+                copies::apply_to_each(&selected(cx), cx, |prop| {
+                    Edit::SetProp(SetProp {
+                        id: prop.id,
+                        near: Some(prop.at),
+                        fit_ground: true,
+                        ..SetProp::default()
+                    })
                 })
             },
             _ => return None,

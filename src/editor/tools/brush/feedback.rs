@@ -69,7 +69,7 @@ impl BrushTool {
             );
         }
         if kind(cx.tool).gesture != BrushGesture::Line {
-            for copy in &cx.symmetry.copies()[1..] {
+            for copy in &cx.symmetry_copies()[1..] {
                 overlay.draw(LineStyle::BrushCore, &ring(copy.transform_point(centre), radius));
             }
         }

@@ -183,7 +183,7 @@ impl Tool for BrushTool {
                 let ground = cx.map.committed().ground().with_sheet(self.sheet_of(cx.tool));
                 let stroke = self.stroke(cx.view.modifiers, ground.height(position.truncate()).ok()?, cx);
                 Some(Box::new(LiveStroke::new(
-                    Stroke { symmetry: cx.symmetry.get(), ..stroke },
+                    Stroke { symmetry: cx.symmetry(), ..stroke },
                     position,
                     cx.now,
                 )))
@@ -259,7 +259,7 @@ impl Tool for BrushTool {
     }
 
     fn overlay(&self, cx: &ToolContext, overlay: &mut Overlay) {
-        cx.symmetry.draw_guides(cx.projector(), overlay);
+        cx.draw_symmetry_guides(overlay);
         polyline::draw(cx, overlay);
         if let Some(span) = self.span {
             span.draw(cx, overlay);
@@ -277,7 +277,7 @@ impl Tool for BrushTool {
         let plain = Stroke {
             sheet: self.sheet_of(cx.tool),
             seed: self.preview(cx).map(|_| cx.seed),
-            symmetry: if is_dragged { cx.symmetry.get() } else { None },
+            symmetry: if is_dragged { cx.symmetry() } else { None },
             ..Stroke::new(Brush::Raise, 1.0, Vec::new())
         };
         Some(self.options(cx.tool).masked(plain, &cx.map.contents_without_preview().materials))

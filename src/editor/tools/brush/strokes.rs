@@ -54,7 +54,7 @@ impl BrushTool {
 
     pub(super) fn stamp_edit(&self, cx: &ToolContext) -> Option<Edit> {
         let stroke = self.stroke_along(&[cx.view.hover?.truncate()], cx);
-        Some(Edit::Stroke(Stroke { seed: Some(cx.seed), symmetry: cx.symmetry.get(), ..stroke }))
+        Some(Edit::Stroke(Stroke { seed: Some(cx.seed), symmetry: cx.symmetry(), ..stroke }))
     }
 
     pub(super) fn ramp_edit(&self, cx: &ToolContext) -> Option<Edit> {

@@ -55,6 +55,8 @@ pub(crate) struct ToolInfo {
     pub lesson_of: Option<ToolId>,
     /// Whether lava shapes can be selected and edited with it.
     pub edits_shapes: bool,
+    /// Whether it puts things on the ground, and so shows the markers, the symmetry lines and the snapping grid.
+    pub lays_out: bool,
     pub brush: Option<BrushKind>,
 }
 
@@ -70,6 +72,7 @@ impl ToolInfo {
             lesson: "",
             lesson_of: None,
             edits_shapes: false,
+            lays_out: matches!(mode, ToolMode::Lava | ToolMode::Objects),
             brush: None,
         }
     }

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::LavaTool;
-use crate::edit::{AddLava, NewLava};
+use crate::edit::NewLava;
 use crate::editor::shapes::reshape;
 use crate::editor::tools::{Drag, Tool};
 use crate::editor::viewport::{LineStyle, Overlay};
@@ -78,7 +78,7 @@ impl Drag<LavaTool> for FreehandDrag {
     }
 
     fn finish(self: Box<Self>, tool: &mut LavaTool, cx: &mut ToolContext) {
-        match self.fit(tool, cx.symmetry.get()) {
+        match self.fit(tool, cx.symmetry()) {
             Ok(mut shapes) => {
                 for shape in shapes.iter_mut().filter(|shape| shape.kind != Kind::Clearing) {
                     shape.look = cx.map.look_id();
@@ -90,7 +90,7 @@ impl Drag<LavaTool> for FreehandDrag {
                     format!("Fitted a group of {count} shapes")
                 };
                 cx.map.notices.push(Notice::Done(message));
-                let edits = reshape::add_with_copies(cx, AddLava { name: String::new(), shapes });
+                let edits = reshape::add_with_copies(cx, shapes[0].kind_name(), &shapes);
                 reshape::add_and_select(cx, edits, count);
             }
             Err(cause) => cx.map.notices.push(Notice::failed("No shape was made", cause)),
@@ -106,7 +106,7 @@ impl Drag<LavaTool> for FreehandDrag {
 pub(super) fn draw_line(tool: &LavaTool, points: &[DVec2], cx: &ToolContext, overlay: &mut Overlay) {
     let (Some(&first), Some(&last)) = (points.first(), points.last()) else { return };
     let projector = cx.projector();
-    for copy in cx.symmetry.copies() {
+    for copy in cx.symmetry_copies() {
         let line =
             |points: &[DVec2]| projector.line(points.iter().map(|&point| copy.transform_point(point)), None);
         overlay.draw(LineStyle::SelectedOutline, &line(points));

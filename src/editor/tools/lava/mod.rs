@@ -3,17 +3,17 @@
 mod freehand;
 
 use freehand::FreehandDrag;
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use lucide_icons::Icon;
 
 use super::framework::{ToolInfo, ToolMode};
-use super::shared::{DragThreshold, spawns};
+use super::shared::DragThreshold;
 use super::{CANCEL, Drag, Hint, Tool, ToolId, hints};
-use crate::edit::{AddLava, DEFAULT_ROUGHNESS, Edit, NewLava};
+use crate::edit::{DEFAULT_ROUGHNESS, Edit, NewLava};
 use crate::editor::commands::ToolAction;
 use crate::editor::shapes::{self, reshape};
 use crate::editor::viewport::{Overlay, to_millimetres};
-use crate::editor::{Command, ToolContext};
+use crate::editor::{Command, ToolContext, markers};
 use crate::lava::{DEFAULT_POINTS, KeyframeTrack, Kind};
 
 pub(super) const LAVA: ToolInfo = ToolInfo {
@@ -75,6 +75,7 @@ impl LavaTool {
     fn shape_at(&self, position: DVec3, cx: &mut ToolContext) -> NewLava {
         let kind = self.acting_kind(cx);
         NewLava {
+            name: String::new(),
             kind,
             centre: position.truncate().map(to_millimetres),
             radius: if kind == Kind::Arena { 60.0 } else { 10.0 },
@@ -86,10 +87,15 @@ impl LavaTool {
             reach: if kind == Kind::Arena { self.reach.map(f64::from) } else { None },
             scale: KeyframeTrack::default(),
             shift: KeyframeTrack::default(),
+            turn: KeyframeTrack::default(),
+            pivot: None,
             rise: KeyframeTrack::default(),
             pulls: Default::default(),
             appears: None,
             ends: None,
+            repeat: None,
+            warning: None,
+            symmetry: None,
             look: if kind == Kind::Clearing { String::new() } else { cx.map.look_name() },
         }
     }
@@ -110,7 +116,7 @@ impl Tool for LavaTool {
         if cx.tool == ToolId::Freehand {
             return Some(Box::new(FreehandDrag::new(self.shape_at(position, cx), position)));
         }
-        let centre = cx.symmetry.snap(position, self.acting_kind(cx) == Kind::Arena, cx.projector());
+        let centre = cx.snapped(position, self.acting_kind(cx) == Kind::Arena);
         let shape = self.shape_at(centre, cx);
         Some(Box::new(RadiusDrag {
             height: shape.level.unwrap_or(centre.z),
@@ -120,12 +126,11 @@ impl Tool for LavaTool {
     }
 
     fn command(&self, command: Command, cx: &ToolContext) -> Option<ToolAction<Self>> {
-        spawns::or_shape_command(command, cx)
+        markers::or_shape_command(command, cx)
     }
 
     fn overlay(&self, cx: &ToolContext, overlay: &mut Overlay) {
         shapes::draw(cx, false, None, overlay);
-        spawns::draw(cx, overlay);
         if cx.tool == ToolId::Freehand
             && cx.view.is_idle
             && let Some(hover) = cx.view.hover
@@ -139,6 +144,12 @@ impl Tool for LavaTool {
     }
 }
 
+/// The radius that a drag from a centre gives.
+pub(super) fn dragged_radius(centre: DVec2, rim: DVec3, cx: &ToolContext) -> f64 {
+    let metres = cx.snap.to_step(cx.snap.metres, rim.truncate().distance(centre));
+    to_millimetres(metres.clamp(MIN_RADIUS, MAX_RADIUS))
+}
+
 struct RadiusDrag {
     shape: NewLava,
     /// The height of the plane that the pointer moves on, for a pool or off the terrain.
@@ -149,17 +160,15 @@ struct RadiusDrag {
 impl RadiusDrag {
     /// The edits that add the shape and its symmetry copies.
     fn edits(&self, cx: &ToolContext) -> Vec<Edit> {
-        let (Some(symmetry), Ok(mut shape)) = (cx.symmetry.get(), self.shape.shape(&cx.map.contents().looks))
-        else {
+        // The worker reports what is wrong with it.
+        let Ok(mut shape) = self.shape.shape(&cx.map.contents().looks) else {
             return vec![Edit::Lava(self.shape.clone())];
         };
-        if symmetry.copy_positions(shape.centre).len() == 1 {
-            shape.set_point_count(symmetry.point_count(self.shape.points));
-            symmetry.align(&mut shape);
-            symmetry.symmetrise_from(&mut shape, &[]);
-            shape.set_mean_radius(self.shape.radius);
+        if let Some(symmetry) = cx.symmetry() {
+            symmetry.symmetrise_if_centred(&mut shape);
         }
-        reshape::add_with_copies(cx, AddLava { name: String::new(), shapes: vec![shape] })
+        shape.set_shore_radius(self.shape.radius);
+        reshape::add_with_copies(cx, shape.kind_name(), &[shape])
     }
 }
 
@@ -169,8 +178,7 @@ impl Drag<LavaTool> for RadiusDrag {
         if self.threshold.update(cx)
             && let Some(rim) = on_ground.or_else(|| cx.view.pointer_ray()?.intersect_height(self.height))
         {
-            self.shape.radius =
-                to_millimetres(rim.truncate().distance(self.shape.centre).clamp(MIN_RADIUS, MAX_RADIUS));
+            self.shape.radius = dragged_radius(self.shape.centre, rim, cx);
             cx.map.preview(Edit::together(self.edits(cx)));
         }
     }

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec2};
 
 use crate::editor::ToolContext;
-use crate::editor::shapes::{self, reshape};
+use crate::editor::shapes::{self, reshape, transform};
 use crate::editor::viewport::{HandleIcon, LineStyle, Overlay, OverlayIcon};
 use crate::lava::Outline;
 
@@ -17,6 +17,8 @@ pub(crate) enum ShapeHandle {
     Scale,
     Turn,
     Level,
+    /// What keyed turns go round.
+    Pivot,
     Point(usize),
 }
 
@@ -52,10 +54,22 @@ pub(crate) fn all(cx: &ToolContext) -> Vec<PlacedHandle> {
     if level.is_some() {
         handles.push(arm(ShapeHandle::Level, Vec2::NEG_Y));
     }
+    if cx.timeline.auto_key
+        || shapes.iter().any(|placed| placed.shape.pivot.is_some() || !placed.shape.turn.is_empty())
+    {
+        let position = projector.on_surface(transform::pivot_of(cx, &shapes), level).unwrap_or(pivot);
+        // In the middle it would bury the move handle.
+        handles.push(
+            match projector.to_screen(position).filter(|point| point.distance(middle) > HANDLE_RADIUS) {
+                Some(on_screen) => PlacedHandle { handle: ShapeHandle::Pivot, position, on_screen },
+                None => arm(ShapeHandle::Pivot, Vec2::Y),
+            },
+        );
+    }
     let [only] = shapes[..] else { return handles };
-    let pose = only.shape.pose(seconds);
+    let pose = only.shape.visible_pose(seconds);
     for (index, point) in Outline::control_points(&only.shape, seconds).into_iter().enumerate() {
-        let point = pose.centre + point * pose.scale;
+        let point = pose.to_world(point);
         let position = projector.on_surface(point, pose.level).unwrap_or(point.extend(pivot.z));
         // On a small shape they would bury the move handle.
         if let Some(on_screen) = projector.to_screen(position)
@@ -85,6 +99,7 @@ pub(super) fn draw(hot: Option<ShapeHandle>, cx: &ToolContext, overlay: &mut Ove
             ShapeHandle::Scale => (HandleIcon::Scale, true),
             ShapeHandle::Turn => (HandleIcon::Turn, true),
             ShapeHandle::Level => (HandleIcon::Level, true),
+            ShapeHandle::Pivot => (HandleIcon::Pivot, true),
             // Its arm is the radius that it slides on.
             ShapeHandle::Point(_) => (HandleIcon::Point, is_hot),
         };

@@ -1,4 +1,4 @@
-//! The Select tool, which picks lava shapes and spawn points and changes them by their handles.
+//! The Select tool, which picks lava shapes and markers and changes them by their handles.
 
 mod handle_drag;
 pub(crate) mod handles;
@@ -9,20 +9,19 @@ use handles::ShapeHandle;
 use lucide_icons::Icon;
 
 use super::framework::{ToolInfo, ToolMode};
-use super::shared::DragThreshold;
 use super::shared::box_select::BoxSelect;
-use super::shared::spawns::{self, SpawnDrag};
+use super::shared::marker_drag;
 use super::{Drag, Hint, Tool, hints};
 use crate::editor::commands::ToolAction;
 use crate::editor::context::Selection;
 use crate::editor::viewport::Overlay;
-use crate::editor::{Command, ToolContext, shapes};
+use crate::editor::{Command, ToolContext, markers, shapes};
 
 pub(super) const INFO: ToolInfo = ToolInfo {
     keys: &["9"],
     lesson: "Click a shape, and drag its handles. With Auto key on, a drag makes a keyframe at the playhead.",
     edits_shapes: true,
-    ..ToolInfo::new("Select", Icon::MousePointer2, ToolMode::Lava, "Picks lava shapes to move or change.")
+    ..ToolInfo::new("Select", Icon::MousePointer2, ToolMode::Lava, "Picks lava shapes and markers to change.")
 };
 
 #[derive(Default)]
@@ -38,23 +37,31 @@ fn box_select(cx: &ToolContext) -> Option<Box<dyn Drag<SelectTool>>> {
 }
 
 fn draw(hot: Option<ShapeHandle>, cx: &ToolContext, overlay: &mut Overlay) {
-    let hovered = if cx.view.is_idle && hot.is_none() { shapes::under_pointer(cx) } else { None };
+    let hovered = if cx.view.is_idle && hot.is_none() && markers::handles::under_pointer(cx).is_none() {
+        shapes::under_pointer(cx)
+    } else {
+        None
+    };
     shapes::draw(cx, true, hovered, overlay);
-    spawns::draw(cx, overlay);
+    markers::handles::draw(cx, overlay);
     handles::draw(hot, cx, overlay);
 }
 
 impl Tool for SelectTool {
     fn hints(&self, cx: &ToolContext) -> Vec<Hint> {
+        if let (None, Some((_, handle))) = (handles::under_pointer(cx), markers::handles::under_pointer(cx)) {
+            return hints(&[("Drag", handle.action()), ("Del", "delete")]);
+        }
         let handle = handles::under_pointer(cx).map_or(ShapeHandle::Move, |placed| placed.handle);
         let action = match handle {
             ShapeHandle::Move => "move",
             ShapeHandle::Scale => "scale, larger to the right",
             ShapeHandle::Turn => "turn",
             ShapeHandle::Level => "raise or lower the pool",
+            ShapeHandle::Pivot => "move the pivot",
             ShapeHandle::Point(_) => "pull the point",
         };
-        let keyed = if cx.timeline.auto_key && handle != ShapeHandle::Turn { ", as a key" } else { "" };
+        let keyed = if cx.timeline.auto_key && handle != ShapeHandle::Pivot { ", as a key" } else { "" };
         hints(&[
             ("Drag", &format!("{action}{keyed}")),
             ("Shift", "select more"),
@@ -70,9 +77,8 @@ impl Tool for SelectTool {
         if cx.view.modifiers.shift || cx.view.modifiers.ctrl {
             return box_select(cx);
         }
-        if let Some(id) = spawns::under_pointer(cx) {
-            cx.selection = Selection::Spawn(id);
-            return Some(Box::new(SpawnDrag(DragThreshold::new(cx))));
+        if let Some((id, handle)) = markers::handles::under_pointer(cx) {
+            return marker_drag::press(id, handle, cx);
         }
         let Some(id) = shapes::under_pointer(cx) else {
             cx.selection = Selection::Nothing;
@@ -86,7 +92,7 @@ impl Tool for SelectTool {
     }
 
     fn command(&self, command: Command, cx: &ToolContext) -> Option<ToolAction<Self>> {
-        spawns::or_shape_command(command, cx)
+        markers::or_shape_command(command, cx)
     }
 
     fn overlay(&self, cx: &ToolContext, overlay: &mut Overlay) {
@@ -94,6 +100,6 @@ impl Tool for SelectTool {
     }
 
     fn selection_bounds(&self, cx: &ToolContext) -> Option<(DVec3, f64)> {
-        shapes::bounds(cx)
+        markers::bounds(cx).or_else(|| shapes::bounds(cx))
     }
 }

@@ -1,10 +1,10 @@
 //! Interactions that several tools are built from.
 
 pub(super) mod box_select;
+pub(super) mod marker_drag;
 pub(super) mod outline_tool;
 pub(super) mod polyline;
 pub(super) mod span;
-pub(super) mod spawns;
 
 use glam::Vec2;
 

@@ -17,6 +17,7 @@ const MAX_OVERHANG: f64 = 512.0;
 /// The point that a click would add, to 10 cm. It may lie outside the active region.
 pub(crate) fn point_at_pointer(cx: &ToolContext) -> Option<DVec2> {
     let position = cx.view.hover.or_else(|| cx.projector().pointer_anywhere())?.truncate();
+    let position = if cx.tool.info().lays_out { cx.snap.position(position) } else { position };
     let edge = cx.map.contents_without_preview().grid().nearest_point(position);
     let overhang = (position - edge).clamp_length_max(if cx.draft.is_outline() { MAX_OVERHANG } else { 0.0 });
     Some(((edge + overhang) * 10.0).round() / 10.0)

@@ -14,7 +14,7 @@ use crate::edit::{Edit, River, Road, SetSpline};
 use crate::editor::commands::ToolAction;
 use crate::editor::context::{PolylineKind, Selection};
 use crate::editor::viewport::Overlay;
-use crate::editor::{Command, Modifiers, ToolContext};
+use crate::editor::{Command, Modifiers, ToolContext, outliner};
 use crate::math::area::Area;
 use crate::world::{Contents, MaterialKey, Spline};
 
@@ -69,7 +69,7 @@ impl SplineTool {
 
 /// An edit that names the selected spline and point, and changes nothing yet.
 pub(crate) fn unchanged(cx: &ToolContext) -> Option<SetSpline> {
-    let spline = selected(cx)?.id.to_string();
+    let spline = selected(cx).filter(|spline| !spline.locked)?.id.to_string();
     Some(SetSpline { spline, index: cx.selection.spline_point(), ..SetSpline::default() })
 }
 
@@ -114,7 +114,7 @@ impl Tool for SplineTool {
                 select(id, None, cx);
                 return None;
             }
-            (None, Some(Spline { id, points, .. })) if shift => {
+            (None, Some(Spline { id, points, locked: false, .. })) if shift => {
                 let pointed = polyline::point_at_pointer(cx)?;
                 let is_nearer_the_start =
                     points[0].at.distance(pointed) < points[points.len() - 1].at.distance(pointed);
@@ -142,7 +142,9 @@ impl Tool for SplineTool {
             Command::Confirm => {
                 ToolAction::<Self>::new(Self::confirm).enabled_if(cx.draft.complete().is_some())
             }
-            Command::Delete => ToolAction::<Self>::new(|_, cx| delete(cx)).enabled_if(selected(cx).is_some()),
+            Command::Delete => {
+                ToolAction::<Self>::new(|_, cx| delete(cx)).enabled_if(unchanged(cx).is_some())
+            }
             Command::Cancel if selected(cx).is_some() && cx.selection.spline_point().is_some() => {
                 ToolAction::<Self>::new(|_, cx| cx.selection.set_spline_point(None)).during_drag()
             }
@@ -158,7 +160,11 @@ impl Tool for SplineTool {
         let path = cx.draft.complete()?;
         let BedSettings { width, banks, material } =
             if cx.tool == ToolId::Road { self.road } else { self.river };
-        let name = String::new();
+        let name = outliner::fresh_name(
+            cx.tool.name(),
+            cx.map.contents_without_preview().splines.list().iter().map(Spline::label),
+        );
+        let name = if name == cx.tool.name() { String::new() } else { name };
         let banks = Some(banks);
         let material = Some(cx.map.contents_without_preview().materials.name_of(material).into());
         Some(if cx.tool == ToolId::Road {

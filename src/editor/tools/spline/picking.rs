@@ -42,7 +42,8 @@ pub(crate) fn select(id: ShapeId, point: Option<usize>, cx: &mut ToolContext) {
 fn in_view(cx: &ToolContext) -> impl DoubleEndedIterator<Item = &Spline> {
     let region = cx.map.committed().region.area();
     cx.map.contents().splines.list().iter().filter(move |spline| {
-        Area::from_points(spline.points.iter().map(|point| point.at)).intersection(region).is_some()
+        !spline.hidden
+            && Area::from_points(spline.points.iter().map(|point| point.at)).intersection(region).is_some()
     })
 }
 
@@ -52,7 +53,9 @@ pub(super) fn under_pointer(cx: &ToolContext) -> Option<(ShapeId, SplinePart)> {
         return None;
     }
     let projector = cx.projector();
-    let splines = || selected(cx).into_iter().chain(in_view(cx).rev());
+    let splines = || {
+        selected(cx).into_iter().chain(in_view(cx).rev()).filter(|spline| !spline.locked && !spline.hidden)
+    };
     let point = |spline: &Spline| {
         let index = projector.pick_point(spline.points.iter().map(|point| point.at))?;
         Some((spline.id, SplinePart::Point(index)))

@@ -31,7 +31,7 @@ impl Falls {
     /// `revisions` are those of the terrain and the pours.
     pub fn update(&mut self, scene: &Scene, rivers: &Rivers, [terrain, pours]: [u64; 2]) {
         let Scene { contents, resident, skip_hidden_shapes: skips_hidden, .. } = *scene;
-        let seconds = scene.arena_seconds.min(FallFinder::settled_after(contents.lava_end_time()));
+        let seconds = scene.arena_seconds.min(FallFinder::settled_after(contents.lava_rest_time()));
         let key = ([terrain, pours, rivers.revision], seconds, skips_hidden);
         let is_same =
             self.source.as_ref().is_some_and(|old| Arc::ptr_eq(&old.0, &contents.lava) && old.1 == key);
@@ -41,7 +41,7 @@ impl Falls {
             let area = resident.region.area();
             let finder =
                 FallFinder { lava: LavaQuery::new(resident.ground(), contents), seconds, area, skips_hidden };
-            let of_pours = contents.pours.overlapping(area).flat_map(|pour| finder.of_pour(pour));
+            let of_pours = scene.pours_in(area).flat_map(|pour| finder.of_pour(pour));
             rivers.courses.iter().flat_map(|course| finder.of_river(course)).chain(of_pours).collect()
         };
         let strands =

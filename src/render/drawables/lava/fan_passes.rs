@@ -1,13 +1,14 @@
-//! Draws the lava fans: into the cascades of the lava map and the owners, and as pools.
+//! Draws the lava fans: into the cascades of the lava map, the owners and the warnings, and as pools.
 
 use glam::{DVec2, DVec3, Vec2, Vec4, Vec4Swizzles};
 
 use super::fans::{LavaFan, LavaFans, MAX_SHORE_DISTANCE};
+use super::warnings::WARNING_MARGIN;
 use crate::lava::{Area, Kind};
 use crate::render::gpu::context::GpuContext;
 use crate::render::gpu::pipelines::{LavaPass, PipelineKey};
 use crate::render::gpu::vertex_formats::WedgeInstance;
-use crate::view::Camera;
+use crate::view::{ActiveRegion, Camera};
 
 /// The maximum error of a drawn outline, in texels or pixels.
 const OUTLINE_TOLERANCE: f64 = 0.12;
@@ -77,21 +78,16 @@ impl MapCascade<'_> {
 
     fn draw(
         self,
-        fans: &LavaFans,
+        (fans, region): (&[LavaFan], ActiveRegion),
         margin: f64,
         pass_for: impl Fn(&LavaFan) -> Option<LavaPass>,
         context: &GpuContext,
         pass: &mut wgpu::RenderPass,
     ) {
         let mut runs = WedgeRuns::default();
-        for fan in fans.list.iter().filter(|fan| self.shows(fan)) {
+        for fan in fans.iter().filter(|fan| self.shows(fan)) {
             if let Some(lava_pass) = pass_for(fan) {
-                fan.add_wedges(
-                    OUTLINE_TOLERANCE * self.texel_metres(),
-                    margin,
-                    fans.region,
-                    &mut runs.wedges,
-                );
+                fan.add_wedges(OUTLINE_TOLERANCE * self.texel_metres(), margin, region, &mut runs.wedges);
                 runs.end_with(lava_pass.key(1), 3);
             }
         }
@@ -102,14 +98,30 @@ impl MapCascade<'_> {
         let pass_for = |fan: &LavaFan| {
             Some(LavaPass::Shore { clears: fan.kind == Kind::Clearing, has_level: fan.pose.level.is_some() })
         };
-        self.draw(fans, MAX_SHORE_DISTANCE, pass_for, context, pass);
+        self.draw((&fans.list, fans.region), MAX_SHORE_DISTANCE, pass_for, context, pass);
     }
 
     pub fn draw_owners(self, fans: &LavaFans, context: &GpuContext, pass: &mut wgpu::RenderPass) {
         let pass_for = |fan: &LavaFan| {
             (fan.kind != Kind::Clearing).then_some(LavaPass::Owner { has_level: fan.pose.level.is_some() })
         };
-        self.draw(fans, OWNER_MARGIN + 2.0 * self.texel_metres(), pass_for, context, pass);
+        self.draw(
+            (&fans.list, fans.region),
+            OWNER_MARGIN + 2.0 * self.texel_metres(),
+            pass_for,
+            context,
+            pass,
+        );
+    }
+
+    pub fn draw_warnings(self, fans: &LavaFans, context: &GpuContext, pass: &mut wgpu::RenderPass) {
+        let pass_for = |fan: &LavaFan| {
+            Some(LavaPass::WarningMap {
+                clears: fan.kind == Kind::Clearing,
+                has_level: fan.pose.level.is_some(),
+            })
+        };
+        self.draw((&fans.warnings, fans.region), WARNING_MARGIN, pass_for, context, pass);
     }
 }
 

@@ -9,6 +9,7 @@ pub(crate) mod occluders;
 pub(crate) mod pours;
 pub(crate) mod rivers;
 mod sprites;
+pub(crate) mod warnings;
 
 use std::cell::Cell;
 

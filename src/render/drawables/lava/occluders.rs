@@ -27,12 +27,12 @@ pub(crate) fn in_cascade(
     let patches = props.patches().filter(|patch| area.distance(patch.bounds.centre().truncate()) < 32.0);
     let large = patches.flat_map(|patch| patch.props()).filter(|(_, instance)| instance.radius > min_radius);
     let occluders = large.filter_map(|(prop, _)| {
-        let info = PlacementInfo::of(prop.model, models);
+        let info = PlacementInfo::of(prop.variant(), models);
         let height =
             info.obstacle_height.filter(|height| prop.offset < 0.5 * height * prop.scale)? * prop.scale;
         let [min, max] = info.footprint.map(|corner| corner * prop.scale);
         let centre: DVec2 = prop.at + prop.heading().rotate(min.midpoint(max).as_dvec2()) - eye.truncate();
-        let half_size = (max - min) * if info.is_building { 0.58 } else { 0.5 };
+        let half_size = (max - min) * if info.is_box { 0.58 } else { 0.5 };
         Some(OccluderInstance {
             centre_and_axis: [centre.as_vec2(), prop.heading().as_vec2()],
             sizes_and_cascade: [

@@ -104,7 +104,7 @@ impl GpuPours {
     pub fn update(&mut self, scene: &Scene, terrain_revision: u64, context: &GpuContext) {
         let mut old = std::mem::take(&mut self.list);
         let mut has_changed = false;
-        for pour in scene.contents.pours.overlapping(scene.resident.region.area()) {
+        for pour in scene.pours_in(scene.resident.region.area()) {
             // Its front goes on dimming for a moment after it has stopped.
             let seconds = scene.arena_seconds.min(pour.end_time() + PourGrid::SETTLING_SECONDS);
             let source = (pour.clone(), seconds, scene.contents.look_index(pour.look), terrain_revision);

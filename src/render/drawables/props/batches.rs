@@ -102,6 +102,7 @@ impl PropBatches {
     }
 
     fn push(&mut self, instance: &PropInstance, lod: PropLod, gpu_instance: GpuPropInstance) {
+        let lod = if instance.model.is_blockout { PropLod::Fine } else { lod };
         let index =
             self.models.iter().position(|(model, _)| Arc::ptr_eq(model, &instance.model)).unwrap_or_else(
                 || {

@@ -21,6 +21,10 @@ pub(crate) enum LavaPass {
         has_level: bool,
     },
     PourOwner,
+    WarningMap {
+        clears: bool,
+        has_level: bool,
+    },
     RiverCurrent,
     PourCurrent,
     LightSource,
@@ -40,6 +44,7 @@ pub(crate) enum LavaPass {
     GBuffer,
     Surface(LavaRenderMode),
     Heat(LavaRenderMode, TextureFormat),
+    Warning,
     Strand,
     Splash,
     FallGlow,
@@ -128,6 +133,11 @@ impl LavaPass {
                 depth,
                 ..mesh("lava/pour_maps", &[frame, cascade, pour], ["vs_pour_cascade", ""], blocks)
             },
+            Self::WarningMap { clears, has_level } => PipelineSpec {
+                constants: vec![("HAS_LEVEL", has_level.into())],
+                blend: blend_with(if clears { BlendOperation::Min } else { BlendOperation::Max }),
+                ..mesh("lava/lava_map", &[frame, cascade], ["vs_lava_map", "fs_warning_map"], wedges)
+            },
             Self::RiverCurrent => {
                 let stretches = instance_layout::<RiverInstance>(&RiverInstance::ATTRIBUTES);
                 PipelineSpec {
@@ -191,6 +201,13 @@ impl LavaPass {
             Self::Heat(mode, format) => {
                 PipelineSpec { fragment: Some(("fs_heat", format)), ..in_mode(mode, "") }
             }
+            Self::Warning => PipelineSpec {
+                blend: over,
+                // The alpha is the lava's, for the bloom.
+                write_mask: wgpu::ColorWrites::COLOR,
+                layouts: vec![frame, layouts.lava(samples), source],
+                ..screen("lava/warning_decal", "fs_warning")
+            },
             Self::Strand => effect("lava/strand", "vs_strand", strands, "lava/fall", "fs_strand"),
             Self::Splash => effect("lava/fall", "vs_splash", strands, "lava/sprite", "fs_spark"),
             Self::FallGlow => effect("lava/fall", "vs_fall_glow", strands, "lava/sprite", "fs_puff"),

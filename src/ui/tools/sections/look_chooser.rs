@@ -3,7 +3,6 @@
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{Button, PopupCloseBehavior, ScrollArea, Ui, vec2};
 
-use super::shape_list;
 use crate::edit::{Edit, SetPour};
 use crate::editor::tools::look::add_look;
 use crate::editor::{ToolContext, shapes};
@@ -34,8 +33,8 @@ struct LookUser {
 impl LookUser {
     fn all(cx: &ToolContext) -> Vec<Self> {
         let rows = shapes::rows(cx);
-        let shapes = rows.iter().zip(shape_list::names_of(&rows)).map(|(row, name)| Self {
-            name,
+        let shapes = rows.iter().map(|row| Self {
+            name: row[0].name().into(),
             look: row.iter().find_map(|placed| placed.shape.look),
             target: Target::Shapes(row.iter().map(|placed| placed.id).collect()),
         });

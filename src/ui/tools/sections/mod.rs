@@ -3,10 +3,12 @@
 pub(crate) mod agent;
 pub(super) mod brush_shape;
 pub(super) mod look_chooser;
+pub(super) mod marker;
+pub(super) mod marker_kind;
 pub(super) mod mask;
 pub(super) mod model_palette;
 pub(super) mod outline;
 pub(super) mod paint_rules;
 pub(super) mod props;
-pub(crate) mod shape_list;
+pub(super) mod snap;
 pub(super) mod symmetry;

@@ -3,11 +3,11 @@
 use egui::Ui;
 
 use crate::assets::props::PlacementInfo;
-use crate::editor::{Command, Snap};
+use crate::editor::Command;
 use crate::ui::commands::Commands;
 use crate::ui::widgets;
 use crate::ui::widgets::number::NumberField;
-use crate::world::{Models, PlacedProp, PropAlignment};
+use crate::world::{Models, PlacedProp, PropAlignment, PropDetails};
 
 pub(crate) fn import_button(ui: &mut Ui, commands: &mut Commands) {
     let tip = "A glTF model, .glb or .gltf. You can also drop it on the window";
@@ -15,8 +15,9 @@ pub(crate) fn import_button(ui: &mut Ui, commands: &mut Commands) {
 }
 
 pub(crate) fn pose(ui: &mut Ui, prop: &mut PlacedProp, models: &Models) {
-    let [min, max] = PlacementInfo::of(prop.model, models).footprint;
-    let spanning = match (prop.stance, PlacementInfo::of(prop.model, models).alignment) {
+    size(ui, prop);
+    let [min, max] = PlacementInfo::of(prop.variant(), models).footprint;
+    let spanning = match (prop.stance, PlacementInfo::of(prop.variant(), models).alignment) {
         (alignment @ PropAlignment::Spanning(_), _) | (_, alignment @ PropAlignment::Spanning(_)) => {
             alignment
         }
@@ -38,17 +39,14 @@ pub(crate) fn pose(ui: &mut Ui, prop: &mut PlacedProp, models: &Models) {
         .row(ui, &mut prop.offset);
 }
 
-pub(crate) fn snap(ui: &mut Ui, snap: &mut Snap) {
-    ui.horizontal(|ui| {
-        ui.checkbox(&mut snap.is_on, "Snap")
-            .on_hover_text("Snap positions to a grid, and rotations to increments");
-        widgets::from_right(ui, |ui| {
-            ui.spacing_mut().item_spacing.x = 3.0;
-            NumberField::integer("Snap angle", "°", 1.0..=180.0, "The rotation increment")
-                .field(ui, &mut snap.degrees);
-            NumberField::length("Snap grid", 0.05..=64.0, "The spacing of the grid")
-                .decimals(2)
-                .field(ui, &mut snap.metres);
-        });
-    });
+/// The width, depth and height of a blockout prop. Any other has none.
+fn size(ui: &mut Ui, prop: &mut PlacedProp) {
+    let Some(mut size) = prop.details().size else { return };
+    let field = |name, tip| NumberField::length(name, PlacedProp::SIZE, tip).decimals(2);
+    let is_changed = field("Width", "From side to side").row(ui, &mut size.x)
+        | field("Depth", "From front to back").row(ui, &mut size.y)
+        | field("Height", "From its foot to its top").row(ui, &mut size.z);
+    if is_changed {
+        *prop = prop.clone().with_details(PropDetails { size: Some(size), ..prop.details().clone() });
+    }
 }

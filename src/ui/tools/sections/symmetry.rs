@@ -1,60 +1,82 @@
-//! The symmetry that brushes, shapes and spawn points follow.
+//! The map's symmetry, which brushes, shapes, markers and props follow.
 
 use egui::{Button, Ui};
 use lucide_icons::Icon;
 
+use crate::edit::Edit;
 use crate::editor::{Command, ToolContext};
-use crate::lava::{FOLD_COUNTS, MAX_COORDINATE};
+use crate::lava::{FOLD_COUNTS, Symmetry};
 use crate::ui::commands::Commands;
 use crate::ui::theme::ROW;
 use crate::ui::widgets::number::NumberField;
 use crate::ui::{keys, widgets};
+use crate::world::SavedSymmetry;
 
 pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
     widgets::section(ui, "Symmetry");
-    let symmetry = &mut cx.symmetry;
-    let mut kind = symmetry.is_on.then_some(symmetry.folds.is_some());
+    let mut saved = cx.saved_symmetry();
+    let was_radial = matches!(saved.layout, Symmetry::Fold { .. });
+    let mut kind = saved.on.then_some(was_radial);
     let off = keys::tip(ui.ctx(), "No symmetry", &[Command::Symmetry]);
     let kinds = [
         (None, "Off", &*off),
-        (Some(false), "Mirror", "Mirrored across a line"),
-        (Some(true), "Radial", "Repeated around a centre"),
+        (Some(false), "Mirror", "Mirrored across a line. It is saved with the map"),
+        (Some(true), "Radial", "Repeated around a centre. It is saved with the map"),
     ];
     if widgets::segmented_control(ui, &mut kind, &kinds) {
-        symmetry.is_on = kind.is_some();
-        symmetry.folds =
-            kind.map_or(symmetry.folds, |is_radial| is_radial.then_some(symmetry.folds.unwrap_or(4)));
+        let centre = saved.layout.centre();
+        let layout = match kind {
+            Some(true) if !was_radial => Symmetry::Fold { centre, count: 4 },
+            Some(false) if was_radial => Symmetry::Mirror { centre, degrees: 0.0 },
+            _ => saved.layout,
+        };
+        saved = SavedSymmetry { layout, on: kind.is_some() };
     }
-    match (symmetry.is_on, &mut symmetry.folds) {
-        (false, _) => return,
-        (true, None) => {
-            NumberField::integer("Mirror line", "°", 0.0..=180.0, "Clockwise from north")
-                .slider(ui, &mut symmetry.degrees);
+    if saved.on {
+        layout(ui, &mut saved.layout, commands);
+    }
+    if saved != cx.saved_symmetry() {
+        cx.map.preview(Some(Edit::Symmetry(saved)));
+    }
+    if commands.state(Command::MakeCopies).is_enabled {
+        commands.row(
+            ui,
+            &[(
+                Command::MakeCopies,
+                "Add Missing Copies",
+                "Give the selection the symmetry copies that it lacks",
+            )],
+        );
+    }
+}
+
+fn layout(ui: &mut Ui, symmetry: &mut Symmetry, commands: &mut Commands) {
+    match symmetry {
+        Symmetry::Mirror { degrees, .. } => {
+            let mut shown = *degrees as f32;
+            if NumberField::integer("Mirror line", "°", 0.0..=180.0, "Clockwise from north")
+                .slider(ui, &mut shown)
+            {
+                *degrees = shown.into();
+            }
         }
-        (true, Some(folds)) => {
+        Symmetry::Fold { count: folds, .. } => {
             widgets::side_by_side(ui, &Vec::from_iter(FOLD_COUNTS), |ui, &count, width| {
                 let name = format!("{count}-fold");
-                if ui
-                    .add_sized([width, ROW], Button::new(count.to_string()).selected(*folds == count))
-                    .accessible_name(&name)
-                    .on_hover_text(name)
-                    .clicked()
-                {
+                let button =
+                    ui.add_sized([width, ROW], Button::new(count.to_string()).selected(*folds == count));
+                if button.accessible_name(&name).on_hover_text(name).clicked() {
                     *folds = count;
                 }
             })
         }
     }
-    ui.horizontal(|ui| {
-        ui.label("Centre");
-        widgets::from_right(ui, |ui| {
-            ui.spacing_mut().item_spacing.x = 3.0;
-            commands.icons(ui, &[(Command::PlaceCentre, Icon::Crosshair)]);
-            let centre = &mut cx.symmetry.centre;
-            let limit = MAX_COORDINATE as f32;
-            for (name, metres) in [("Centre north", &mut centre.y), ("Centre east", &mut centre.x)] {
-                NumberField::integer(name, " m", -limit..=limit, name).precise_field(ui, metres);
-            }
-        });
+    let mut centre = symmetry.centre();
+    widgets::labelled(ui, "Centre", |ui| {
+        commands.icons(ui, &[(Command::PlaceCentre, Icon::Crosshair)]);
+        for (name, metres) in [("Centre north", &mut centre.y), ("Centre east", &mut centre.x)] {
+            NumberField::coordinate(name).decimals(0).speed(0.25).precise_field(ui, metres);
+        }
     });
+    *symmetry = symmetry.with_centre(centre);
 }

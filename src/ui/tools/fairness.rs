@@ -1,0 +1,104 @@
+//! The Fairness tool's panel: the verdict, each measure, and what each player has of the chosen one.
+
+use egui::{Align2, Button, Color32, RichText, Sense, TextStyle, Ui, vec2};
+use lucide_icons::Icon;
+
+use crate::check::fairness::Comparison;
+use crate::editor::tools::fairness::FairnessTool;
+use crate::editor::{FairnessJob, ToolContext, format_time};
+use crate::ui::theme::{self, ROW};
+use crate::ui::widgets;
+
+fn mark(is_fair: bool) -> (Icon, Color32) {
+    if is_fair { (Icon::Check, theme::SUCCESS) } else { (Icon::TriangleAlert, theme::DANGER) }
+}
+
+/// The last verdict is withheld once the map has changed.
+pub(super) fn verdict(ui: &mut Ui, job: &FairnessJob, cx: &ToolContext) {
+    match (job.report(), job.error()) {
+        _ if job.is_stale(&cx.map) => ui.weak("Comparing the players…"),
+        (Some(report), _) if report.comparisons.is_empty() => ui.weak(report.verdict()),
+        (Some(report), _) => ui.colored_label(mark(report.is_fair()).1, report.verdict()),
+        (None, error) => ui.colored_label(theme::DANGER, error.map(ToString::to_string).unwrap_or_default()),
+    };
+}
+
+pub(super) fn show(ui: &mut Ui, tool: &mut FairnessTool, cx: &mut ToolContext, job: &FairnessJob) {
+    verdict(ui, job, cx);
+    let (Some(report), Some(shown)) = (tool.report.clone(), tool.shown().cloned()) else { return };
+    if job.is_stale(&cx.map) {
+        ui.disable();
+    }
+    if !report.missing_copies.is_empty() {
+        widgets::section(ui, "Not symmetric");
+        for missing in &report.missing_copies {
+            let row = widgets::list_row(ui, &missing.name, &missing.summary(), false);
+            if row.on_hover_text("Red rings mark the places. Click to go there").clicked()
+                && let Some(&place) = missing.vacant.first().or(missing.at.first())
+            {
+                cx.view.fly_to(place, report.nearby, &cx.map);
+            }
+        }
+    }
+    widgets::section(ui, "Compared");
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        ui.spacing_mut().button_padding.x = 4.0;
+        for comparison in &report.comparisons {
+            let (icon, colour) = mark(comparison.is_fair());
+            let row = Button::selectable(
+                comparison.name == shown.name,
+                (widgets::icon(icon, 12.0).color(colour), comparison.name.as_str()),
+            );
+            let row = row
+                .right_text(RichText::new(comparison.summary()).weak().small())
+                .truncate()
+                .min_size(vec2(ui.available_width(), ROW));
+            if ui
+                .add(row)
+                .accessible_name(&comparison.name)
+                .on_hover_text(format!("{}\n{}", comparison.name, comparison.method))
+                .clicked()
+            {
+                tool.chosen = Some(comparison.name.clone());
+                (cx.timeline.seconds, cx.timeline.is_playing) = (comparison.seconds, false);
+            }
+        }
+    });
+    widgets::section(ui, "Each player");
+    ui.label(format!("{}, at {}", shown.name, format_time(shown.seconds)));
+    bars(ui, &shown);
+    ui.weak(&shown.method);
+}
+
+fn bars(ui: &mut Ui, comparison: &Comparison) {
+    let greatest =
+        comparison.values.iter().copied().filter(|value| value.is_finite()).fold(f64::EPSILON, f64::max);
+    let font = TextStyle::Small.resolve(ui.style());
+    for (player, &value) in comparison.values.iter().enumerate() {
+        let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), 11.0), Sense::hover());
+        let track = row.with_min_x(row.left() + 26.0).with_max_x(row.right() - 60.0).shrink2(vec2(0.0, 1.5));
+        let colour = mark(!comparison.is_behind(player)).1;
+        let painter = ui.painter();
+        painter.text(
+            row.left_center(),
+            Align2::LEFT_CENTER,
+            format!("P{}", player + 1),
+            font.clone(),
+            theme::MUTED,
+        );
+        painter.rect_filled(track, 2, theme::FIELD);
+        painter.rect_filled(
+            track.with_max_x(egui::lerp(track.x_range(), (value / greatest).min(1.0) as f32)),
+            2,
+            colour.gamma_multiply(0.8),
+        );
+        painter.text(
+            row.right_center(),
+            Align2::RIGHT_CENTER,
+            comparison.format(value),
+            font.clone(),
+            theme::TEXT,
+        );
+    }
+}
