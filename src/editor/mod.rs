@@ -243,6 +243,7 @@ impl Editor {
         review::draw_conflict_borders(cx, &mut overlay);
         if cx.tool.info().lays_out {
             cx.draw_symmetry_guides(&mut overlay);
+            shapes::draw_dormant(cx, &mut overlay);
         }
         if cx.tool.info().lays_out || cx.tool == ToolId::Walk {
             markers::draw(cx, &mut overlay);

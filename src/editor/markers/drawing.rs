@@ -1,6 +1,6 @@
 //! Drawing the markers in view.
 
-use glam::Vec2;
+use glam::{DVec3, Vec2};
 
 use super::handles;
 use crate::editor::ToolContext;
@@ -14,6 +14,8 @@ const MAX_DOTS: usize = 2000;
 const MAX_CAPTIONED: usize = 40;
 /// A play-test shows the markers within this many metres of the camera.
 const PLAY_RANGE: f64 = 120.0;
+/// A point hovers this many metres over the ground in a play-test.
+const PICKUP_HEIGHT: f64 = 0.8;
 
 /// A marker on the screen.
 pub(super) struct ShownMarker<'a> {
@@ -116,21 +118,30 @@ pub(crate) fn draw(cx: &ToolContext, overlay: &mut Overlay) {
     }
 }
 
-/// Draws what players go for, such as pickups and zones.
-pub(crate) fn draw_in_play(cx: &ToolContext, overlay: &mut Overlay) {
+/// Draws the nearest of what players go for, such as pickups and zones, where it `is_visible`.
+pub(crate) fn draw_in_play(cx: &ToolContext, is_visible: impl Fn(DVec3) -> bool, overlay: &mut Overlay) {
     let contents = cx.map.contents();
-    let eye = cx.view.camera().eye.truncate();
+    let projector = cx.projector();
+    let distance = |marker: &PlacedMarker| marker.bounds().distance(cx.view.camera().eye.truncate());
     let matters = |marker: &&PlacedMarker| {
-        marker.bounds().distance(eye) < PLAY_RANGE && contents.marker_kinds.get(&marker.kind).contested
+        distance(marker) < PLAY_RANGE && contents.marker_kinds.get(&marker.kind).contested
     };
-    for shown in contents
-        .all_markers()
-        .filter(matters)
-        .take(MAX_BADGES)
-        .filter_map(|marker| ShownMarker::of(marker, cx))
-    {
-        let badge = MarkerBadge { facing: None, ..badge(shown.marker, contents, cx) };
-        overlay.draw(LineStyle::Coloured(badge.colour), &shown.border);
-        overlay.icon(OverlayIcon::Marker(badge), (!shown.marker.is_zone()).then_some(shown.badge));
+    let mut near = Vec::from_iter(contents.all_markers().filter(matters));
+    near.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+    let project = |point, lift: f64| {
+        projector.to_screen(
+            projector.on_ground(point).map(|ground| ground + DVec3::Z * lift).filter(|&at| is_visible(at))?,
+        )
+    };
+    for marker in near.into_iter().take(MAX_CAPTIONED).rev() {
+        let badge = MarkerBadge { facing: None, ..badge(marker, contents, cx) };
+        if marker.is_zone() {
+            overlay.draw(
+                LineStyle::Coloured(badge.colour),
+                &Vec::from_iter(subdivided(&marker.border()).map(|point| project(point, 0.05))),
+            );
+        } else {
+            overlay.icon(OverlayIcon::Marker(badge), project(marker.at, PICKUP_HEIGHT));
+        }
     }
 }

@@ -242,7 +242,16 @@ impl PlayTest {
         if self.round.player.body.side.leads_inside() {
             return;
         }
-        markers::draw_in_play(cx, overlay);
+        // Cover hides things from the player too. Trees are left out, since there may be thousands.
+        let eye = self.camera().eye;
+        let mut cover = level(cx).near(self.feet(), AIM_RANGE);
+        cover.props.retain(|prop| !prop.model.has_alpha_test());
+        let is_visible = |at: DVec3| {
+            cover
+                .hit(Ray { origin: eye, direction: (at - eye).normalize_or(DVec3::Z) }, at.distance(eye))
+                .is_none()
+        };
+        markers::draw_in_play(cx, is_visible, overlay);
         let ring = |feet: DVec3| {
             Vec::from_iter(circle(DVec2::ZERO, 1.0).map(|out| projector.to_screen(feet + out.extend(0.0))))
         };
@@ -253,7 +262,7 @@ impl PlayTest {
         for fighter in self.round.bots.iter().map(|bot| &bot.fighter) {
             let over_head =
                 projector.to_screen(fighter.feet_at(self.step_fraction()) + DVec3::Z * BAR_HEIGHT);
-            if let Some(colour) = fighter.colour {
+            if let Some(colour) = fighter.colour.filter(|_| is_visible(fighter.chest())) {
                 overlay.icon(
                     OverlayIcon::Health(fighter.health as f32, colour),
                     over_head.map(|point| point - Vec2::Y * 8.0),

@@ -8,7 +8,7 @@ pub(crate) mod reshape;
 mod selecting;
 pub(crate) mod transform;
 
-pub(crate) use outlines::draw;
+pub(crate) use outlines::{draw, draw_dormant};
 pub(crate) use selecting::{
     activate, bounds, rows, rows_of, select, select_all, select_in_box, selected, selected_rows, toggle,
     under_pointer,

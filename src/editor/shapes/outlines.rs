@@ -27,17 +27,30 @@ pub(crate) fn draw(cx: &ToolContext, is_picking: bool, hovered: Option<ShapeId>,
             || (hovered_group.is_some() && hovered_group == placed.label.group)
         {
             LineStyle::HoveredOutline
-        } else if count <= MAX_OUTLINES && placed.shape.is_dormant(seconds) {
-            LineStyle::Ghost
         } else if is_picking
             && count <= MAX_OUTLINES
             && !placed.label.locked
             && placed.shape.exists_at(seconds)
+            && !placed.shape.is_dormant(seconds)
         {
             LineStyle::Outline
         } else {
             continue;
         };
         overlay.draw(style, &onion_skin::shore(cx, placed, seconds));
+    }
+}
+
+/// Outlines the hazards that are between eruptions, so that nothing is placed on one unawares.
+pub(crate) fn draw_dormant(cx: &ToolContext, overlay: &mut Overlay) {
+    let seconds = cx.timeline.seconds;
+    let dormant = cx
+        .map
+        .contents()
+        .lava
+        .iter()
+        .filter(|placed| !placed.label.hidden && placed.shape.is_dormant(seconds));
+    for placed in dormant.take(MAX_OUTLINES) {
+        overlay.draw(LineStyle::Ghost, &onion_skin::shore(cx, placed, seconds));
     }
 }

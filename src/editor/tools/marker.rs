@@ -27,7 +27,7 @@ pub(super) const MARKER: ToolInfo = ToolInfo {
     search_words: "pickup zone flag trigger volume entity capture objective",
     lesson: "Choose a kind on the right, and click the ground. Drag to turn a point, or to size a circle.",
     edits_shapes: true,
-    ..ToolInfo::new("Marker", Icon::MapPin, ToolMode::Objects, "Places pickups, zones and your own kinds.")
+    ..ToolInfo::new("Marker", Icon::MapPin, ToolMode::Objects, "Places pickups, zones and more.")
 };
 
 const FIRST_KIND: &str = "pickup";

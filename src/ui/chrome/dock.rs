@@ -16,6 +16,8 @@ use crate::world::ArenaSettings;
 
 const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
 const MIN_SCRUBBER_WIDTH: f32 = 60.0;
+/// The width in which the timeline's controls fit on the first row.
+const TIMELINE_ROW_WIDTH: f32 = 880.0;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Tab {
@@ -90,20 +92,21 @@ impl Dock {
         }
         self.has_deleted_keys &= !ui.input(|input| input.pointer.any_pressed());
         let is_narrow = ui.available_width() < theme::WIDE_DOCK;
+        let has_two_rows = ui.available_width() < TIMELINE_ROW_WIDTH;
         widgets::tight_row(ui, |ui| {
             self.tabs(ui);
             transport(ui, cx, commands);
             match self.tab {
                 _ if was_folded => scrubber(ui, cx),
                 Tab::Ramp => scrubber(ui, cx),
-                Tab::Timeline if is_narrow => {}
+                Tab::Timeline if has_two_rows => {}
                 Tab::Timeline => self.timeline_controls(ui, cx, commands),
             }
         });
         if was_folded {
             return;
         }
-        if is_narrow && self.tab == Tab::Timeline {
+        if has_two_rows && self.tab == Tab::Timeline {
             widgets::tight_row(ui, |ui| self.timeline_controls(ui, cx, commands));
         }
         match self.tab {

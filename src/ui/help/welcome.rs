@@ -15,9 +15,15 @@ use crate::ui::dialogs::FileIntent;
 use crate::ui::dialogs::new_map::{NewMap, TEMPLATES};
 use crate::ui::{desktop_entry, keys, theme, widgets};
 
-const WIDTH: f32 = 296.0;
+const WIDTH: f32 = 320.0;
 const MAX_RECENT_MAPS: usize = 4;
-const SAMPLES: [(SampleMap, &str, &str, &[u8]); 3] = [
+const SAMPLES: [(SampleMap, &str, &str, &[u8]); 4] = [
+    (
+        SampleMap::Crucible,
+        "Crucible",
+        "A finished arena for six players, with bots",
+        include_bytes!("../../../assets/samples/crucible.jpg"),
+    ),
     (
         SampleMap::Arena,
         "Arena",

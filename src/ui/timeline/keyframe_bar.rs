@@ -33,7 +33,7 @@ pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
         let length = cx.timeline_length();
         Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
             closing_plan(ui, &mut cx.timeline.closing, length);
-            if ui.add(widgets::primary_button("Close In")).clicked() {
+            if widgets::from_right(ui, |ui| ui.add(widgets::primary_button("Close In")).clicked()) {
                 commands.push(Command::Animate);
                 ui.close();
             }

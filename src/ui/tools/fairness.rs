@@ -5,7 +5,8 @@ use lucide_icons::Icon;
 
 use crate::check::fairness::Comparison;
 use crate::editor::tools::fairness::FairnessTool;
-use crate::editor::{FairnessJob, ToolContext, format_time};
+use crate::editor::{Command, FairnessJob, ToolContext, ToolId, format_time};
+use crate::ui::commands::Commands;
 use crate::ui::theme::{self, ROW};
 use crate::ui::widgets;
 
@@ -14,17 +15,29 @@ fn mark(is_fair: bool) -> (Icon, Color32) {
 }
 
 /// The last verdict is withheld once the map has changed.
-pub(super) fn verdict(ui: &mut Ui, job: &FairnessJob, cx: &ToolContext) {
+fn verdict(job: &FairnessJob, cx: &ToolContext) -> (String, Color32) {
     match (job.report(), job.error()) {
-        _ if job.is_stale(&cx.map) => ui.weak("Comparing the players…"),
-        (Some(report), _) if report.comparisons.is_empty() => ui.weak(report.verdict()),
-        (Some(report), _) => ui.colored_label(mark(report.is_fair()).1, report.verdict()),
-        (None, error) => ui.colored_label(theme::DANGER, error.map(ToString::to_string).unwrap_or_default()),
-    };
+        _ if job.is_stale(&cx.map) => ("Comparing the players…".into(), theme::MUTED),
+        (Some(report), _) if report.comparisons.is_empty() => (report.verdict(), theme::MUTED),
+        (Some(report), _) => (report.verdict(), mark(report.is_fair()).1),
+        (None, error) => (error.map(ToString::to_string).unwrap_or_default(), theme::DANGER),
+    }
+}
+
+/// The verdict on one line, so that the controls under it stay put. A click shows the rest.
+pub(super) fn summary(ui: &mut Ui, job: &FairnessJob, cx: &ToolContext, commands: &mut Commands) {
+    let (text, colour) = verdict(job, cx);
+    let button =
+        Button::new((widgets::icon(Icon::Scale, 13.0).color(colour), RichText::new(&text).color(colour)));
+    let button = ui.add(button.truncate().min_size(vec2(ui.available_width(), ROW))).accessible_name(&text);
+    if button.on_hover_text(format!("{text}\nClick for the details")).clicked() {
+        commands.push(Command::Choose(ToolId::Fairness));
+    }
 }
 
 pub(super) fn show(ui: &mut Ui, tool: &mut FairnessTool, cx: &mut ToolContext, job: &FairnessJob) {
-    verdict(ui, job, cx);
+    let (text, colour) = verdict(job, cx);
+    ui.colored_label(colour, text);
     let (Some(report), Some(shown)) = (tool.report.clone(), tool.shown().cloned()) else { return };
     if job.is_stale(&cx.map) {
         ui.disable();

@@ -6,7 +6,7 @@ use super::fairness;
 use super::sections::marker_kind::KindPalette;
 use super::sections::{marker, snap, symmetry};
 use crate::editor::tools::marker::{MarkerForm, MarkerTool};
-use crate::editor::{Command, FairnessJob, ToolContext, ToolId};
+use crate::editor::{FairnessJob, ToolContext, ToolId};
 use crate::ui::commands::Commands;
 use crate::ui::widgets;
 use crate::ui::widgets::rename_field::RenameField;
@@ -29,6 +29,8 @@ pub(super) fn show(
     if cx.tool == ToolId::Marker {
         palette.show(ui, tool, cx);
         widgets::segmented_control(ui, &mut tool.form, &FORMS);
+    } else {
+        fairness::summary(ui, job, cx, commands);
     }
     snap::show(ui, &mut cx.snap);
     if !marker::show(ui, cx, fields, commands) && cx.tool == ToolId::Marker {
@@ -39,16 +41,4 @@ pub(super) fn show(
         }
     }
     symmetry::show(ui, cx, commands);
-    if cx.tool == ToolId::Spawn {
-        widgets::section(ui, "Fairness");
-        fairness::verdict(ui, job, cx);
-        commands.row(
-            ui,
-            &[(
-                Command::Choose(ToolId::Fairness),
-                "Show the Details",
-                "What each player has of each measure, on the ground",
-            )],
-        );
-    }
 }

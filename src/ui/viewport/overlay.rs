@@ -27,7 +27,7 @@ fn line(painter: &Painter, style: LineStyle, mut points: Vec<Pos2>) {
     let (width, colour) = match style {
         LineStyle::BrushEdge => (1.6, Color32::WHITE),
         LineStyle::BrushCore => (1.0, Color32::from_white_alpha(150)),
-        LineStyle::Guide => (1.3, theme::GUIDE),
+        LineStyle::Guide => (1.6, theme::GUIDE),
         LineStyle::Outline => (1.0, Color32::from_white_alpha(170)),
         LineStyle::HoveredOutline => (2.0, Color32::WHITE),
         LineStyle::SelectedOutline => (2.0, theme::SELECTION),

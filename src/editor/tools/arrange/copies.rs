@@ -103,8 +103,8 @@ pub(crate) fn delete(props: &[PlacedProp], cx: &mut ToolContext) {
     apply_to_each(props, cx, |prop| Edit::RemoveProp { id: prop.id, near: Some(prop.at) });
 }
 
-/// Adds those symmetry copies of the props that the map lacks.
-pub(super) fn add_missing(props: &[PlacedProp], cx: &mut ToolContext) {
+/// The edits that add those symmetry copies of the props that the map lacks.
+pub(super) fn missing(props: &[PlacedProp], cx: &ToolContext) -> Vec<Edit> {
     let contents = cx.map.contents_without_preview();
     let mut edits = Vec::new();
     for PropFamily { leader, copies } in families(props, cx) {
@@ -119,5 +119,5 @@ pub(super) fn add_missing(props: &[PlacedProp], cx: &mut ToolContext) {
             }
         }
     }
-    cx.map.apply_if_some(Edit::together(edits));
+    edits
 }

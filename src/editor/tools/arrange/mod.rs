@@ -34,6 +34,7 @@ pub(super) const INFO: ToolInfo = ToolInfo {
 /// Past this many, the selected props get a dot each.
 const MAX_BOXES: usize = 12;
 const MAX_DOTS: usize = 3000;
+const MAX_CHECKED: usize = 200;
 
 #[derive(Default)]
 pub(crate) struct ArrangeTool;
@@ -80,6 +81,13 @@ fn select_in_box(frame: Area, deselects: bool, cx: &mut ToolContext) {
         cx,
         |ids| if deselects { ids.retain(|id| !boxed.contains(id)) } else { ids.extend(boxed) },
     );
+}
+
+/// This is asked every frame, so a large selection is not looked into.
+fn may_lack_copies(cx: &ToolContext) -> bool {
+    let count = cx.selection.props().map_or(0, HashSet::len);
+    cx.symmetry().is_some()
+        && (count > MAX_CHECKED || count > 0 && !copies::missing(&selected(cx), cx).is_empty())
 }
 
 /// The copies stand to the right of the originals, and become the selection.
@@ -183,7 +191,9 @@ impl Tool for ArrangeTool {
             }
             Command::Duplicate => duplicate,
             Command::Delete => |cx| copies::delete(&selected(cx), cx),
-            Command::MakeCopies if cx.symmetry().is_some() => |cx| copies::add_missing(&selected(cx), cx),
+            Command::MakeCopies if may_lack_copies(cx) => {
+                |cx| cx.map.apply_if_some(Edit::together(copies::missing(&selected(cx), cx)))
+            }
             Command::FitGround => |cx| {
                 copies::apply_to_each(&selected(cx), cx, |prop| {
                     Edit::SetProp(SetProp {

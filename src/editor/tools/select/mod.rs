@@ -21,7 +21,7 @@ pub(super) const INFO: ToolInfo = ToolInfo {
     keys: &["9"],
     lesson: "Click a shape, and drag its handles. With Auto key on, a drag makes a keyframe at the playhead.",
     edits_shapes: true,
-    ..ToolInfo::new("Select", Icon::MousePointer2, ToolMode::Lava, "Picks lava shapes and markers to change.")
+    ..ToolInfo::new("Select", Icon::MousePointer2, ToolMode::Lava, "Picks lava shapes and markers.")
 };
 
 #[derive(Default)]

@@ -20,7 +20,7 @@ const COLUMNS: usize = 4;
 const PIXELS: usize = 112;
 const NAME_HEIGHT: f32 = 15.0;
 const SPACING: f32 = 4.0;
-const MAX_ROWS: f32 = 4.3;
+const MAX_ROWS: f32 = 5.0;
 
 type Thumbnail = (ModelKey, ColorImage);
 
