@@ -74,8 +74,8 @@ pub fn same_map(one: &Document, other: &Document) -> bool {
 /// Every prop, with its world transform.
 pub fn props(document: &Document) -> Vec<(PlacedProp, PropTransform)> {
     let all =
-        tiles(document).into_iter().flat_map(|tile| Vec::from_iter(tile.props.unwrap().iter().copied()));
-    all.map(|prop| (prop, prop.transform(document.ground()).unwrap())).collect()
+        tiles(document).into_iter().flat_map(|tile| Vec::from_iter(tile.props.unwrap().iter().cloned()));
+    all.map(|prop| (prop.clone(), prop.transform(document.ground()).unwrap())).collect()
 }
 
 /// Imports a model under the given name.

@@ -9,9 +9,9 @@ use serde::Serialize;
 use super::{OutputFormat, numbers, output};
 use crate::error::{Error, Result, ensure};
 use crate::formats::points;
+use crate::map::{Map, Marker};
 use crate::store::text;
 use crate::world::{MapPart, TileCoord};
-use crate::{Map, Marker};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -245,7 +245,7 @@ impl Editor {
             cx.draw_symmetry_guides(&mut overlay);
             shapes::draw_dormant(cx, &mut overlay);
         }
-        if cx.tool.info().lays_out || cx.tool == ToolId::Walk {
+        if cx.tool.info().lays_out || matches!(cx.tool, ToolId::Walk | ToolId::Pour) {
             markers::draw(cx, &mut overlay);
         }
         self.tools.slot(cx.tool).overlay(cx, &mut overlay);

@@ -94,6 +94,11 @@ pub(crate) fn fresh_name<'a>(name: &str, taken: impl Iterator<Item = &'a str>) -
         .unwrap_or_else(|| ShapeLabel::unique_name(numbered.map_or(name, |parts| parts.0), is_free))
 }
 
+/// Copies stay one row while the symmetry is switched off.
+pub(crate) fn layout(contents: &Contents) -> Option<Symmetry> {
+    contents.arena.symmetry.map(|saved| saved.layout)
+}
+
 /// Gathers things into sets of symmetry copies, in the order of their first members.
 fn gather<T>(
     things: &[T],
@@ -153,10 +158,7 @@ pub(crate) fn shape_rows(contents: &Contents) -> Vec<OutlinerRow> {
             ..OutlinerRow::new(kind, first.name(), note, *id, [label.hidden, label.locked])
         }
     };
-    gather(&groups, contents.symmetry(), |group| group[0].shape.centre, is_copy)
-        .into_iter()
-        .map(row)
-        .collect()
+    gather(&groups, layout(contents), |group| group[0].shape.centre, is_copy).into_iter().map(row).collect()
 }
 
 /// Spawn points in the players' order, and then the others by kind and name.
@@ -200,7 +202,7 @@ fn marker_rows(contents: &Contents) -> Vec<OutlinerRow> {
             )
         }
     };
-    gather(&all, contents.symmetry(), |marker| marker.at, is_copy).into_iter().map(row).collect()
+    gather(&all, layout(contents), |marker| marker.at, is_copy).into_iter().map(row).collect()
 }
 
 pub(crate) fn rows(contents: &Contents) -> Vec<OutlinerRow> {

@@ -1,6 +1,6 @@
 //! Adding and moving the timeline's phases.
 
-use super::{ToolContext, to_tick};
+use super::{Notice, ToolContext, to_tick};
 use crate::edit::{Edit, NewPhase, SetPhase};
 use crate::lava::{Kind, PlacedShape, ShapeId};
 use crate::world::{ArenaSettings, Contents, Phase};
@@ -50,7 +50,7 @@ fn shore(contents: &Contents) -> impl Iterator<Item = &PlacedShape> {
     contents.lava.iter().filter(move |placed| {
         let is_shore = placed.shape.kind == Kind::Arena
             || placed.label.group.is_some_and(|group| groups.contains(&group));
-        is_shore && placed.shape.repeat.is_none() && !placed.label.locked
+        is_shore && placed.shape.repeat.is_none()
     })
 }
 
@@ -63,6 +63,10 @@ pub(crate) fn preview_start(id: ShapeId, seconds: f64, cx: &mut ToolContext) {
     let mut start = seconds.max(0.0) as f32;
     let mut edits = Vec::new();
     if is_of_closing(phases[index]) {
+        if shore(contents).any(|placed| placed.label.locked) {
+            let cause = "its keys would move with it, and the arena is locked";
+            return cx.map.notices.push(Notice::failed("The phase was not moved", cause));
+        }
         let next = phases[index + 1..]
             .iter()
             .find(|phase| is_of_closing(phase))

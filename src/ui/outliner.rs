@@ -53,7 +53,7 @@ fn lists_the_same(one: &Contents, other: &Contents) -> bool {
         && Arc::ptr_eq(&one.spawns, &other.spawns)
         && Arc::ptr_eq(&one.markers, &other.markers)
         && Arc::ptr_eq(&one.marker_kinds, &other.marker_kinds)
-        && one.symmetry() == other.symmetry()
+        && outliner::layout(one) == outliner::layout(other)
 }
 
 impl Outliner {
@@ -272,7 +272,13 @@ fn show_row(
     paint_row(ui, rect, row);
     let label = |hidden, locked| Some(RowAction::Label(Label { ids: row.ids.clone(), hidden, locked }));
     let eye = toggle_icon(ui, rect, 38.0, [Icon::Eye, Icon::EyeOff], *hidden, &format!("Hide {name}"), id);
-    if eye.on_hover_text("Hide it in the editor. It stays active in the game").clicked() {
+    let tip = match row.kind {
+        RowKind::Road | RowKind::River => {
+            "Hide its line and its lava in the editor. Its bed is part of the land, and stays"
+        }
+        _ => "Hide it in the editor. It stays active in the game",
+    };
+    if eye.on_hover_text(tip).clicked() {
         return label(Some(!hidden), None);
     }
     let padlock =

@@ -9,6 +9,7 @@ mod bad_input;
 mod baking;
 mod commands;
 mod error_kinds;
+mod gameplay;
 mod images;
 mod inputs;
 #[cfg(target_os = "linux")]

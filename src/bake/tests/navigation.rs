@@ -14,7 +14,7 @@ fn navigation(document: &Document, agent: NavAgent) -> Navigation {
             .contents
             .grid()
             .tiles()
-            .map(|tile| NavInputs::of(tile, MapSource::of(document), agent).unwrap().bake()),
+            .map(|tile| NavInputs::of(tile, MapSource::of(document), agent).unwrap().bake().unwrap()),
     )
 }
 
@@ -189,5 +189,22 @@ fn the_lazy_baker_goes_around_a_long_wall_and_stops_at_a_closed_one() {
             .unwrap();
         let [one, other] = positions.map(|position| found.region_at(position).unwrap().unwrap());
         assert_eq!(one == other, are_joined);
+    }
+}
+
+#[test]
+fn a_hazard_closes_only_what_it_burns_at_that_moment_in_any_cycle() {
+    let script = "Lava(kind: Puddle, centre: (256, 128), radius: 9, repeat: 20, appears: 15, ends: 20),
+        Lava(kind: Puddle, centre: (100, 128), radius: 5, pivot: (80, 128), turn: [(0, 0), (8, 360)], repeat: 8)";
+    let navigation = navigation(&two_tiles(Template::Flat, SampleStep::Metre, script), person());
+    for start in [0.0, 40.0, 604_800.0] {
+        let [calm, erupting] = [4.0, 16.0].map(|seconds| navigation.at_time(start + seconds).unwrap());
+        let across = |navigation: &Navigation| {
+            navigation.route([236.0, 128.0], [276.0, 128.0]).unwrap().unwrap().length()
+        };
+        assert!(across(&calm) < 40.1 && across(&erupting) > 43.0, "after {start} s");
+        let sides =
+            |navigation: &Navigation| [60.0, 100.0].map(|x| navigation.is_walkable(x, 128.0).unwrap());
+        assert_eq!([sides(&calm), sides(&erupting)], [[false, true], [true, false]], "after {start} s");
     }
 }

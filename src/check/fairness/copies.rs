@@ -1,4 +1,4 @@
-//! Finds the shapes, markers and props that break an arena's symmetry: a copy is missing, or differs from the rest.
+//! Finds the shapes, pours, markers and props that break an arena's symmetry: a copy is missing, or differs from the rest.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Arena;
 use crate::error::Result;
-use crate::lava::{Kind, POSITION_TOLERANCE, PlacedShape, Shape, Symmetry, SymmetryCopy};
+use crate::lava::{Kind, POSITION_TOLERANCE, PlacedShape, Pour, Shape, Symmetry, SymmetryCopy, Vent};
 use crate::math::point_grid::PointGrid;
 use crate::world::{PlacedMarker, PlacedProp, Properties};
 
@@ -20,8 +20,10 @@ pub(crate) struct MissingCopies {
     pub name: String,
     /// Where the odd ones are: those with the fewest matches.
     pub at: Vec<DVec2>,
-    /// Where their copies would be, if nothing of that name is there.
+    /// Where copies should be, and nothing of that name is there.
     pub vacant: Vec<DVec2>,
+    #[serde(skip)]
+    have_strayed: bool,
 }
 
 impl MissingCopies {
@@ -29,6 +31,7 @@ impl MissingCopies {
         match (self.vacant.len(), self.at.len()) {
             (0, 1) => "1 differs".into(),
             (0, odd) => format!("{odd} differ"),
+            (_, odd) if self.have_strayed => format!("{odd} out of place"),
             (vacant, _) => format!("{vacant} missing"),
         }
     }
@@ -80,6 +83,17 @@ impl Symmetric for (&PlacedMarker, Properties) {
     }
 }
 
+impl Symmetric for &Pour {
+    fn at(&self) -> DVec2 {
+        self.vent.at
+    }
+
+    fn is_copy_of(&self, source: &Self, _: SymmetryCopy) -> bool {
+        (Vent { at: source.vent.at, ..self.vent }, self.start, self.cools)
+            == (source.vent, source.start, source.cools)
+    }
+}
+
 impl Symmetric for PlacedProp {
     fn at(&self) -> DVec2 {
         self.at
@@ -95,30 +109,30 @@ fn odd_ones<T: Symmetric>(things: &[(String, T)], symmetry: Symmetry) -> Vec<Mis
     let grid = PointGrid::new(things.iter().map(|thing| (thing.1.at(), thing)), POSITION_TOLERANCE);
     let near = |position: DVec2| grid.at(position);
     let copies = symmetry.copies();
-    // For each name: the fewest matches that one of them has, and those that have so few.
-    let mut odd = BTreeMap::<&str, (usize, Vec<DVec2>)>::new();
+    // For each name: those that lack a match, by how many they have.
+    let mut odd = BTreeMap::<&str, BTreeMap<usize, Vec<DVec2>>>::new();
     for (name, thing) in things {
         let is_matched = |copy: &&SymmetryCopy| {
             near(copy.transform_point(thing.at())).any(|other| other.1.is_copy_of(thing, **copy))
         };
         let matches = copies.iter().filter(is_matched).count();
         if matches < copies.len() {
-            let entry = odd.entry(name).or_insert((matches, Vec::new()));
-            if matches < entry.0 {
-                *entry = (matches, Vec::new());
-            }
-            entry.1.extend((matches == entry.0).then(|| thing.at()));
+            odd.entry(name).or_default().entry(matches).or_default().push(thing.at());
         }
     }
-    let report = |(name, (_, at)): (&str, (usize, Vec<DVec2>))| {
-        let places = at.iter().flat_map(|&position| symmetry.copy_positions(position));
+    let report = |(name, mut by_matches): (&str, BTreeMap<usize, Vec<DVec2>>)| {
+        let at = by_matches.pop_first().unwrap_or_default().1;
+        // If others have more matches, the odd ones have strayed from among those.
+        let others = by_matches.pop_last().map(|most| most.1);
+        let places =
+            others.as_ref().unwrap_or(&at).iter().flat_map(|&position| symmetry.copy_positions(position));
         let mut vacant = Vec::<DVec2>::new();
         for place in places.filter(|&place| !near(place).any(|other| other.0 == name)).take(MAX_VACANT) {
             if vacant.iter().all(|other| other.distance(place) >= POSITION_TOLERANCE) {
                 vacant.push(place);
             }
         }
-        MissingCopies { name: name.into(), vacant, at }
+        MissingCopies { name: name.into(), have_strayed: others.is_some(), vacant, at }
     };
     odd.into_iter().map(report).collect()
 }
@@ -144,6 +158,7 @@ pub(super) fn missing(symmetry: Symmetry, arena: &Arena) -> Result<Vec<MissingCo
         is_in_play(marker.at) && (marker.is_spawn() || contents.marker_kinds.get(&marker.kind).contested)
     };
     let markers = contents.all_markers().filter(matters);
+    let pours = contents.pours.list().iter().filter(|pour| is_in_play(pour.vent.at));
     let mut props = Vec::new();
     for tile in Arena::tiles(arena.area, contents) {
         for prop in ground.tiles.tile(tile)?.props.clone()?.iter().filter(|prop| is_in_play(prop.at)) {
@@ -158,6 +173,7 @@ pub(super) fn missing(symmetry: Symmetry, arena: &Arena) -> Result<Vec<MissingCo
             ),
             symmetry,
         ),
+        odd_ones(&Vec::from_iter(pours.map(|pour| (pour.label().to_owned(), pour))), symmetry),
         odd_ones(&props, symmetry),
     ]
     .concat())

@@ -7,7 +7,7 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DVec2, DVec3};
 
-use super::{Arena, Comparison, Unit, spread};
+use super::{Arena, Comparison, Unit};
 use crate::bake::BakeProp;
 use crate::error::Result;
 use crate::world::{LavaQuery, PlacedMarker};
@@ -168,10 +168,9 @@ impl Surroundings {
 /// more closely.
 fn lacking_spots(worths: &[Vec<f64>], comparison: &Comparison, arena: &Arena) -> Vec<DVec2> {
     const NOTICEABLE: f64 = 0.1;
-    let best =
-        (0..worths.len()).max_by(|&a, &b| comparison.values[a].total_cmp(&comparison.values[b])).unwrap_or(0);
     let mirrored = |index: usize| index / SPOKES * SPOKES + SPOKES - 1 - index % SPOKES;
     let of_player = |player: usize| {
+        let best = comparison.leader_of(player);
         let lacking = |counterpart: &dyn Fn(usize) -> usize| {
             Vec::from_iter(
                 (0..SAMPLES)
@@ -203,11 +202,13 @@ pub(super) fn compare(arena: &Arena, is_wanted: &mut dyn FnMut() -> bool) -> Res
             |seconds| Vec::from_iter(series.iter().map(|areas| clock.mean(seconds, |step| areas[step])));
         let times =
             (0..=COMPARISONS).rev().map(|index| clock.length * f64::from(index) / f64::from(COMPARISONS));
-        let widest =
-            times.map(|seconds| (spread(&values_at(seconds)), seconds)).max_by(|a, b| a.0.total_cmp(&b.0));
+        let widest = times
+            .map(|seconds| (arena.teams.spread(&values_at(seconds)), seconds))
+            .max_by(|a, b| a.0.total_cmp(&b.0));
         // If it is fair throughout, the start says most about the arena.
         let seconds = widest.filter(|widest| widest.0 > share * disc).map_or(0.0, |widest| widest.1);
-        let comparison = Comparison::new(name, method, Unit::SquareMetres, values_at(seconds), share * disc);
+        let comparison =
+            Comparison::new(&arena.teams, name, method, Unit::SquareMetres, values_at(seconds), share * disc);
         let worths = Vec::from_iter(all.iter().map(|player| {
             Vec::from_iter(
                 (0..SAMPLES).map(|index| clock.mean(seconds, |step| player.worth(step, index, weight))),

@@ -212,7 +212,7 @@ pub(super) fn compare(
                 more_is_better: false,
                 seconds,
                 routes,
-                ..Comparison::new(&group.name(), method, Unit::Metres, values, tolerance)
+                ..Comparison::new(&arena.teams, &group.name(), method, Unit::Metres, values, tolerance)
             };
             if worst
                 .as_ref()

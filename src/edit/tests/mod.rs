@@ -5,6 +5,7 @@ mod examples;
 mod history;
 mod landforms;
 mod large;
+mod markers;
 mod painting;
 mod pouring;
 mod props;

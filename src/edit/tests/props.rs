@@ -54,7 +54,7 @@ fn a_house_levels_the_ground_under_itself_and_leaves_it_far_off() {
         1,
         &format!(r#"{SLOPE} Prop(model: "house", at: (128, 128), turn: 33, scale: 1.4, fit_ground: true)"#),
     );
-    let (house, transform) = props(&after)[0];
+    let (house, transform) = props(&after).remove(0);
     let [min, max] = PlacementInfo::of(house.model, &after.contents.models).footprint;
     for corner in [min, max, min.with_x(max.x), max.with_x(min.x)] {
         let DVec3 { x, y, z } = transform.local_to_world(corner.as_dvec2().extend(0.0));

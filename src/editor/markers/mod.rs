@@ -117,16 +117,24 @@ pub(crate) fn add_and_select(marker: &PlacedMarker, cx: &mut ToolContext) {
     cx.selection = ids.first().map_or(Selection::Nothing, |&id| Selection::Marker(id));
 }
 
+/// The copies that the selected marker lacks. With none selected, the Spawn tool looks at every spawn point.
 fn missing_copies(cx: &ToolContext) -> Vec<PlacedMarker> {
-    let Some(marker) = editable(cx) else { return Vec::new() };
+    let contents = cx.map.contents_without_preview();
+    let spawns = contents.spawns.list().iter().filter(|_| is_about_all_spawns(cx));
     let mut missing = Vec::new();
-    for transform in symmetry_for(marker, cx).into_iter().flat_map(Symmetry::copies) {
-        let copy = marker.transformed(transform);
-        if !cx.map.contents().all_markers().chain(&missing).any(|other| other.coincides_with(&copy)) {
-            missing.push(copy);
+    for marker in editable(cx).into_iter().chain(spawns) {
+        for transform in symmetry_for(marker, cx).into_iter().flat_map(Symmetry::copies) {
+            let copy = marker.transformed(transform);
+            if !contents.all_markers().chain(&missing).any(|other| other.coincides_with(&copy)) {
+                missing.push(copy);
+            }
         }
     }
     missing
+}
+
+fn is_about_all_spawns(cx: &ToolContext) -> bool {
+    cx.tool == ToolId::Spawn && selected(cx).is_none()
 }
 
 fn add_missing_copies(cx: &mut ToolContext) {
@@ -154,10 +162,12 @@ pub(crate) fn delete(cx: &mut ToolContext) {
 pub(crate) fn or_shape_command<T>(command: Command, cx: &ToolContext) -> Option<ToolAction<T>> {
     let action = |run: fn(&mut ToolContext)| ToolAction::<T>::new(move |_, cx| run(cx));
     Some(match command {
+        Command::MakeCopies if is_about_all_spawns(cx) || selected(cx).is_some() => {
+            action(add_missing_copies).enabled_if(!missing_copies(cx).is_empty())
+        }
         _ if selected(cx).is_none() => return shapes::command(command, cx),
         Command::Delete => action(delete).enabled_if(editable(cx).is_some()),
         Command::Duplicate => action(duplicate),
-        Command::MakeCopies => action(add_missing_copies).enabled_if(!missing_copies(cx).is_empty()),
         _ => return None,
     })
 }

@@ -11,7 +11,7 @@ use crate::editor::background::BackgroundJob;
 use crate::editor::waker::Waker;
 use crate::error::Result;
 use crate::lava::Area;
-use crate::nav::NavAgent;
+use crate::nav::{NavAgent, Navigation};
 use crate::store::{MapSource, TileCache};
 use crate::world::{Contents, LavaQuery};
 
@@ -21,6 +21,8 @@ const ARRIVAL_DISTANCE: f64 = 0.4;
 const STUCK_TIMEOUT_SECONDS: f64 = 1.0;
 /// A click inside an obstacle leads to the nearest ground within this many metres.
 const GOAL_REACH: f64 = 4.0;
+/// A runner cuts corners, so a route keeps this many metres from lava.
+const LAVA_CLEARANCE: f64 = 1.2;
 /// A route may stray this many metres from the box round its ends.
 const DETOUR_METRES: f64 = 60.0;
 /// Further than this, in metres, the character only runs straight, since the route would take long to find.
@@ -48,13 +50,17 @@ impl RouteRequest {
         let lava = LavaQuery::new(source.ground(), &lasting);
         let area = Area::from_points(self.ends).expanded(DETOUR_METRES);
         let safe = ground.filtered(2, |position, height, is_on_prop| {
-            area.contains(position) && (is_on_prop || !lava.burns(position, height, self.seconds))
+            let sides = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y]
+                .map(|side| position + side * LAVA_CLEARANCE);
+            area.contains(position)
+                && (is_on_prop || !sides.into_iter().any(|side| lava.burns(side, height, self.seconds)))
         })?;
-        let [from, to] = self
-            .ends
-            .map(|end| Ok(ground.snapped(end, GOAL_REACH)?.unwrap_or(end).into()) as Result<[f64; 2]>);
-        let (from, to) = (from?, to?);
-        let route = safe.route(from, to)?.map_or_else(|| ground.route(from, to), |route| Ok(Some(route)))?;
+        let route_on = |navigation: &Navigation, reach: f64| {
+            let [from, to] = self.ends.map(|end| navigation.snapped(end, reach));
+            from?.zip(to?).map_or(Ok(None), |(from, to)| navigation.route(from.into(), to.into()))
+        };
+        let route = route_on(&safe, 1.5 * LAVA_CLEARANCE)?
+            .map_or_else(|| route_on(&ground, GOAL_REACH), |route| Ok(Some(route)))?;
         Ok(route.map(|route| route.points()[1..].iter().map(|point| DVec2::from_slice(point)).collect()))
     }
 }

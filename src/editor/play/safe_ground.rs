@@ -13,9 +13,8 @@ use crate::view::Ray;
 const RANGE: f64 = 500.0;
 const MIN_SPACING: f64 = 0.75;
 const SPACING_SHARE: f64 = 0.04;
-/// A good start stays safe for this many seconds, and has this many metres of safe ground round it.
-const SAFE_SECONDS: u32 = 4;
-const MARGIN: f64 = 2.0;
+/// The metres of safe ground round a start and the seconds for which it stays safe, from the best to the least.
+const STANDARDS: [(f64, u32); 3] = [(2.0, 4), (0.7, 2), (0.0, 1)];
 /// The least distance between two characters' starts, in metres.
 const ELBOW_ROOM: f64 = 2.5;
 
@@ -29,7 +28,7 @@ pub(super) fn surface_at(position: DVec2, world: &CollisionWorld) -> Option<DVec
     on_prop.or(column.is_solid().then_some(position.extend(column.top)))
 }
 
-fn outwards_from(centre: DVec2) -> impl Iterator<Item = DVec2> + Clone {
+fn outwards_from(centre: DVec2) -> impl Iterator<Item = DVec2> {
     let spacing = |radius: f64| MIN_SPACING.max(SPACING_SHARE * radius);
     let radii = std::iter::successors(Some(MIN_SPACING), move |&radius| Some(radius + spacing(radius)));
     radii.take_while(|&radius| radius < RANGE).flat_map(move |radius| {
@@ -53,22 +52,30 @@ pub(super) fn near(wanted: DVec3, taken: &[DVec3], around: Surroundings) -> Opti
     {
         return Some(wanted);
     }
-    // The last safe ground may be too small for the rings to hit.
-    let middles = around.contents.lava.iter().filter(|placed| placed.shape.kind != Kind::Puddle);
-    let middles = middles.map(|placed| placed.shape.pose(around.seconds).centre);
-    let candidates =
-        outwards_from(wanted.truncate()).chain(middles).filter(|&position| around.is_safe(position, 0.0));
-    let is_roomy = |&position: &DVec2| {
-        let sides = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y]
-            .map(|side| position + side * MARGIN);
-        is_free(position)
-            && (0..=2 * SAFE_SECONDS)
-                .all(|half| sides.iter().all(|&side| around.is_safe(side, f64::from(half) / 2.0)))
+    // A start in an arena stays in it, though the bank beyond its lava may be safer.
+    let shores = around.contents.lava.iter().filter(|placed| placed.shape.kind == Kind::Arena);
+    let shore = shores.filter(|placed| placed.outline_contains(wanted.truncate(), 0.0)).last();
+    let is_in_play = |position: DVec2| {
+        shore.is_none_or(|shore| {
+            [0.0, around.seconds].into_iter().any(|seconds| shore.outline_contains(position, seconds))
+        })
     };
+    // The last safe ground may be too small for the outer rings to hit.
+    let round_the_middle =
+        shore.into_iter().flat_map(|shore| outwards_from(shore.shape.pose(around.seconds).centre));
+    let candidates = outwards_from(wanted.truncate()).chain(round_the_middle);
+    let candidates =
+        Vec::from_iter(candidates.filter(|&position| is_in_play(position) && around.is_safe(position, 0.0)));
     let in_the_open = |position| surface_at(position, world).filter(|&feet| is_on_ground(feet));
-    candidates
-        .clone()
-        .filter(is_roomy)
-        .find_map(in_the_open)
-        .or_else(|| candidates.clone().find_map(in_the_open))
+    let meeting = |(margin, seconds): (f64, u32)| {
+        let is_good = |&position: &DVec2| {
+            let sides = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y]
+                .map(|side| position + side * margin);
+            let stays_safe =
+                |side: DVec2| (0..=4 * seconds).all(|quarter| around.is_safe(side, f64::from(quarter) / 4.0));
+            is_free(position) && sides.into_iter().all(stays_safe)
+        };
+        candidates.iter().copied().filter(is_good).find_map(in_the_open)
+    };
+    STANDARDS.into_iter().find_map(meeting).or_else(|| candidates.iter().copied().find_map(in_the_open))
 }

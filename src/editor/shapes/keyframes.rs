@@ -8,7 +8,7 @@ use super::{reshape, selecting, transform};
 use crate::edit::Edit;
 use crate::editor::ToolContext;
 use crate::editor::context::to_tick;
-use crate::lava::{Ease, Keyframe, KeyframeChannel, Shape};
+use crate::lava::{Ease, Keyframe, KeyframeChannel, Kind, Shape};
 
 /// Adds a key, replacing any at the same time.
 fn insert_key(keys: &mut Vec<Keyframe>, key: Keyframe) {
@@ -142,8 +142,31 @@ pub(crate) fn set_ease(cx: &mut ToolContext, ease: Ease) {
     cx.map.apply_if_some(edit_selected(cx, |key| [Keyframe(key.0, key.1, ease)]));
 }
 
+/// An arena's shore that pauses after a key goes on pausing, at the new size.
 pub(crate) fn set_value(cx: &mut ToolContext, value: Vec2) {
-    cx.map.preview(edit_selected(cx, |key| [Keyframe(key.0, value, key.2)]));
+    let selected = cx.selection.keyframes();
+    let edit = reshape::edit(cx, &points_of(selected.iter().map(|key| key.0)), |shape| {
+        for (channel, before) in Vec::from_iter(shape.tracks()) {
+            let is_selected = |key: &Keyframe| selected.contains(&(channel, key.0));
+            let is_shore = shape.kind == Kind::Arena && channel == KeyframeChannel::Scale;
+            let ends_a_pause = |index: usize| {
+                is_shore
+                    && index > 0
+                    && is_selected(&before[index - 1])
+                    && before[index - 1].1 == before[index].1
+            };
+            shape.edit_keyframes(channel, |keys| {
+                for (_, key) in keys
+                    .iter_mut()
+                    .enumerate()
+                    .filter(|(index, key)| is_selected(key) || ends_a_pause(*index))
+                {
+                    key.1 = value;
+                }
+            });
+        }
+    });
+    cx.map.preview(edit);
 }
 
 pub(crate) fn remove(cx: &mut ToolContext, channel: KeyframeChannel, seconds: f32) {
@@ -200,20 +223,21 @@ pub(crate) fn paste(cx: &mut ToolContext) {
 }
 
 /// Changes how often a shape repeats. A whole turn is stretched, so that a rotor changes speed. Other keys keep their
-/// times if they still fit, so that an eruption keeps its length.
+/// spacing, so that an eruption keeps its length, and the cycle is at least as long as that.
 pub(crate) fn set_repeat(shape: &mut Shape, repeat: Option<f32>) {
     let has_repeating_lifetime = shape.has_repeating_lifetime();
     let (Some(old), Some(new)) = (std::mem::replace(&mut shape.repeat, repeat), repeat) else { return };
     let lifetime = [shape.appears, shape.ends].into_iter().flatten().filter(|_| has_repeating_lifetime);
     let times = Vec::from_iter(shape.tracks().flat_map(|(_, keys)| keys).map(|key| key.0).chain(lifetime));
     let [first, last] = [f32::min, f32::max].map(|pick| times.iter().copied().reduce(pick).unwrap_or(0.0));
-    let (earlier, factor) = if shape.turn.0.last().is_some_and(|key| key.0 == old) {
+    let (later, factor) = if shape.turn.0.last().is_some_and(|key| key.0 == old) {
         (0.0, f64::from(new) / f64::from(old))
     } else {
-        let earlier = (last - new).min(first).max(0.0);
-        (earlier, f64::from(new / (last - earlier).max(new)))
+        let new = *shape.repeat.insert(new.max(last - first));
+        let ends_its_cycle = last == old && first > 0.0;
+        (if ends_its_cycle || last > new { new - last } else { 0.0 }, 1.0)
     };
-    let retimed = |seconds: f32| ((f64::from(seconds - earlier) * factor * 1000.0).round() / 1000.0) as f32;
+    let retimed = |seconds: f32| ((f64::from(seconds + later) * factor * 1000.0).round() / 1000.0) as f32;
     for (channel, keys) in Vec::from_iter(shape.tracks()) {
         shape.edit_keyframes(channel, |new| {
             new.clear();

@@ -1,5 +1,6 @@
 //! Editing lava shapes, which several tools and the timeline share.
 
+pub(crate) mod hazards;
 pub(crate) mod keyframes;
 mod onion_skin;
 mod outlines;

@@ -142,14 +142,14 @@ pub(crate) fn reroll(cx: &mut ToolContext) {
     }));
 }
 
-fn add_edit(name: &str, shapes: Vec<Shape>) -> Edit {
+pub(super) fn add_edit(name: &str, shapes: Vec<Shape>) -> Edit {
     let rounded = |shape: Shape| shape.clone().normalised().unwrap_or(shape);
     let name = if name == shapes[0].kind_name() { "" } else { name };
     Edit::AddLava(AddLava { name: name.into(), shapes: shapes.into_iter().map(rounded).collect() })
 }
 
 /// A shape or a group, and then its distinct symmetry copies. A rotor on the centre comes round to everybody anyway.
-fn copies_of(cx: &ToolContext, shapes: &[Shape]) -> Vec<Vec<Shape>> {
+pub(super) fn copies_of(cx: &ToolContext, shapes: &[Shape]) -> Vec<Vec<Shape>> {
     let is_off_centre =
         |symmetry: &Symmetry| shapes[0].pivot.is_none_or(|pivot| symmetry.copy_positions(pivot).len() > 1);
     Symmetry::copy_shapes(cx.symmetry().filter(is_off_centre), shapes)
@@ -188,7 +188,8 @@ pub(super) fn add_missing_copies(cx: &mut ToolContext) {
 /// Makes the edits, and selects the first `count` of the shapes that they add.
 pub(crate) fn add_and_select(cx: &mut ToolContext, edits: Vec<Edit>, count: usize) {
     cx.map.preview(None);
-    let before = cx.map.contents().lava.iter().len();
+    let removed = edits.iter().filter(|edit| matches!(edit, Edit::RemoveLava(_))).count();
+    let before = cx.map.contents().lava.iter().len() - removed;
     cx.map.apply_if_some(Edit::together(edits));
     let added =
         cx.map.contents().lava.iter().skip(before).take(count).map(|placed| placed.id).collect::<Vec<_>>();

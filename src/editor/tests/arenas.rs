@@ -1,18 +1,20 @@
 use super::*;
 use crate::editor::shapes::keyframes;
 use crate::editor::tools::select::handles::ShapeHandle;
-use crate::lava::{KeyframeChannel, Kind};
+use crate::lava::{KeyframeChannel, Kind, Symmetry};
 
-fn symmetrical(folds: Option<u8>, tool: ToolId) -> User {
+pub(super) fn symmetrical(folds: Option<u8>, tool: ToolId) -> User {
     let mut user = User::above("", tool);
-    user.context.symmetry.folds = folds;
-    user.context.symmetry.degrees = 30.0;
+    let centre = DVec2::splat(128.0);
+    let layout =
+        folds.map_or(Symmetry::Mirror { centre, degrees: 30.0 }, |count| Symmetry::Fold { centre, count });
+    user.context.change_symmetry(|saved| saved.layout = layout);
     user.press(Command::Symmetry);
     user
 }
 
 /// Lava and height are the same at each point and its symmetry copies, except for a few points on a shore.
-fn assert_symmetrical(user: &User) {
+pub(super) fn assert_symmetrical(user: &User) {
     let transforms = user.context.symmetry().unwrap().copies();
     let points = (0..3600).map(|index| DVec2::new((index % 60).into(), (index / 60).into()) * 2.7 + 47.3);
     let differs = |point: &DVec2| {
@@ -66,7 +68,7 @@ fn whatever_is_made_or_changed_under_symmetry_stays_symmetrical() {
 fn the_centre_of_a_symmetrical_stroke_rises_no_faster_than_it_would_alone() {
     let heights = [true, false].map(|is_on| {
         let mut user = symmetrical(Some(8), ToolId::Raise);
-        user.context.symmetry.is_on = is_on;
+        user.context.change_symmetry(|saved| saved.on = is_on);
         user.click((128.0, 128.0));
         user.height(128.0, 128.0)
     });
@@ -85,21 +87,20 @@ fn four_players_in_a_closing_arena_fare_alike() {
     user.send(PointerInput::Release(MouseButton::Left));
     user.press(Command::Animate);
     user.press(Command::Choose(ToolId::Spawn));
-    user.drag((170.0, 128.0), (180.0, 140.0));
+    user.click((180.0, 140.0));
     user.until(|editor| {
         !editor.jobs.arena_stats.is_busy && editor.jobs.arena_stats.latest.burn_times.len() == 4
     });
 
-    let ArenaStats { safe_areas, burn_times, starting_distances, .. } = &user.jobs.arena_stats.latest;
+    let ArenaStats { safe_areas, burn_times } = &user.jobs.arena_stats.latest;
     assert!((safe_areas[safe_areas.len() - 1] / safe_areas[0] - 1.0 / 16.0).abs() < 0.005);
-    for values in [burn_times, starting_distances] {
-        assert!(
-            values
-                .iter()
-                .all(|value| value.unwrap() > 10.0 && (value.unwrap() - values[0].unwrap()).abs() < 0.1),
-            "{values:?}"
-        );
-    }
+    let first = burn_times[0].unwrap();
+    assert!(
+        first > 10.0 && burn_times.iter().all(|time| (time.unwrap() - first).abs() < 0.1),
+        "{burn_times:?}"
+    );
+    user.until(|editor| !editor.jobs.fairness.is_stale(&editor.context.map));
+    assert!(user.jobs.fairness.report().unwrap().is_fair());
     user.context.view.modifiers.ctrl = true;
     user.click((76.0, 116.0));
     assert!(user.context.map.contents().spawns.list().is_empty());

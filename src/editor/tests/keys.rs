@@ -44,7 +44,7 @@ fn keys_are_dragged_copied_eased_pasted_and_deleted() {
     for (by, copies, expected) in [(10.0, false, &[0.0, 40.0][..]), (20.0, true, &[0.0, 40.0, 60.0])] {
         keyframes::drag(&mut user.context, by / 2.0, copies);
         keyframes::drag(&mut user.context, by, copies);
-        keyframes::finish_drag(&mut user.context, by);
+        keyframes::finish_drag(&mut user.context);
         assert_eq!(times(&user, KeyframeChannel::Scale), expected);
     }
     keyframes::set_ease(&mut user.context, Ease::Hold);
@@ -60,10 +60,9 @@ fn keys_are_dragged_copied_eased_pasted_and_deleted() {
 #[test]
 fn the_timeline_plays_at_its_speed_and_stops_or_loops_at_its_end() {
     let mut user = User::above(
-        "Lava(kind: Arena, centre: (128, 128), radius: 50, scale: [(0, 1), (3, 0.2)])",
+        "Lava(kind: Arena, centre: (128, 128), radius: 50, scale: [(0, 1), (3, 0.2)]), TimelineLength(1)",
         ToolId::Select,
     );
-    user.context.timeline.min_length = 1.0;
     user.context.timeline.speed = 4.0;
     user.press(Command::Play);
     user.wait(29);

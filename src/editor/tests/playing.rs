@@ -109,3 +109,29 @@ fn from_a_spawn_point_the_character_faces_the_other_spawn_points() {
     let towards = (DVec2::new(150.0, 60.0) - feet(&user).truncate()).normalize();
     assert!(user.scene().camera.forward().truncate().dot(towards) > 0.9);
 }
+
+#[test]
+fn a_click_leads_round_a_wall_and_round_lava() {
+    for obstacle in [
+        r#"Prop(model: "wall", size: (24, 1, 3), at: (128, 120))"#,
+        "Lava(kind: Puddle, centre: (128, 120), radius: 7)",
+    ] {
+        let mut user = User::above(&format!("Spawn(at: (128, 110)), {obstacle}"), ToolId::Select);
+        user.press(Command::PlayFromSpawn);
+        user.wait(20);
+        user.send(PointerInput::Move(user.on_screen((128.0, 131.0))));
+        for input in [PointerInput::Press(MouseButton::Left), PointerInput::Release(MouseButton::Left)] {
+            user.0.input(input, user.0.context.now);
+        }
+        // No time passes while the route is found.
+        crate::testing::eventually(|| {
+            user.0.update(user.0.context.now);
+            (!user.play.as_ref().unwrap().is_finding_route()).then_some(())
+        });
+        for _ in 0..200 {
+            user.wait(1);
+            assert!(!user.play.as_ref().unwrap().is_burning());
+        }
+        assert!(feet(&user).distance(DVec3::new(128.0, 131.0, 0.0)) < 0.5, "{obstacle}: {}", feet(&user));
+    }
+}

@@ -11,7 +11,7 @@ const VILLAGE: &str = r#"Prop(model: "house", at: (100, 128)), Prop(model: "cott
 
 impl User {
     fn all_props(&self) -> Vec<PlacedProp> {
-        self.context.map.shown().props().copied().collect()
+        self.context.map.shown().props().cloned().collect()
     }
 
     fn prop_of(&self, model: &str) -> PlacedProp {

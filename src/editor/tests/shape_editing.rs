@@ -80,9 +80,9 @@ fn a_shape_is_selected_by_its_outline_but_not_where_the_map_cuts_that_off() {
     let mut user =
         with_lava_tool("Lava(kind: Arena, centre: (128, 256), radius: 60, roughness: 0, points: 64)");
     user.press(Command::Choose(ToolId::Select));
-    user.drag((128.0, 197.0), (128.0, 197.0));
+    user.drag((128.0, 196.5), (128.0, 196.5));
     assert!(user.can(Command::Delete));
-    assert!(!user.burns(128.0, 197.0));
+    assert!(!user.burns(128.0, 196.5));
     user.press(Command::Cancel);
     user.drag((128.0, 254.0), (128.0, 254.0));
     assert!(!user.can(Command::Delete));

@@ -20,6 +20,9 @@ pub(super) const INFO: ToolInfo = ToolInfo {
 /// From a spawn point's badge to its figure, in points.
 const FIGURE_OFFSET: Vec2 = Vec2::new(0.0, -28.0);
 const MAX_SPOTS: usize = 3000;
+/// For one name that breaks the symmetry.
+const MAX_RINGS: usize = 30;
+const MAX_CAPTIONS: usize = 8;
 /// The radius of the ring round a missing or an odd copy, in metres.
 const RING_METRES: f32 = 1.6;
 
@@ -73,12 +76,13 @@ impl Tool for FairnessTool {
             );
         }
         for missing in &report.missing_copies {
-            let (places, word) =
-                if missing.vacant.is_empty() { (&missing.at, "odd") } else { (&missing.vacant, "no") };
-            for (index, &place) in places.iter().take(MAX_SPOTS / 100).enumerate() {
-                overlay.draw(LineStyle::Warning, &projector.ring(place, RING_METRES));
-                let caption = OverlayIcon::Caption(format!("{word} {}", missing.name));
-                overlay.icon(caption, projector.ground_to_screen(place).filter(|_| index < 8));
+            for (places, word) in [(&missing.at, "odd"), (&missing.vacant, "no")] {
+                for (index, &place) in places.iter().take(MAX_RINGS).enumerate() {
+                    overlay.draw(LineStyle::Warning, &projector.ring(place, RING_METRES));
+                    let caption = OverlayIcon::Caption(format!("{word} {}", missing.name));
+                    let under = projector.ground_to_screen(place).map(|middle| middle - FIGURE_OFFSET);
+                    overlay.icon(caption, under.filter(|_| index < MAX_CAPTIONS));
+                }
             }
         }
     }

@@ -1,7 +1,5 @@
 //! The Hazard tool, which drags out lava that repeats for ever: a rotor, or a vent that erupts.
 
-use std::f64::consts::TAU;
-
 use glam::{DVec2, DVec3};
 use lucide_icons::Icon;
 
@@ -11,10 +9,10 @@ use super::shared::DragThreshold;
 use super::{CANCEL, Drag, Hint, Tool, hints};
 use crate::edit::Edit;
 use crate::editor::commands::ToolAction;
+use crate::editor::shapes::hazards::{RotorSettings, VentSettings};
 use crate::editor::shapes::{self, reshape};
 use crate::editor::viewport::{Overlay, to_millimetres};
 use crate::editor::{Command, ToolContext, markers, to_tick};
-use crate::lava::{CONTROL_POINT_COUNT, Ease, Kind, Outline, Shape, SymmetryCopy};
 
 pub(super) const INFO: ToolInfo = ToolInfo {
     search_words: "rotor vent geyser eruption spinning periodic repeat trap",
@@ -23,34 +21,10 @@ pub(super) const INFO: ToolInfo = ToolInfo {
     ..ToolInfo::new("Hazard", Icon::Fan, ToolMode::Lava, "Drags out a rotor, or a vent that erupts.")
 };
 
-/// A longer blade would be a needle, since its control points are evenly spaced in angle.
-const MAX_BLADE_ASPECT: f64 = 12.0;
-/// The shares of an eruption in which it wells up and drains away.
-const RISE_SHARE: f32 = 0.15;
-const DRAIN_SHARE: f32 = 0.25;
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum HazardKind {
     Rotor,
     Vent,
-}
-
-pub(crate) struct RotorSettings {
-    pub blades: u8,
-    pub width: f32,
-    /// The radius of the safe ground in its middle.
-    pub hub: f32,
-    /// The seconds for one turn.
-    pub period: f32,
-    pub is_clockwise: bool,
-    pub warning: f32,
-}
-
-pub(crate) struct VentSettings {
-    pub period: f32,
-    /// How long an eruption lasts.
-    pub seconds: f32,
-    pub warning: f32,
 }
 
 pub(crate) struct HazardTool {
@@ -73,75 +47,6 @@ impl Default for HazardTool {
             },
             vent: VentSettings { period: 20.0, seconds: 5.0, warning: 3.0 },
         }
-    }
-}
-
-/// A capsule that lies east to west, with its tips `half_length` from its centre.
-fn blade(centre: DVec2, half_length: f64, half_width: f64) -> Shape {
-    let count = *CONTROL_POINT_COUNT.end();
-    let straight = half_length - half_width;
-    let radius = |point: usize| {
-        let DVec2 { x: along, y: across } = DVec2::from_angle(TAU * point as f64 / count as f64).abs();
-        if half_width * along <= straight * across {
-            half_width / across
-        } else {
-            straight * along + (half_width.powi(2) - (straight * across).powi(2)).max(0.0).sqrt()
-        }
-    };
-    let mut radii = Vec::from_iter((0..count).map(radius));
-    let mut shape = Shape::new(Kind::Puddle, centre.x, centre.y, 1.0);
-    // Smoothing pulls the tips in, so their control points go out until the outline reaches.
-    for _ in 0..6 {
-        shape.set_control_radii(&radii);
-        let shortfall = half_length - Outline::of(&shape, 0.0).outer_radius;
-        radii[0] += shortfall;
-        radii[count / 2] += shortfall;
-    }
-    shape
-}
-
-impl RotorSettings {
-    fn shapes(&self, centre: DVec2, tip: DVec2) -> Vec<Shape> {
-        let radius = tip.length();
-        let hub = f64::from(self.hub).min(radius / 2.0);
-        let half_length = (radius - hub) / 2.0;
-        let half_width = (f64::from(self.width) / 2.0).clamp(half_length / MAX_BLADE_ASPECT, half_length);
-        let first = blade(centre + DVec2::X * (hub + half_length), half_length, half_width)
-            .with_pivot(centre.x, centre.y)
-            .with_turn_key(0.0, 0.0, Ease::Linear)
-            .with_turn_key(self.period, if self.is_clockwise { -360.0 } else { 360.0 }, Ease::Linear)
-            .repeating_every(self.period)
-            .with_warning(self.warning);
-        let turns = |index: u8| tip.to_angle() / TAU + f64::from(index) / f64::from(self.blades);
-        (0..self.blades)
-            .map(|index| SymmetryCopy::from_rotation(centre, turns(index)).transform_shape(&first))
-            .collect()
-    }
-}
-
-impl VentSettings {
-    /// When it begins, is full, starts to drain and is gone. It erupts at the end of its cycle, so a round starts safe.
-    fn key_times(&self) -> [f32; 4] {
-        let seconds = self.seconds.min(self.period);
-        [1.0, 1.0 - RISE_SHARE, DRAIN_SHARE, 0.0]
-            .map(|left| ((self.period - left * seconds) * 100.0).round() / 100.0)
-    }
-
-    fn shape(&self, centre: DVec2, radius: f64, seed: u64, cx: &ToolContext) -> Shape {
-        let mut shape = Shape::new(Kind::Puddle, centre.x, centre.y, radius).roughened(12, 0.12, seed);
-        if let Some(symmetry) = cx.symmetry() {
-            symmetry.symmetrise_if_centred(&mut shape);
-        }
-        shape.set_shore_radius(radius);
-        let keys = self.key_times().into_iter().zip([
-            (0.0, Ease::Out),
-            (1.0, Ease::Linear),
-            (1.0, Ease::In),
-            (0.0, Ease::Linear),
-        ]);
-        keys.fold(shape, |shape, (seconds, (scale, ease))| shape.with_scale_key(seconds, scale, ease))
-            .repeating_every(self.period)
-            .with_warning(self.warning)
     }
 }
 

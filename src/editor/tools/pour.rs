@@ -16,6 +16,7 @@ use crate::lava::{Pour, Vent};
 use crate::world::Sheet;
 
 pub(super) const INFO: ToolInfo = ToolInfo {
+    lays_out: false,
     search_words: "vent flow eruption simulate volcano fluid",
     lesson: "Click high ground to open a vent, and watch the lava find its way down. Drag the vent, or change it on \
              the right, and it is poured again.",

@@ -15,6 +15,7 @@ fn check_decoding(bytes: &[u8]) {
         let mut shapes = LavaShapes::default();
         if shapes.apply(&message).is_ok() {
             shapes.is_lava(DVec2::ONE, 0.0, 1.0);
+            shapes.is_lava(DVec2::ONE, 0.0, 604_800.0);
             assert!(outline_bits(&shapes, 50.0).into_iter().all(|bits| f64::from_bits(bits).is_finite()));
         }
     }

@@ -16,6 +16,7 @@ fn lava_is_drawn_exactly_where_it_burns() {
         Lava(kind: Puddle, centre: (140, 110), radius: 12, roughness: 0.5, points: 40),
         Lava(kind: Puddle, centre: (128, 140), radius: 9, scale: [(0, 0), (10, 1)]),
         Lava(kind: Puddle, centre: (120, 120), radius: 6, shift: [(0, (0, 0), Smooth), (9, (-9, -14))], pulls: {1: [(0, 1), (7, 3)]}, appears: 3),
+        Lava(kind: Puddle, centre: (110, 110), radius: 9, roughness: 0.8, points: 6, turn: [(0, 0), (5, 300)], pivot: (120, 115), repeat: 5, warning: 2),
         Lava(kind: Puddle, centre: (150, 145), radius: 6, level: -1, rise: [(0, 0), (7, 2)]),";
     let mut studio = studio();
     let document = flat(1, script);
@@ -184,4 +185,52 @@ fn a_hidden_shape_is_left_out_only_in_the_editor() {
             .map(|skip_hidden_shapes| studio.draw(&Scene { skip_hidden_shapes, ..scene }).0.has_visible_lava),
         [true, false]
     );
+}
+
+#[test]
+fn the_ground_shows_a_warning_just_where_a_game_gets_one() {
+    let script = |warning: f32| {
+        format!(
+            "Lava(kind: Arena, centre: (128, 128), radius: 45, scale: [(10, 1), (14, 0.7)], warning: {warning}),
+            Lava(kind: Puddle, centre: (115, 128), radius: 7, repeat: 20, appears: 12, ends: 15, warning: {warning}),
+            Lava(kind: Puddle, centre: (140, 128), radius: 3, pivot: (135, 128), turn: [(0, 0), (12, 360)], repeat: 12, warning: {warning}),
+            Lava(kind: Clearing, centre: (110, 128), radius: 4)"
+        )
+    };
+    let mut studio = studio();
+    let [plain, warned] = [0.0, 3.0].map(|warning| flat(1, &script(warning)));
+    for (quality, seconds, least) in [(Quality::Full, 10.5, 5000), (Quality::Draft, 30.5, 300)] {
+        studio.renderer.quality = quality;
+        let [before, after] = [&plain, &warned]
+            .map(|map| studio.render(map, above(128.0, 128.0, 0.5), Shading::Shaded, seconds));
+        let mut counts = [[0; 2]; 2];
+        for (x, y, pixel) in after.enumerate_pixels() {
+            let position =
+                128.0 + (UVec2::new(x, y).as_dvec2() + 0.5 - SIZE.as_dvec2() / 2.0) * DVec2::new(0.5, -0.5);
+            let warns =
+                |offset: DVec2| warned.lava_query().warning(position + offset, seconds).unwrap().is_some();
+            if [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y]
+                .iter()
+                .all(|&offset| warns(offset) == warns(DVec2::ZERO))
+            {
+                let change: u32 =
+                    pixel.0.iter().zip(before[(x, y)].0).map(|(a, b)| u32::from(a.abs_diff(b))).sum();
+                counts[usize::from(warns(DVec2::ZERO))][usize::from(change > 24)] += 1;
+            }
+        }
+        let [[_, stray], [missed, shown]] = counts;
+        assert!(shown > least && 20 * (stray + missed) < shown, "{quality:?}: {counts:?}");
+    }
+}
+
+#[test]
+fn a_turning_shape_carries_its_pattern_round() {
+    let script = r##"Look(speed: 0, embers: 0, smoke: 0, heat_haze: 0, ramp: [(0, "#000"), (1, "#f80")]),
+        Lava(kind: Puddle, centre: (128, 128), radius: 100, turn: [(0, 0), (1, 180)])"##;
+    let mut studio = studio();
+    let [start, turned] = [0.0, 1.0]
+        .map(|seconds| studio.render(&flat(1, script), above(128.0, 128.0, 0.3), Shading::Shaded, seconds));
+    let [carried, left] =
+        [image::imageops::rotate180(&start), start].map(|expected| correlation(&expected, &turned));
+    assert!(carried > 0.8 && left < 0.4, "{carried} and {left}");
 }

@@ -37,7 +37,7 @@ const BETWEEN_VIEWS: DVec3 = DVec3::new(0.3, -0.9, 0.3);
 
 /// A camera at the distance where the model's bounding sphere is this many pixels across.
 fn framing(document: &Document, from: DVec3, pixels: f64) -> Camera {
-    let (prop, placement) = crate::testing::props(document)[0];
+    let (prop, placement) = crate::testing::props(document).remove(0);
     let model = props::model(prop.model, &document.contents.models);
     let centre = placement.local_to_world(model.centre().as_dvec3());
     let distance = 2.0 * f64::from(model.radius) * Camera::focal_length(SIZE.y as f32) / pixels;
@@ -65,7 +65,10 @@ fn every_model_keeps_its_size_and_none_that_covers_two_pixels_is_dropped() {
                 }
             }
         }
-        if coverage((2.0 / fine).sqrt()) == 0.0 {
+        // What is thinner than a pixel may fall between the two middle columns, so the camera also turns by half of one.
+        let camera = framing(&document, BETWEEN_VIEWS, (2.0 / fine).sqrt());
+        let turned = Camera { yaw: camera.yaw + 0.5 / Camera::focal_length(SIZE.y as f32), ..camera };
+        if [camera, turned].into_iter().all(|camera| prop_pixels(&document, camera).is_empty()) {
             faults.push(format!("{key} is dropped"));
         }
     }

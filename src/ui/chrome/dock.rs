@@ -4,7 +4,7 @@ use egui::{Button, Rect, Ui, vec2};
 use lucide_icons::Icon;
 
 use crate::edit::Edit;
-use crate::editor::{ArenaStats, Command, Editor, ToolContext, ToolId, to_tick};
+use crate::editor::{ArenaStats, Command, Editor, Notice, ToolContext, ToolId, format_time, to_tick};
 use crate::render::HeatHistogram;
 use crate::ui::commands::Commands;
 use crate::ui::ramp::RampPanel;
@@ -181,6 +181,13 @@ fn transport(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
     .precise_field(ui, &mut shown)
     {
         cx.map.preview(Some(Edit::TimelineLength(shown as f32)));
+        let length = cx.map.contents().timeline_length();
+        if length > shown + 0.05 {
+            cx.map.notices.push(Notice::Done(format!(
+                "The timeline reaches at least to its last key, at {}",
+                format_time(length)
+            )));
+        }
     }
     widgets::divider(ui);
 }

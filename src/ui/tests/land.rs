@@ -23,7 +23,7 @@ impl TestApp {
         }
     }
 
-    fn set(&mut self, name: &str, text: &str) {
+    pub(super) fn set(&mut self, name: &str, text: &str) {
         self.click(name);
         self.enter(text);
     }

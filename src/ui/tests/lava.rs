@@ -28,15 +28,18 @@ impl TestApp {
     }
 
     /// The point at `seconds` on a track, assuming a timeline of two minutes.
-    fn on_track(&self, name: &str, seconds: f32) -> Pos2 {
+    pub(super) fn on_track(&self, name: &str, seconds: f32) -> Pos2 {
         pos2(
             egui::lerp(self.rect("Ruler").x_range().shrink(16.0), seconds / 120.0),
             self.rect(name).center().y,
         )
     }
 
-    fn names(&self) -> Vec<String> {
-        crate::ui::tools::sections::shape_list::names_of(&shapes::rows(&self.editor().context))
+    pub(super) fn names(&self) -> Vec<String> {
+        crate::editor::outliner::rows(self.editor().context.map.contents())
+            .into_iter()
+            .map(|row| row.name)
+            .collect()
     }
 }
 
@@ -138,11 +141,11 @@ fn the_panel_changes_the_selected_shape() {
     app.enter("40");
     let shape = app.shape();
     assert_eq!(shape.level, Some(2.0));
-    assert!((shape.mean_radius() - 40.0).abs() < 0.02);
+    assert!((shape.shore_radius() - 40.0).abs() < 0.02);
     assert_eq!(shape.radii.len(), 35);
     assert!((shape.roughness() - 0.45).abs() < 0.01);
     app.click("Delete");
-    assert!(app.shows("None yet"));
+    assert!(app.shows("No lava, roads or markers yet"));
 }
 
 #[test]
@@ -150,7 +153,7 @@ fn the_list_names_reorders_hides_and_locks() {
     let mut app = TestApp::with_a_puddle_selected();
     app.choose(&["Duplicate", "Name"]);
     app.send(Event::Text("Жерло".into()));
-    app.click("Puddle 1 row");
+    app.click("Puddle row");
     assert_eq!(app.names(), ["Жерло", "Puddle"], "a name is kept when a click ends the typing");
     app.drag(app.rect("Puddle row").center(), app.rect("Жерло row").center_top());
     assert_eq!(app.names(), ["Puddle", "Жерло"]);
@@ -206,8 +209,7 @@ fn symmetry_and_spawn_points_are_set_by_mouse() {
     let spawns = app.editor().context.map.contents().spawns.list();
     assert_eq!(spawns.len(), 3);
     assert!(spawns.iter().all(|spawn| (spawn.at.distance((120.0, 140.0).into()) - 30.0).abs() < 0.1));
-    assert!(app.shows("P3"));
-    assert!(app.shows("Fair"));
+    app.wait_to_show("Fair in distance to lava");
 }
 
 #[test]

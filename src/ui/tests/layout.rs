@@ -10,6 +10,7 @@ use crate::world::Attachment;
 
 const FURNISHED: &str = r#"
     Lava(kind: Puddle, centre: (128, 128), radius: 20, scale: [(0, 1.0), (60, 0.5)]),
+    Spawn(at: (90, 90)), Spawn(at: (160, 90)), Phase(name: "Late", start: 90),
     Prop(model: "house", at: (60, 60)),"#;
 
 impl TestApp {
@@ -29,6 +30,7 @@ impl TestApp {
             Find,
             History,
             Problems,
+            PlaySettings,
             WorldMap,
             PlayTest,
         ];
@@ -170,5 +172,35 @@ fn long_names_end_in_an_ellipsis_and_widen_no_panel() {
             assert!(galley.elided, "{clicks:?}");
             assert!(galley.size().x < 300.0, "{clicks:?}: {}", galley.size());
         }
+    }
+}
+
+#[test]
+fn long_names_of_markers_kinds_teams_phases_and_properties_widen_no_panel() {
+    let long = "W".repeat(64);
+    let script = format!(
+        r#"{FURNISHED} MarkerKind(name: "{long}", properties: {{"{long}": "{long}"}}), Phase(name: "{long}", start: 0),
+        Marker(kind: "{long}", team: "{long}", at: (100, 90), radius: 30, properties: {{"M{}": 1e300}}),
+        Symmetry(layout: Fold(centre: (125, 90), count: 2)), Play(bots: 1)"#,
+        &long[1..]
+    );
+    let mut app = TestApp::start(flat(1, &script), tempfile::tempdir().unwrap(), vec2(1280.0, 1600.0), 1.0);
+    let panel_edge = app.app().viewport.rect.right();
+    let [row, kind, walk] = [format!("{long} row"), format!("{long} kind"), format!("Walk to {long}")];
+    for click in [
+        "Spawn tool",
+        "Fairness tool",
+        &walk,
+        "Select tool",
+        &row,
+        "Marker tool",
+        &kind,
+        "Edit this kind",
+        "Play-test button",
+    ] {
+        app.click(click);
+        app.wait_for(|app| !app.shows("Comparing"));
+        assert!(app.editor().play.is_some() || app.app().viewport.rect.right() == panel_edge, "{click}");
+        assert!(app.controls().iter().all(|control| control.rect().right() <= 1280.5), "{click}");
     }
 }

@@ -1,3 +1,4 @@
+mod arenas;
 mod baking;
 mod exchange;
 mod guidance;

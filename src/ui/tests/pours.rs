@@ -27,7 +27,7 @@ impl TestApp {
         self.app().viewport.rect.min + vec2(point.x, point.y)
     }
 
-    fn click_ground(&mut self, x: f64, y: f64) {
+    pub(super) fn click_ground(&mut self, x: f64, y: f64) {
         self.drag(self.over_ground(x, y), self.over_ground(x, y));
     }
 }
@@ -104,7 +104,7 @@ fn undoing_a_new_look_returns_the_panel_to_the_maps_own() {
 fn the_play_test_starts_on_the_crust_at_the_end_of_the_timeline() {
     let script = "Pour(at: (128, 128), seconds: 100, runs_on: 30, cools: 10)";
     let mut app = TestApp::with(edited(sloping(0.05), script));
-    app.choose(&["Pour tool", "Pour", "Skip to End"]);
+    app.choose(&["Pour tool", "Pour row", "Skip to End"]);
     app.tap(Key::P, Key::P, Modifiers::NONE);
     assert!(app.editor().play.as_ref().unwrap().seconds() >= 140.0);
 }

@@ -4,7 +4,7 @@ use crate::world::{ModelKey, PlacedProp, PropAlignment};
 
 impl TestApp {
     fn props(&self) -> Vec<PlacedProp> {
-        self.editor().context.map.committed().props().copied().collect()
+        self.editor().context.map.committed().props().cloned().collect()
     }
 
     fn click_at(&mut self, x: f64, y: f64) {

@@ -70,6 +70,11 @@ fn fields(ui: &mut Ui, keys: &[(KeyframeChannel, Keyframe)], cx: &mut ToolContex
         value_fields(ui, channel, value, cx);
     }
     commands.icons(ui, &[(Command::Delete, Icon::Trash2)]);
+    let period = shapes::selected(cx).iter().filter_map(|placed| placed.shape.repeat).reduce(f32::min);
+    if let Some(period) = period.filter(|&period| keys.iter().any(|key| key.1.0 > period)) {
+        ui.colored_label(theme::CAUTION, format!("Past its {period} s cycle"))
+            .on_hover_text("The keys start again before this one is reached");
+    }
 }
 
 fn value_fields(ui: &mut Ui, channel: KeyframeChannel, mut value: glam::Vec2, cx: &mut ToolContext) {

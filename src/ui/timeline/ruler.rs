@@ -133,12 +133,10 @@ fn draw_burn_times(ui: &Ui, axis: TimeAxis, plot: Rect, times: &[Option<f64>]) {
         let names: Vec<String> = group.iter().map(|(_, number)| format!("P{number}")).collect();
         let (offset, align) =
             if x < plot.center().x { (5.0, Align2::LEFT_BOTTOM) } else { (-5.0, Align2::RIGHT_BOTTOM) };
-        ui.painter().text(
-            pos2(x + offset, plot.bottom() - 2.0),
-            align,
-            names.join(" "),
-            TextStyle::Small.resolve(ui.style()),
-            theme::DANGER,
-        );
+        let text =
+            ui.painter().layout_no_wrap(names.join(" "), TextStyle::Small.resolve(ui.style()), theme::DANGER);
+        let label = align.anchor_size(pos2(x + offset, plot.bottom() - 2.0), text.size());
+        ui.painter().rect_filled(label, 2, theme::FIELD.gamma_multiply(0.85));
+        ui.painter().galley(label.min, text, theme::DANGER);
     }
 }

@@ -1,6 +1,6 @@
 //! The Fairness tool's panel: the verdict, each measure, and what each player has of the chosen one.
 
-use egui::{Align2, Button, Color32, RichText, Sense, TextStyle, Ui, vec2};
+use egui::{Align2, AtomExt, Button, Color32, RichText, Sense, TextStyle, Ui, vec2};
 use lucide_icons::Icon;
 
 use crate::check::fairness::Comparison;
@@ -27,8 +27,10 @@ fn verdict(job: &FairnessJob, cx: &ToolContext) -> (String, Color32) {
 /// The verdict on one line, so that the controls under it stay put. A click shows the rest.
 pub(super) fn summary(ui: &mut Ui, job: &FairnessJob, cx: &ToolContext, commands: &mut Commands) {
     let (text, colour) = verdict(job, cx);
-    let button =
-        Button::new((widgets::icon(Icon::Scale, 13.0).color(colour), RichText::new(&text).color(colour)));
+    let button = Button::new((
+        widgets::icon(Icon::Scale, 13.0).color(colour),
+        RichText::new(&text).color(colour).atom_shrink(true),
+    ));
     let button = ui.add(button.truncate().min_size(vec2(ui.available_width(), ROW))).accessible_name(&text);
     if button.on_hover_text(format!("{text}\nClick for the details")).clicked() {
         commands.push(Command::Choose(ToolId::Fairness));
@@ -61,7 +63,7 @@ pub(super) fn show(ui: &mut Ui, tool: &mut FairnessTool, cx: &mut ToolContext, j
             let (icon, colour) = mark(comparison.is_fair());
             let row = Button::selectable(
                 comparison.name == shown.name,
-                (widgets::icon(icon, 12.0).color(colour), comparison.name.as_str()),
+                (widgets::icon(icon, 12.0).color(colour), comparison.name.as_str().atom_shrink(true)),
             );
             let row = row
                 .right_text(RichText::new(comparison.summary()).weak().small())
@@ -82,6 +84,9 @@ pub(super) fn show(ui: &mut Ui, tool: &mut FairnessTool, cx: &mut ToolContext, j
     ui.label(format!("{}, at {}", shown.name, format_time(shown.seconds)));
     bars(ui, &shown);
     ui.weak(&shown.method);
+    if report.by_team {
+        ui.weak("Teams are compared rank by rank: the best-off player of each, then the next.");
+    }
 }
 
 fn bars(ui: &mut Ui, comparison: &Comparison) {

@@ -52,6 +52,7 @@ pub(crate) fn show(
             cx.map.preview(Some(Edit::ScaleModel { model: imported.name.clone(), scale }));
         }
     }
+    snap::show(ui, &mut cx.snap);
     widgets::section(ui, "Next prop");
     props::pose(ui, &mut tool.next, &models);
     ui.checkbox(&mut tool.varies, "Random rotation and scale").on_hover_text(keys::tip(
@@ -69,6 +70,5 @@ pub(crate) fn show(
         }
     };
     ui.checkbox(&mut tool.fits_ground, name).on_hover_text(tip);
-    snap::show(ui, &mut cx.snap);
     symmetry::show(ui, cx, commands);
 }

@@ -2,10 +2,10 @@
 
 use egui::Ui;
 
-use super::lava;
 use super::sections::{marker, snap, symmetry};
+use super::{hazard, lava};
 use crate::edit::{Edit, LabelLava};
-use crate::editor::shapes::{self, keyframes, reshape, transform};
+use crate::editor::shapes::{self, hazards, keyframes, reshape, transform};
 use crate::editor::tools::lava::DEFAULT_DEPTH;
 use crate::editor::{Command, ToolContext};
 use crate::lava::{Kind, REPEAT, Shape, WARNING};
@@ -45,7 +45,9 @@ fn selected(ui: &mut Ui, cx: &mut ToolContext, rename_field: &mut RenameField, c
     }
     placement(ui, cx);
     timing(ui, &shape, cx);
-    if count == 1 {
+    if let Some(rotor) = hazards::selected_rotor(cx) {
+        hazard::selected_rotor(ui, rotor, cx);
+    } else if count == 1 {
         outline(ui, &shape, cx);
     }
     extent(ui, &shape, cx);
@@ -99,10 +101,20 @@ fn timing(ui: &mut Ui, shape: &Shape, cx: &mut ToolContext) {
     const DEFAULT_REPEAT: f32 = 20.0;
     let mut repeat = shape.repeat;
     let last_key = shape.event_times().reduce(f32::max).filter(|seconds| REPEAT.contains(seconds));
-    let field =
-        NumberField::seconds("Repeat", REPEAT, "Its keys start again every so many seconds, for ever");
+    let field = NumberField::seconds(
+        "Repeat",
+        0.0..=*REPEAT.end(),
+        "Its keys start again every so many seconds, for ever. 0 switches that off",
+    );
     if field.optional(ui, "Repeat every", &mut repeat, last_key.unwrap_or(DEFAULT_REPEAT)) {
-        reshape::preview(cx, |shape| keyframes::set_repeat(shape, repeat));
+        reshape::preview(cx, |shape| {
+            keyframes::set_repeat(shape, repeat.filter(|seconds| REPEAT.contains(seconds)))
+        });
+    }
+    if let Some((mut seconds, period)) = hazards::eruption_seconds(shape).zip(shape.repeat)
+        && hazard::eruption_field(period).row(ui, &mut seconds)
+    {
+        reshape::preview(cx, |shape| hazards::set_eruption_seconds(shape, seconds));
     }
     let mut warning = shape.warning.unwrap_or(0.0);
     if shape.kind != Kind::Clearing && warning_field().row(ui, &mut warning) {

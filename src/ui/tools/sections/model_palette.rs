@@ -20,7 +20,9 @@ const COLUMNS: usize = 4;
 const PIXELS: usize = 112;
 const NAME_HEIGHT: f32 = 15.0;
 const SPACING: f32 = 4.0;
-const MAX_ROWS: f32 = 5.0;
+/// A short window shows part of a row, so that it is plain that there are more.
+const ROWS: [f32; 2] = [3.4, 5.0];
+const TALL_WINDOW: f32 = 860.0;
 
 type Thumbnail = (ModelKey, ColorImage);
 
@@ -76,8 +78,9 @@ impl ModelPalette {
         let mut clicked = None;
         let has_grown = std::mem::replace(&mut self.count, keys.len()) < keys.len();
         let side = ((ui.available_width() + SPACING) / COLUMNS as f32 - SPACING).floor();
+        let rows = ROWS[usize::from(ui.ctx().content_rect().height() >= TALL_WINDOW)];
         let area =
-            ScrollArea::vertical().id_salt("palette").max_height(MAX_ROWS * (side + NAME_HEIGHT + SPACING));
+            ScrollArea::vertical().id_salt("palette").max_height(rows * (side + NAME_HEIGHT + SPACING));
         area.auto_shrink([false, true]).show(ui, |ui| {
             ui.spacing_mut().item_spacing = vec2(SPACING, SPACING);
             for row in keys.chunks(COLUMNS) {

@@ -44,7 +44,7 @@ pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
             &[(
                 Command::MakeCopies,
                 "Add Missing Copies",
-                "Give the selection the symmetry copies that it lacks",
+                "Add the symmetry copies that the selection lacks, or that the spawn points lack",
             )],
         );
     }
@@ -75,7 +75,7 @@ fn layout(ui: &mut Ui, symmetry: &mut Symmetry, commands: &mut Commands) {
     widgets::labelled(ui, "Centre", |ui| {
         commands.icons(ui, &[(Command::PlaceCentre, Icon::Crosshair)]);
         for (name, metres) in [("Centre north", &mut centre.y), ("Centre east", &mut centre.x)] {
-            NumberField::coordinate(name).decimals(0).speed(0.25).precise_field(ui, metres);
+            NumberField::coordinate(name).precise_field(ui, metres);
         }
     });
     *symmetry = symmetry.with_centre(centre);

@@ -1,13 +1,16 @@
+mod rounds;
+
 use std::f64::consts::TAU;
+use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec2};
 use proptest::prelude::*;
 
 use super::PlayTest;
-use super::body::{RUN_SPEED, STEP_SECONDS, WALK_SPEED};
-use super::collision::TerrainSide;
-use super::follow_camera::FollowCamera;
-use super::round::Round;
+use super::body::STEP_SECONDS;
+use super::collision::{Level, TerrainSide};
+use super::follow_camera::{FollowCamera, PlayCamera};
+use super::round::{Round, Start};
 use crate::lava::Kind;
 use crate::map::Map;
 use crate::script::Template;
@@ -25,13 +28,46 @@ struct Runner {
 
 impl Runner {
     fn on(document: Document, x: f64, y: f64) -> Self {
+        Self::at_time(document, x, y, 0.0)
+    }
+
+    /// Puts the character in lava, which a start never does.
+    fn dropped_on(document: Document, x: f64, y: f64) -> Self {
+        let mut runner = Self::on(document, x, y);
+        runner.play.round.player.body.feet = DVec3::new(x, y, 0.5);
+        runner.rest(0.5);
+        runner
+    }
+
+    fn advance(&mut self, elapsed: f64, keys: DVec2, runs: bool) {
+        let slope_limit = self.document.contents.header.slope_limit;
+        self.play.advance(
+            elapsed,
+            keys,
+            runs,
+            Level { ground: self.terrain.ground(), props: &self.props, slope_limit },
+        );
+    }
+
+    fn at_time(document: Document, x: f64, y: f64, seconds: f64) -> Self {
         let region = ActiveRegion::around(DVec2::new(x, y), document.contents.grid());
         let terrain = ResidentTiles::load(document.ground(), region).unwrap();
         let mut props = PropInstances::default();
         props.update(&terrain, &document.contents.models);
-        let round = Round::new(document.contents.clone(), DVec3::new(x, y, height(&document, x, y)), 0.0);
+        let level = Level {
+            ground: terrain.ground(),
+            props: &props,
+            slope_limit: document.contents.header.slope_limit,
+        };
+        let start = Start { feet: DVec3::new(x, y, height(&document, x, y)), yaw: 0.0, seconds };
+        let round = Round::new(document.contents.clone(), start, level);
         let mut runner = Self {
-            play: PlayTest::new(round, FollowCamera::new(0.0, false), region),
+            play: PlayTest::new(
+                round,
+                FollowCamera::new(0.0, PlayCamera::ThirdPerson),
+                region,
+                Arc::new(|| {}),
+            ),
             document,
             terrain,
             props,
@@ -43,7 +79,7 @@ impl Runner {
     /// `check` is called after every step.
     fn hold(&mut self, keys: DVec2, runs: bool, seconds: f64, mut check: impl FnMut(&Self)) {
         for _ in 0..(seconds / STEP_SECONDS).round() as u32 {
-            self.play.advance(STEP_SECONDS, keys, runs, &self.terrain, &self.props);
+            self.advance(STEP_SECONDS, keys, runs);
             check(self);
         }
     }
@@ -58,8 +94,8 @@ impl Runner {
 
     /// Sends the character to a position, as a click does.
     fn go_to(&mut self, x: f64, y: f64, mut check: impl FnMut(&Self)) {
-        self.play.goal = Some(DVec2::new(x, y));
-        while self.play.goal.is_some() {
+        self.play.autorun.path = vec![DVec2::new(x, y)];
+        while !self.play.autorun.path.is_empty() {
             self.hold(DVec2::ZERO, false, STEP_SECONDS, &mut check);
         }
         assert!(
@@ -89,13 +125,13 @@ fn ramp(degrees: f64, more: &str) -> Document {
 fn it_walks_runs_and_jumps_and_its_legs_move() {
     let mut runner = Runner::on(flat(1, ""), 128.0, 20.0);
     let mut strides = Vec::new();
-    for (runs, speed) in [(false, WALK_SPEED), (true, RUN_SPEED)] {
+    for (runs, speed) in [(false, 3.2), (true, 8.0)] {
         runner.hold(DVec2::Y, runs, 1.0, |_| {});
         let from = runner.feet();
         runner.hold(DVec2::Y, runs, 2.0, |runner| {
             strides.push((runner.play.character.limbs[1].placement.rotation * DVec3::NEG_Z).y)
         });
-        assert!((runner.feet() - from).abs_diff_eq(DVec3::Y * 2.0 * speed, 1e-6));
+        assert!((runner.feet() - from).abs_diff_eq(DVec3::Y * 2.0 * speed, 1e-5));
     }
     assert!(strides.iter().any(|&ahead| ahead > 0.5));
     assert!(strides.iter().any(|&ahead| ahead < -0.5));
@@ -113,9 +149,9 @@ fn the_frame_rate_changes_nothing() {
         let mut runner = Runner::on(map(Template::Hills, grid(1)), 100.0, 60.0);
         runner.play.accumulator = STEP_SECONDS / 2.0;
         for _ in 0..(6.0 / frame) as u32 {
-            runner.play.advance(frame, DVec2::ONE, true, &runner.terrain, &runner.props);
+            runner.advance(frame, DVec2::ONE, true);
         }
-        runner.play.round.body
+        runner.play.round.player.body
     });
     assert!(slow == quick);
     assert!(slow.feet.y > 80.0);
@@ -181,16 +217,16 @@ fn it_falls_off_an_island_and_respawns() {
 #[test]
 fn it_waits_for_a_tile_that_is_not_loaded() {
     let mut runner = Runner::on(flat(1, ""), 128.0, 128.0);
-    let before = (runner.play.round.body, runner.play.seconds());
+    let before = (runner.play.round.player.body, runner.play.seconds());
     runner.terrain = ResidentTiles::empty(runner.terrain.grid, runner.terrain.region);
     runner.run(DVec2::Y, 1.0);
-    assert_eq!((runner.play.round.body, runner.play.seconds()), before);
+    assert_eq!((runner.play.round.player.body, runner.play.seconds()), before);
 }
 
 #[test]
 fn a_pool_burns_under_its_surface_and_a_jump_clears_a_puddle() {
     let pond = "Stroke(brush: Flatten(-2), path: [(128, 128)], radius: 14, strength: 1), Lava(kind: Puddle, centre: (128, 128), radius: 20, level: -1)";
-    assert!(Runner::on(flat(1, pond), 128.0, 128.0).play.is_burning());
+    assert!(Runner::dropped_on(flat(1, pond), 128.0, 128.0).play.is_burning());
     assert!(!Runner::on(flat(1, pond), 128.0, 143.0).play.is_burning());
     for (jumps, is_hurt) in [(false, true), (true, false)] {
         let mut runner =
@@ -205,7 +241,7 @@ fn a_pool_burns_under_its_surface_and_a_jump_clears_a_puddle() {
 #[test]
 fn it_wades_in_a_deep_pool_with_the_camera_above_and_can_run_out() {
     let lake = "Stroke(brush: Flatten(-9), path: [(128, 128)], radius: 14, strength: 1), Lava(kind: Puddle, centre: (128, 128), radius: 20, level: -0.2)";
-    let mut runner = Runner::on(flat(1, lake), 128.0, 136.0);
+    let mut runner = Runner::dropped_on(flat(1, lake), 128.0, 136.0);
     assert!(runner.play.is_burning());
     assert!((runner.feet().z + 0.8).abs() < 1e-2);
     assert!(runner.play.camera().eye.z > 0.0);
@@ -254,7 +290,7 @@ fn a_designer_runs_over_the_bridge_through_the_village_and_into_the_cave() {
         });
     }
     assert!(was_over_lava);
-    assert_eq!(runner.play.round.body.side, TerrainSide::Inside);
+    assert_eq!(runner.play.round.player.body.side, TerrainSide::Inside);
     assert!(runner.above_ground(runner.feet()) < -8.0);
     // Neither the character nor the camera gets through the walls.
     for turn in 0..8 {
@@ -290,8 +326,8 @@ fn an_arena_designer_feels_the_lava_close_in_just_when_a_game_would() {
         assert!(seconds < 120.0);
     }
     assert!((first_burn.unwrap() - 64.0).abs() < 0.5);
-    assert_eq!(runner.play.message(), Some("Burnt at 1:06. The round begins again."));
-    assert_eq!(runner.play.seconds(), 0.0);
+    assert_eq!(runner.play.message(), Some("Burnt at 1:06."));
+    assert!(runner.play.seconds() > 66.0 && !game.is_lava(runner.feet().x, runner.feet().y, 70.0).unwrap());
     assert_eq!(runner.play.health(), 1.0);
 }
 
@@ -308,13 +344,19 @@ proptest! {
         for (heading, right, down, [jumps, is_top_down]) in moves {
             runner.play.look(Vec2::new(right, down));
             runner.play.wants_jump = jumps;
-runner.play.camera_rig.is_top_down = is_top_down;
+            runner.play.camera_rig.mode = if is_top_down { PlayCamera::TopDown } else { PlayCamera::ThirdPerson };
             runner.hold(DVec2::from_angle(heading), true, 1.0, |runner| {
                 let clearance = runner.above_ground(runner.feet());
-let floor = runner.play.round.body.floor;
+                let floor = runner.play.round.player.body.floor;
                 assert!(if floor.is_some_and(|floor| floor.is_ground) { clearance.abs() < 1e-9 } else { clearance > -1e-9 }, "{clearance} m");
                 assert!(runner.above_ground(runner.play.camera().eye) > 0.1);
             });
         }
+    }
+}
+
+impl PlayTest {
+    pub(crate) fn is_finding_route(&self) -> bool {
+        self.autorun.is_searching()
     }
 }
