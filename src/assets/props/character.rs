@@ -28,8 +28,8 @@ pub(crate) enum CharacterPart {
 impl CharacterPart {
     /// A team's colour dyes the robe.
     pub fn model(self, team: Option<Colour>) -> Arc<Model> {
-        static MODELS: LazyLock<Mutex<HashMap<(CharacterPart, u32), Arc<Model>>>> =
-            LazyLock::new(Mutex::default);
+        type Models = HashMap<(CharacterPart, u32), Arc<Model>>;
+        static MODELS: LazyLock<Mutex<Models>> = LazyLock::new(Mutex::default);
         let dyed = |Colour(rgb): Colour| {
             rgb.iter().fold(0, |packed, &channel| packed << 8 | (u32::from(channel) * 2 / 3))
         };

@@ -13,6 +13,8 @@ pub(crate) enum Unit {
     SquareMetres,
     #[serde(rename = "s")]
     Seconds,
+    #[serde(rename = "players")]
+    Players,
 }
 
 impl Unit {
@@ -21,6 +23,7 @@ impl Unit {
             Self::Metres => format!("{value:.1} m"),
             Self::SquareMetres => format!("{value:.0} m²"),
             Self::Seconds => format!("{value:.1} s"),
+            Self::Players => value.to_string(),
         }
     }
 }

@@ -86,7 +86,7 @@ struct Arena<'a> {
 
 impl Arena<'_> {
     fn tiles(area: Area, contents: &Contents) -> Vec<TileCoord> {
-        let [first, last] = [area.min, area.max].map(|corner| TileCoord::containing(corner));
+        let [first, last] = [area.min, area.max].map(TileCoord::containing);
         first.range_to(last).filter(|tile| contents.grid().contains(tile.centre())).collect()
     }
 
@@ -121,7 +121,8 @@ impl FairnessJudge {
         without_hazards.lava = contents.lava.filtered(|placed| placed.shape.repeat.is_none()).into();
         let teams = Teams::of(players);
         report.by_team = teams.have_several_players();
-        report.comparisons = spawns::compare(source, &teams)?;
+        report.comparisons.extend(teams.uneven_sizes(players));
+        report.comparisons.extend(spawns::compare(source, &teams)?);
 
         let spawn_area = Area::from_points(report.players.iter().copied());
         let symmetry = contents.arena.symmetry.map(|saved| saved.layout);

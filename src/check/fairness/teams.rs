@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::comparison::extremes;
+use super::comparison::{Comparison, Unit, extremes};
 use crate::world::PlacedMarker;
 
 /// Each team's players. Without even teams, each player is a team of one.
@@ -22,6 +22,18 @@ impl Teams {
         } else {
             Self((0..players.len()).map(|player| vec![player]).collect())
         }
+    }
+
+    /// The size of each player's team, if everybody has one and they differ.
+    pub fn uneven_sizes(&self, players: &[PlacedMarker]) -> Option<Comparison> {
+        let size = |player: &PlacedMarker| {
+            (!player.team.is_empty())
+                .then(|| players.iter().filter(|other| other.team == player.team).count() as f64)
+        };
+        let sizes = players.iter().map(size).collect::<Option<_>>()?;
+        let method = "The players in each one's team. Select a spawn point to share them out again.";
+        Some(Comparison::new(self, "Team size", method, Unit::Players, sizes, 0.0))
+            .filter(|sizes| !sizes.is_fair())
     }
 
     pub fn have_several_players(&self) -> bool {

@@ -118,3 +118,26 @@ fn a_copy_that_has_strayed_is_named_with_the_place_that_it_left() {
         ("1 out of place", &[(125.0, 115.0).into()][..], &[(128.0, 118.0).into()][..])
     );
 }
+
+#[test]
+fn a_shore_that_stops_on_a_ring_of_pickups_favours_nobody() {
+    for millimetres in (-45..=45).step_by(15) {
+        let radius = 20.0 + f64::from(millimetres) / 1000.0;
+        let script = format!(
+            r#"Lava(kind: Arena, centre: (128, 128), radius: {radius}, roughness: 0),
+            Marker(kind: "spawn", at: (128, 114), symmetry: Fold(centre: (128, 128), count: 6)),
+            Marker(kind: "pickup", at: (148, 128), symmetry: Fold(centre: (128, 128), count: 6))"#
+        );
+        let report =
+            FairnessJudge::new().judge(MapSource::of(&flat(1, &script)), &mut || true).unwrap().unwrap();
+        assert!(report.is_fair(), "{radius}: {}", report.verdict());
+    }
+}
+
+#[test]
+fn teams_of_different_sizes_are_uneven() {
+    let script = r#"Marker(kind: "spawn", at: (128, 106), teams: ["red", "red", "blue"], symmetry: Fold(centre: (128, 128), count: 3))"#;
+    let report = FairnessJudge::new().judge(MapSource::of(&flat(1, script)), &mut || true).unwrap().unwrap();
+    assert_eq!(report.verdict(), "Uneven in team size.");
+    assert_eq!(uneven(&report)[0].values, [2.0, 2.0, 1.0]);
+}

@@ -1,5 +1,7 @@
 //! Each player's walk to the nearest pickup or zone of each kind, round obstacles and lava.
 
+use std::f64::consts::FRAC_PI_4;
+
 use glam::DVec2;
 
 use super::{Arena, Comparison, Unit};
@@ -20,6 +22,9 @@ const LAVA_CELLS: f64 = 300.0;
 const CANDIDATES: usize = 6;
 /// How far from a marker a walk may end, in metres.
 const REACH: f64 = 1.5;
+/// A shore that runs through a ring of markers burns some of them by rounding. So walks are uneven only if they still
+/// are when lava this near to a marker, in metres, counts as burning it.
+const SHORE_MARGIN: f64 = 0.4;
 const STEP_METRES: f64 = 0.1;
 /// Two walks are as long if they differ by this many metres, and this share, which the pathfinding may be out by.
 const TOLERANCE: (f64, f64) = (1.0, 0.03);
@@ -109,13 +114,24 @@ impl Moment<'_> {
         Ok(player.at)
     }
 
+    fn has_lava_within(&self, margin: f64, position: DVec2) -> Result<bool> {
+        let ring = (0..8).map(|step| position + DVec2::from_angle(FRAC_PI_4 * f64::from(step)) * margin);
+        for place in ring.chain([position]).filter(|&place| self.arena.source.contents.grid().contains(place))
+        {
+            if self.arena.lasting_lava().is_lava(place, self.seconds)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// The route to a marker, which ends where it enters a zone.
-    fn route(&self, from: DVec2, marker: &PlacedMarker) -> Result<Option<Vec<DVec2>>> {
+    fn route(&self, from: DVec2, marker: &PlacedMarker, margin: f64) -> Result<Option<Vec<DVec2>>> {
         let border = marker.border();
         let on_border = border.windows(2).map(|edge| nearest_on_segment(from, edge[0], edge[1]));
         let nearest = on_border.min_by(|a, b| a.distance(from).total_cmp(&b.distance(from)));
         for goal in marker.holds(from).then_some(from).into_iter().chain(nearest).chain([marker.at]) {
-            if self.arena.lasting_lava().is_lava(goal, self.seconds)? {
+            if self.has_lava_within(margin, goal)? {
                 continue;
             }
             let Some(goal) = self.navigation.snapped(goal, REACH)? else { continue };
@@ -133,7 +149,12 @@ impl Moment<'_> {
         Ok(None)
     }
 
-    fn shortest_route(&self, from: DVec2, mut targets: Vec<&PlacedMarker>) -> Result<(f64, Vec<DVec2>)> {
+    fn shortest_route(
+        &self,
+        from: DVec2,
+        mut targets: Vec<&PlacedMarker>,
+        margin: f64,
+    ) -> Result<(f64, Vec<DVec2>)> {
         let lower_bound = |marker: &PlacedMarker| marker.bounds().distance(from) - REACH;
         targets.sort_by(|a, b| lower_bound(a).total_cmp(&lower_bound(b)));
         let mut best = (f64::INFINITY, Vec::new());
@@ -142,7 +163,7 @@ impl Moment<'_> {
             if lower_bound(marker) >= best.0 || routes == CANDIDATES {
                 break;
             }
-            if let Some(route) = self.route(from, marker)? {
+            if let Some(route) = self.route(from, marker, margin)? {
                 let metres = route.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
                 best = if metres < best.0 { (metres, route) } else { best };
                 routes += 1;
@@ -197,23 +218,30 @@ pub(super) fn compare(
         let starts: Vec<DVec2> =
             arena.players.iter().map(|player| moment.start_of(player)).collect::<Result<_>>()?;
         for (group, worst) in groups.iter().zip(&mut worst) {
-            let walks = arena
-                .players
-                .iter()
-                .zip(&starts)
-                .map(|(player, &from)| moment.shortest_route(from, group.targets_of(player)));
-            let (values, routes): (Vec<f64>, _) = walks.collect::<Result<_>>()?;
-            let longest = values.iter().copied().filter(|metres| metres.is_finite()).fold(0.0, f64::max);
-            let tolerance = TOLERANCE.0 + TOLERANCE.1 * longest + 2.0 * (stride - 1.0) * CELL_METRES;
-            let method = "The shortest walk to the nearest one, round obstacles and lava. A player whose spawn point has \
+            let with_margin = |margin| -> Result<Comparison> {
+                let walks = arena
+                    .players
+                    .iter()
+                    .zip(&starts)
+                    .map(|(player, &from)| moment.shortest_route(from, group.targets_of(player), margin));
+                let (values, routes): (Vec<f64>, _) = walks.collect::<Result<_>>()?;
+                let longest = values.iter().copied().filter(|metres| metres.is_finite()).fold(0.0, f64::max);
+                let tolerance = TOLERANCE.0 + TOLERANCE.1 * longest + 2.0 * (stride - 1.0) * CELL_METRES;
+                let method = "The shortest walk to the nearest one, round obstacles and lava. A player whose spawn point has \
                           burnt starts from the shore.";
-            let comparison = Comparison {
-                unbounded: "no way",
-                more_is_better: false,
-                seconds,
-                routes,
-                ..Comparison::new(&arena.teams, &group.name(), method, Unit::Metres, values, tolerance)
+                Ok(Comparison {
+                    unbounded: "no way",
+                    more_is_better: false,
+                    seconds,
+                    routes,
+                    ..Comparison::new(&arena.teams, &group.name(), method, Unit::Metres, values, tolerance)
+                })
             };
+            let mut comparison = with_margin(0.0)?;
+            if !comparison.is_fair() {
+                comparison =
+                    Some(with_margin(SHORE_MARGIN)?).filter(Comparison::is_fair).unwrap_or(comparison);
+            }
             if worst
                 .as_ref()
                 .is_none_or(|worst| !comparison.is_fair() && comparison.spread() > worst.spread())

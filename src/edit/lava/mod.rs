@@ -18,7 +18,7 @@ pub(crate) struct AddLava {
 }
 
 impl AddLava {
-    pub(super) fn apply(&self, shapes: &mut LavaShapes) -> Result<()> {
+    pub fn apply(&self, shapes: &mut LavaShapes) -> Result<()> {
         ensure!(!self.shapes.is_empty(), "`shapes` is empty");
         let ids: Vec<ShapeId> =
             self.shapes.iter().map(|shape| shapes.add(shape.clone())).collect::<Result<_>>()?;

@@ -102,6 +102,13 @@ pub(crate) fn under_pointer(cx: &ToolContext) -> Option<(ShapeId, MarkerHandle)>
     })
 }
 
+pub(crate) fn is_over_locked(cx: &ToolContext) -> bool {
+    let is_hovered =
+        |badge: Vec2| cx.view.pointer.is_some_and(|pointer| badge.distance(pointer) < BADGE_RADIUS);
+    cx.draft.points.is_empty()
+        && drawing::with_badges(cx).iter().any(|shown| shown.marker.locked && is_hovered(shown.badge))
+}
+
 pub(crate) fn draw(cx: &ToolContext, overlay: &mut Overlay) {
     let Some(marker) = super::selected(cx) else { return };
     let hot = under_pointer(cx).filter(|found| found.0 == marker.id).map(|found| found.1);

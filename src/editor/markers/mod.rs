@@ -124,13 +124,25 @@ fn missing_copies(cx: &ToolContext) -> Vec<PlacedMarker> {
     let mut missing = Vec::new();
     for marker in editable(cx).into_iter().chain(spawns) {
         for transform in symmetry_for(marker, cx).into_iter().flat_map(Symmetry::copies) {
-            let copy = marker.transformed(transform);
+            let mut copy = marker.transformed(transform);
             if !contents.all_markers().chain(&missing).any(|other| other.coincides_with(&copy)) {
+                copy.team = team_for(&copy, contents.all_markers().chain(&missing), cx);
                 missing.push(copy);
             }
         }
     }
     missing
+}
+
+/// A new copy joins the smallest team among its copies, and of those the nearest, so that teams stay even.
+fn team_for<'a>(new: &PlacedMarker, all: impl Iterator<Item = &'a PlacedMarker>, cx: &ToolContext) -> String {
+    let places = Vec::from_iter(cx.symmetry_copies().iter().map(|&transform| new.transformed(transform)));
+    let copies = Vec::from_iter(all.filter(|other| places.iter().any(|place| place.coincides_with(other))));
+    let size = |team: &str| copies.iter().filter(|copy| copy.team == team).count();
+    let best = copies.iter().min_by(|a, b| {
+        size(&a.team).cmp(&size(&b.team)).then(a.at.distance(new.at).total_cmp(&b.at.distance(new.at)))
+    });
+    best.map_or(&new.team, |copy| &copy.team).clone()
 }
 
 fn is_about_all_spawns(cx: &ToolContext) -> bool {

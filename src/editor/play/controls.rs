@@ -90,7 +90,7 @@ impl PlayTest {
             Level { ground: cx.map.ground(), ..level(cx) },
         );
         let mode =
-            if cx.view.controller.is_top_down() { PlayCamera::TopDown } else { PlayCamera::ThirdPerson };
+            if cx.view.controller.is_top_down() { PlayCamera::TopDown } else { cx.view.play_camera_mode };
         let mut rig = FollowCamera::new(yaw, mode);
         rig.camera = Camera { yaw, ..*cx.view.camera() };
         cx.view.play_camera = Some(rig.camera);
@@ -107,6 +107,7 @@ impl PlayTest {
     pub fn stop(self, cx: &mut ToolContext) {
         cx.map.return_to(self.editor_region);
         cx.view.play_camera = None;
+        cx.view.play_camera_mode = self.camera_mode();
     }
 
     /// While the pointer `is_leading`, the character runs after it.

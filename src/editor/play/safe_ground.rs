@@ -54,7 +54,7 @@ pub(super) fn near(wanted: DVec3, taken: &[DVec3], around: Surroundings) -> Opti
     }
     // A start in an arena stays in it, though the bank beyond its lava may be safer.
     let shores = around.contents.lava.iter().filter(|placed| placed.shape.kind == Kind::Arena);
-    let shore = shores.filter(|placed| placed.outline_contains(wanted.truncate(), 0.0)).last();
+    let shore = shores.rev().find(|placed| placed.outline_contains(wanted.truncate(), 0.0));
     let is_in_play = |position: DVec2| {
         shore.is_none_or(|shore| {
             [0.0, around.seconds].into_iter().any(|seconds| shore.outline_contains(position, seconds))

@@ -4,10 +4,9 @@ use std::f64::consts::TAU;
 
 use glam::DVec2;
 
-use super::{reshape, selecting};
-use crate::edit::Edit;
+use super::{reshape, selecting, transform};
 use crate::editor::ToolContext;
-use crate::lava::{CONTROL_POINT_COUNT, Ease, Kind, Outline, Shape, SymmetryCopy};
+use crate::lava::{CONTROL_POINT_COUNT, Ease, Kind, Outline, PlacedShape, Shape, SymmetryCopy};
 
 /// A longer blade would be a needle, since its control points are evenly spaced in angle.
 const MAX_BLADE_ASPECT: f64 = 12.0;
@@ -122,6 +121,12 @@ fn rotor_of(blade: &Shape, blades: usize) -> Option<(RotorSettings, DVec2, DVec2
     (blade.radii.len() == *CONTROL_POINT_COUNT.end()).then_some((settings, centre, tip))
 }
 
+/// The pivot of a rotor that has one blade, which is measured from there like any other.
+pub(super) fn pivot_of_single_blade(shapes: &[&PlacedShape], seconds: f64) -> Option<DVec2> {
+    let [only] = shapes else { return None };
+    rotor_of(&only.shape, 1).and(transform::own_pivot(&only.shape, seconds))
+}
+
 /// The settings of the selection, if it is one rotor.
 pub(crate) fn selected_rotor(cx: &ToolContext) -> Option<RotorSettings> {
     let [row] = &selecting::selected_rows(cx)[..] else { return None };
@@ -160,12 +165,8 @@ pub(crate) fn set_blades(cx: &mut ToolContext, blades: u8) {
     let old = reshape::editable_with_copies(cx);
     let has_copies = old.len() > reshape::editable(cx).len();
     let copies = reshape::copies_of(cx, &shapes).into_iter().take(if has_copies { usize::MAX } else { 1 });
-    let edits = old
-        .into_iter()
-        .map(Edit::RemoveLava)
-        .chain(copies.map(|copy| reshape::add_edit(first.name(), copy)))
-        .collect();
-    reshape::add_and_select(cx, edits, blades.into());
+    let added = Vec::from_iter(copies.map(|copy| reshape::add_edit(first.name(), copy)));
+    reshape::replace_and_select(cx, &old, added, blades.into());
 }
 
 /// How long a vent's eruption lasts, or `None` for any other shape.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 
-use super::selecting;
+use super::{hazards, selecting};
 use crate::edit::{AddLava, DEFAULT_ROUGHNESS, Edit};
 use crate::editor::context::ShapeSelection;
 use crate::editor::outliner::OutlinerRow;
@@ -93,6 +93,9 @@ pub(crate) fn preview(cx: &mut ToolContext, change: impl Fn(&mut Shape)) {
 
 /// The pivot for rotating and scaling several shapes: an arena's centre, or else the middle of their centres.
 pub(crate) fn pivot(cx: &ToolContext, shapes: &[&PlacedShape]) -> DVec2 {
+    if let Some(pivot) = hazards::pivot_of_single_blade(shapes, cx.timeline.seconds) {
+        return pivot;
+    }
     let centre = |placed: &&PlacedShape| placed.shape.pose(cx.timeline.seconds).centre;
     let Area { min, max } = Area::from_points(shapes.iter().map(centre));
     // The middle of their bounds would wobble as they turn.
@@ -188,12 +191,32 @@ pub(super) fn add_missing_copies(cx: &mut ToolContext) {
 /// Makes the edits, and selects the first `count` of the shapes that they add.
 pub(crate) fn add_and_select(cx: &mut ToolContext, edits: Vec<Edit>, count: usize) {
     cx.map.preview(None);
-    let removed = edits.iter().filter(|edit| matches!(edit, Edit::RemoveLava(_))).count();
-    let before = cx.map.contents().lava.iter().len() - removed;
+    let before = cx.map.contents().lava.iter().len();
     cx.map.apply_if_some(Edit::together(edits));
     let added =
         cx.map.contents().lava.iter().skip(before).take(count).map(|placed| placed.id).collect::<Vec<_>>();
     selecting::select(cx, &added);
+}
+
+/// Adds shapes where `old` lay in the stack, and selects the first `count` of them.
+pub(super) fn replace_and_select(cx: &mut ToolContext, old: &[ShapeId], added: Vec<Edit>, count: usize) {
+    cx.map.preview(None);
+    let mut after = (*cx.map.contents().lava).clone();
+    let over = after.iter().map(|placed| placed.id).take_while(|id| !old.contains(id)).last();
+    let kept = after.iter().len() - old.len();
+    // Ids depend on what is there, so the edits are tried out. The worker reports one that fails.
+    let mut edits = Vec::from_iter(old.iter().copied().map(Edit::RemoveLava).chain(added));
+    for edit in &edits {
+        let _ = match edit {
+            Edit::AddLava(added) => added.apply(&mut after),
+            &Edit::RemoveLava(id) => after.remove(id),
+            _ => Ok(()),
+        };
+    }
+    let ids = Vec::from_iter(after.iter().skip(kept).map(|placed| placed.id));
+    edits.push(Edit::OrderLava { ids: ids.clone(), over });
+    cx.map.apply_if_some(Edit::together(edits));
+    selecting::select(cx, &ids[..count.min(ids.len())]);
 }
 
 /// The copies lie a little to the right, so that they can be seen.

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use glam::DVec2;
 
 use super::keyframes::{set_key, value_at};
-use super::reshape;
+use super::{hazards, reshape};
 use crate::edit::Edit;
 use crate::editor::ToolContext;
 use crate::lava::{KeyframeChannel, Kind, MAX_SCALE, POSITION_TOLERANCE, PlacedShape, Shape, SymmetryCopy};
@@ -29,7 +29,9 @@ pub(crate) fn radius(cx: &ToolContext, shapes: &[&PlacedShape]) -> f64 {
     let seconds = cx.timeline.seconds;
     let scale =
         |placed: &PlacedShape| Some(placed.shape.visible_pose(seconds).scale).filter(|&scale| scale > 0.0);
-    if let [only] = shapes {
+    if let [only] = shapes
+        && hazards::pivot_of_single_blade(shapes, seconds).is_none()
+    {
         return only.shape.shore_radius() * scale(only).unwrap_or(1.0);
     }
     let centre = reshape::pivot(cx, shapes);
@@ -65,16 +67,21 @@ pub(crate) fn scaled(cx: &ToolContext, factor: f64) -> Option<Edit> {
 pub(crate) fn with_radius(cx: &ToolContext, metres: f64) -> Option<Edit> {
     let seconds = cx.timeline.seconds;
     match reshape::editable(cx)[..] {
-        [_] => reshape::edit(cx, &[], |shape| {
-            let factor = metres / shape.shore_radius();
-            match shape.visible_pose(seconds).scale {
-                _ if cx.timeline.auto_key => {
-                    set_key(shape, KeyframeChannel::Scale, seconds, DVec2::X * factor.min(MAX_SCALE.into()))
+        [only] if hazards::pivot_of_single_blade(&[only], seconds).is_none() => {
+            reshape::edit(cx, &[], |shape| {
+                let factor = metres / shape.shore_radius();
+                match shape.visible_pose(seconds).scale {
+                    _ if cx.timeline.auto_key => set_key(
+                        shape,
+                        KeyframeChannel::Scale,
+                        seconds,
+                        DVec2::X * factor.min(MAX_SCALE.into()),
+                    ),
+                    0.0 => resize(shape, factor),
+                    scale => resize(shape, factor / scale),
                 }
-                0.0 => resize(shape, factor),
-                scale => resize(shape, factor / scale),
-            }
-        }),
+            })
+        }
         ref several => scaled(cx, metres / radius(cx, several)),
     }
 }

@@ -172,6 +172,16 @@ fn a_drawn_rotor_and_a_drawn_vent_keep_their_settings_to_change() {
     user.repeat_every(20.0);
     reshape::preview(&mut user.context, |shape| hazards::set_eruption_seconds(shape, 8.0));
     assert_eq!((0..200).filter(|&tenth| user.burns_at(f64::from(tenth) / 10.0, (128.0, 196.0))).count(), 79);
+    user.finish_drag();
+
+    // One blade keeps the rotor's row, centre and radius.
+    let rows = user.rows();
+    outliner::rows(user.context.map.contents())[1].select(&mut user.context);
+    hazards::set_blades(&mut user.context, 1);
+    assert_eq!((user.shapes().len(), user.rows()), (4, rows));
+    let blade = reshape::editable(&user.context);
+    assert!((reshape::pivot(&user.context, &blade).distance(DVec2::splat(128.0)) - 40.0).abs() < 0.1);
+    assert!((transform::radius(&user.context, &blade) - 20.0).abs() < 0.2);
 }
 
 #[test]

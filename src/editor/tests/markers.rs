@@ -164,3 +164,31 @@ fn a_small_arena_opens_framed_and_the_command_frames_it_from_anywhere() {
     user.press(Command::FrameArena);
     assert!(fills_the_view(&user));
 }
+
+#[test]
+fn missing_spawn_points_are_shared_evenly_among_the_teams() {
+    for count in [4, 6, 8] {
+        let script = format!(
+            r#"Marker(kind: "spawn", at: (128, 100), teams: ["red", "blue"], symmetry: Fold(centre: (128, 128), count: 2)),
+            Symmetry(layout: Fold(centre: (128, 128), count: {count}), on: true)"#
+        );
+        let mut user = User::above(&script, ToolId::Spawn);
+        user.press(Command::MakeCopies);
+        let sizes =
+            ["red", "blue"].map(|team| user.markers().iter().filter(|spawn| spawn.team == team).count());
+        assert_eq!(sizes, [count / 2; 2]);
+    }
+}
+
+#[test]
+fn dragging_what_is_locked_puts_no_twin_under_it() {
+    let script = r#"Marker(kind: "flag", at: (60, 60)), Pour(at: (180, 180), rate: 1, seconds: 5)"#;
+    for (tool, at) in [(ToolId::Pour, (180.0, 180.0)), (ToolId::Marker, (60.0, 60.0))] {
+        let mut user = User::above(script, tool);
+        let ids = outliner::rows(user.context.map.contents()).iter().map(|row| row.top()).collect();
+        user.context.map.apply(Edit::Label(Label { ids, hidden: None, locked: Some(true) }));
+        let before = user.context.map.contents().clone();
+        user.drag(at, (128.0, 128.0));
+        assert!(*user.context.map.contents() == before);
+    }
+}

@@ -43,6 +43,9 @@ fn it_starts_at_the_pointer_and_escape_leaves_the_editor_just_as_it_was() {
     user.press(Command::Cancel);
     assert!(user.play.is_none());
     assert!(state(&user) == before);
+
+    user.press(Command::PlayTest);
+    assert_eq!(user.play.as_ref().unwrap().camera_mode(), crate::editor::play::PlayCamera::TopDown);
     assert!(!user.context.map.has_unsaved_work());
     user.press(Command::PlayFromSpawn);
     assert_eq!(feet(&user).truncate(), DVec2::new(200.0, 60.0));

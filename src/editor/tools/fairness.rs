@@ -22,7 +22,9 @@ const FIGURE_OFFSET: Vec2 = Vec2::new(0.0, -28.0);
 const MAX_SPOTS: usize = 3000;
 /// For one name that breaks the symmetry.
 const MAX_RINGS: usize = 30;
-const MAX_CAPTIONS: usize = 8;
+const MAX_CAPTION_CHARS: usize = 14;
+/// A caption is left out if another one is nearer than this, in points.
+const CAPTION_ROOM: Vec2 = Vec2::new(110.0, 22.0);
 /// The radius of the ring round a missing or an odd copy, in metres.
 const RING_METRES: f32 = 1.6;
 
@@ -75,13 +77,24 @@ impl Tool for FairnessTool {
                 projector.ground_to_screen(at).map(|badge| badge + FIGURE_OFFSET),
             );
         }
+        let badges = report.players.iter().filter_map(|&at| projector.ground_to_screen(at));
+        let mut taken = Vec::from_iter(badges.map(|badge| badge + FIGURE_OFFSET));
         for missing in &report.missing_copies {
+            let name = match missing.name.char_indices().nth(MAX_CAPTION_CHARS) {
+                Some((end, _)) => format!("{}…", &missing.name[..end]),
+                None => missing.name.clone(),
+            };
             for (places, word) in [(&missing.at, "odd"), (&missing.vacant, "no")] {
-                for (index, &place) in places.iter().take(MAX_RINGS).enumerate() {
+                for &place in places.iter().take(MAX_RINGS) {
                     overlay.draw(LineStyle::Warning, &projector.ring(place, RING_METRES));
-                    let caption = OverlayIcon::Caption(format!("{word} {}", missing.name));
-                    let under = projector.ground_to_screen(place).map(|middle| middle - FIGURE_OFFSET);
-                    overlay.icon(caption, under.filter(|_| index < MAX_CAPTIONS));
+                    let has_room =
+                        |at: &Vec2| taken.iter().all(|other| (other - at).abs().cmpge(CAPTION_ROOM).any());
+                    let under = projector
+                        .ground_to_screen(place)
+                        .map(|middle| middle - FIGURE_OFFSET)
+                        .filter(has_room);
+                    overlay.icon(OverlayIcon::Caption(format!("{word} {name}")), under);
+                    taken.extend(under);
                 }
             }
         }

@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::framework::{ToolInfo, ToolMode};
 use super::shared::marker_drag::{self, facing};
 use super::shared::{DragThreshold, polyline};
-use super::{CANCEL, Drag, Hint, Tool, ToolId, hints};
+use super::{CANCEL, Drag, Hint, LOCKED, Tool, ToolId, hints};
 use crate::edit::Edit;
 use crate::editor::commands::ToolAction;
 use crate::editor::context::PolylineKind;
@@ -115,6 +115,7 @@ impl Tool for MarkerTool {
             (Some((_, handle)), _) => {
                 hints(&[("Drag", handle.action()), ("Ctrl", "remove"), ("Shift", "place another here")])
             }
+            _ if handles::is_over_locked(cx) => hints(&[LOCKED, ("Shift", "place another here")]),
             (None, MarkerForm::Point) => hints(&[("Click", "place"), ("Drag", "place and turn")]),
             (None, MarkerForm::Circle) => hints(&[("Click", "place"), ("Drag", "draw a circle")]),
             (None, MarkerForm::Outline) => polyline::click_hints("apply", cx),
@@ -129,6 +130,7 @@ impl Tool for MarkerTool {
                 None
             }
             Some((id, handle)) => marker_drag::press(id, handle, cx),
+            None if !cx.view.modifiers.shift && handles::is_over_locked(cx) => None,
             None if self.acting_form(cx) == MarkerForm::Outline => {
                 cx.selection = Selection::Nothing;
                 polyline::press(cx)

@@ -25,7 +25,8 @@ pub(crate) mod spline;
 pub(crate) mod walk;
 
 pub(crate) use framework::{
-    AnyToolSlot, CANCEL, DraftStatus, Drag, DragKind, Hint, Lesson, Tool, ToolInfo, ToolMode, ToolSlot, hints,
+    AnyToolSlot, CANCEL, DraftStatus, Drag, DragKind, Hint, LOCKED, Lesson, Tool, ToolInfo, ToolMode,
+    ToolSlot, hints,
 };
 use serde::{Deserialize, Serialize};
 

@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 
 use super::framework::{ToolInfo, ToolMode};
 use super::shared::DragThreshold;
-use super::{CANCEL, Drag, Hint, Tool, hints};
+use super::{CANCEL, Drag, Hint, LOCKED, Tool, hints};
 use crate::edit::{Edit, NewPour, SetPour};
 use crate::editor::commands::ToolAction;
 use crate::editor::context::Selection;
@@ -93,12 +93,15 @@ pub(crate) fn replay(cx: &mut ToolContext) {
     }
 }
 
+fn hovered(cx: &ToolContext) -> impl Iterator<Item = &Pour> {
+    cx.map.contents().pours.list().iter().rev().filter(|pour| {
+        let icon = cx.projector().control_point(pour.vent.at).filter(|_| !pour.hidden);
+        icon.zip(cx.view.pointer).is_some_and(|(icon, pointer)| icon.distance(pointer) < ICON_RADIUS)
+    })
+}
+
 fn under_pointer(cx: &ToolContext) -> Option<&Pour> {
-    let pointer = cx.view.pointer?;
-    let is_hovered = |pour: &&Pour| {
-        cx.projector().control_point(pour.vent.at).is_some_and(|icon| icon.distance(pointer) < ICON_RADIUS)
-    };
-    cx.map.contents().pours.list().iter().filter(|pour| !pour.hidden && !pour.locked).rfind(is_hovered)
+    hovered(cx).find(|pour| !pour.locked)
 }
 
 fn delete(cx: &mut ToolContext) {
@@ -138,13 +141,14 @@ impl Tool for PourTool {
     fn hints(&self, cx: &ToolContext) -> Vec<Hint> {
         match under_pointer(cx) {
             Some(_) => hints(&[("Drag", "move the vent"), ("Ctrl", "remove it")]),
+            None if hovered(cx).next().is_some() => hints(&[LOCKED]),
             None => hints(&[("Click", "open a vent")]),
         }
     }
 
     fn press(&mut self, cx: &mut ToolContext) -> Option<Box<dyn Drag<Self>>> {
         let Some(id) = under_pointer(cx).map(|pour| pour.id) else {
-            if !cx.view.modifiers.ctrl {
+            if !cx.view.modifiers.ctrl && hovered(cx).next().is_none() {
                 // The next pour is like the one that was last tuned, but is seen from its start.
                 let like =
                     |pour: &Pour| PourSettings { start: pour.start.max(0.0), ..PourSettings::of(pour) };

@@ -11,6 +11,7 @@ pub(crate) use projector::{PICK_RADIUS, Projector, circle, subdivided};
 
 use super::OpenMap;
 pub(crate) use super::camera_controller::CameraController;
+use super::play::PlayCamera;
 use crate::view::{Camera, FarNodeSet, PropInstances, Ray, ResidentTiles, pick, pick_sheet};
 use crate::world::{Bookmark, Sheet};
 
@@ -34,6 +35,8 @@ pub(crate) struct Viewport {
     pub controller: CameraController,
     /// A play-test's camera, which takes the place of the controller's.
     pub play_camera: Option<Camera>,
+    /// The camera that the last play-test ended with, and that the next one starts with.
+    pub play_camera_mode: PlayCamera,
     /// In points.
     pub size: Vec2,
     /// In points from the top left; none while it is outside the view.
@@ -55,6 +58,7 @@ impl Viewport {
         Self {
             controller,
             play_camera: None,
+            play_camera_mode: PlayCamera::ThirdPerson,
             size: Vec2::ONE,
             pointer: None,
             hover: None,

@@ -78,8 +78,9 @@ impl Dock {
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut ToolContext, stats: &ArenaStats, commands: &mut Commands) {
         let was_folded = self.is_collapsed;
-        let uses_dock =
-            |tool: ToolId| tool.info().edits_shapes || matches!(tool, ToolId::Look | ToolId::Pour);
+        let uses_dock = |tool: ToolId| {
+            tool.info().edits_shapes || matches!(tool, ToolId::Look | ToolId::Pour | ToolId::Fairness)
+        };
         let last_tool = self.tool.replace(cx.tool);
         if last_tool != self.tool && uses_dock(cx.tool) {
             self.tab = if cx.tool == ToolId::Look { Tab::Ramp } else { Tab::Timeline };

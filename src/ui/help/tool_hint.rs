@@ -26,7 +26,8 @@ impl ToolHint {
     ) {
         let lesson = Lesson::on(editor.context.tool);
         let steps = editor.context.map.history().0.len();
-        if !preferences.gives_hints || preferences.learned.contains(&lesson) || editor.panels.history {
+        let is_covered = editor.panels.history || editor.panels.play_settings;
+        if !preferences.gives_hints || preferences.learned.contains(&lesson) || is_covered {
             self.showing = None;
             return;
         }

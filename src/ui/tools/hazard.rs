@@ -73,7 +73,7 @@ pub(super) fn selected_rotor(ui: &mut Ui, old: RotorSettings, cx: &mut ToolConte
             }
         };
         step(ui, Icon::Plus, "Add a blade", old.blades.saturating_add(1));
-        ui.add_sized([20.0, 0.0], egui::Label::new(old.blades.to_string()));
+        ui.label(format!(" {} ", old.blades));
         step(ui, Icon::Minus, "Remove a blade", old.blades - 1);
     });
     let mut new = old;

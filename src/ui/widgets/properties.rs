@@ -100,10 +100,14 @@ impl PropertyList<'_> {
             Property::Number(mut number) => {
                 let field = DragValue::new(&mut number)
                     .speed(0.25)
-                    .custom_formatter(|number, _| number.to_string())
+                    .custom_formatter(|number, _| format!("{number:?}").trim_end_matches(".0").into())
                     .update_while_editing(false);
-                let is_changed = ui
-                    .add_sized([width, ROW], field)
+                // Every digit is kept for typing, so a long number is clipped.
+                let (_, rect) = ui.allocate_space(egui::vec2(width, ROW));
+                let mut cell = ui.new_child(egui::UiBuilder::new().max_rect(rect));
+                cell.shrink_clip_rect(rect.expand(1.0));
+                let is_changed = cell
+                    .add_sized(rect.size(), field)
                     .accessible_name(label)
                     .on_hover_text("Drag, or click to type")
                     .changed();

@@ -19,6 +19,7 @@ use crate::world::{Contents, MaterialKey, PatchCoord, Sheet};
 pub(crate) type Hint = (&'static str, String);
 
 pub(crate) const CANCEL: (&str, &str) = ("Esc", "cancel");
+pub(crate) const LOCKED: (&str, &str) = ("Locked", "unlock it in the outliner");
 
 pub(crate) fn hints(pairs: &[(&'static str, &str)]) -> Vec<Hint> {
     pairs.iter().map(|&(control, action)| (control, action.to_owned())).collect()

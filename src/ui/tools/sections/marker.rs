@@ -15,6 +15,7 @@ use crate::ui::widgets::rename_field::{RenameField, TextField};
 use crate::ui::widgets::{self, elide};
 use crate::world::{NAMED_COLOURS, PlacedMarker, colour_for};
 
+const FIELD_WIDTH: f32 = 139.0;
 pub(crate) const LOCKED: &str = "Locked. Press its padlock in the outliner to change it.";
 
 /// Returns whether a marker is selected.
@@ -55,7 +56,7 @@ pub(crate) fn show(
             hint: "none",
             tip,
             max_chars,
-            width: 139.0,
+            width: FIELD_WIDTH,
         };
         fields.text(ui, team, |typed| markers::edit(cx, |marker| marker.team = typed.trim().into()));
     });
@@ -84,21 +85,17 @@ pub(crate) fn show(
 
 fn kind_menu(ui: &mut Ui, kind: &mut String, cx: &ToolContext) {
     widgets::labelled(ui, "Kind", |ui| {
-        let menu = egui::ComboBox::from_id_salt("kind")
-            .width(139.0)
-            .truncate()
-            .selected_text(kind.as_str())
-            .show_ui(ui, |ui| {
-                for other in cx.map.contents().marker_kinds.all() {
-                    if elide::menu_item(ui, &other.name, |ui, text| {
-                        ui.selectable_label(other.is_named(kind), text)
-                    })
-                    .clicked()
-                    {
-                        kind.clone_from(&other.name);
-                    }
+        let menu =
+            egui::ComboBox::from_id_salt("kind").width(FIELD_WIDTH).truncate().selected_text(kind.as_str());
+        let list = |ui: &mut Ui| {
+            for other in cx.map.contents().marker_kinds.all() {
+                let item = |ui: &mut Ui, text| ui.selectable_label(other.is_named(kind), text);
+                if elide::menu_item(ui, &other.name, item).clicked() {
+                    kind.clone_from(&other.name);
                 }
-            });
+            }
+        };
+        let menu = ui.allocate_ui(vec2(FIELD_WIDTH, ROW), |ui| menu.show_ui(ui, list)).inner;
         menu.response.accessible_name("Kind").on_hover_text("What the game takes it for");
     });
 }
