@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use egui::accesskit::Role;
 use egui::{
-    Align2, Color32, Panel, Rect, Response, ScrollArea, Sense, Stroke, TextEdit, TextStyle, Ui, WidgetInfo,
-    vec2,
+    Align2, Color32, Id, Panel, Rect, Response, ScrollArea, Sense, Stroke, TextEdit, TextStyle, Ui,
+    WidgetInfo, vec2,
 };
 use lucide_icons::Icon;
 
@@ -108,8 +108,9 @@ impl Outliner {
                 if !self.search.is_empty() && widgets::icon_action(ui, Icon::X, "Clear the search") {
                     self.search.clear();
                 }
-                let field =
-                    TextEdit::singleline(&mut self.search).hint_text("Search").char_limit(80).margin(4);
+                // An automatic id would change as the button appears, and the field would lose the focus.
+                let field = TextEdit::singleline(&mut self.search).id(Id::unique("outliner search"));
+                let field = field.hint_text("Search").char_limit(80).margin(4);
                 ui.add_sized([ui.available_width(), ROW], field)
                     .accessible_name("Search the outliner")
                     .on_hover_text("Finds names, kinds and teams");

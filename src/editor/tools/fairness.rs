@@ -93,7 +93,9 @@ impl Tool for FairnessTool {
                         .ground_to_screen(place)
                         .map(|middle| middle - FIGURE_OFFSET)
                         .filter(has_room);
-                    overlay.icon(OverlayIcon::Caption(format!("{word} {name}")), under);
+                    overlay
+                        .icons
+                        .splice(..0, under.map(|at| (OverlayIcon::Caption(format!("{word} {name}")), at)));
                     taken.extend(under);
                 }
             }

@@ -25,13 +25,20 @@ pub(crate) struct NewMap {
     seed: f32,
 }
 
+fn default_tiles(template: Template) -> Vec2 {
+    Vec2::splat(if template == Template::Duel { 1.0 } else { 4.0 })
+}
+
 impl NewMap {
     pub fn of(template: Template) -> Self {
-        Self { template, tiles: Vec2::splat(4.0), step: SampleStep::Metre, seed: 0.0 }
+        Self { template, tiles: default_tiles(template), step: SampleStep::Metre, seed: 0.0 }
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
-        widgets::segmented_control(ui, &mut self.template, &TEMPLATES);
+        let is_default_size = self.tiles == default_tiles(self.template);
+        if widgets::segmented_control(ui, &mut self.template, &TEMPLATES) && is_default_size {
+            self.tiles = default_tiles(self.template);
+        }
         widgets::section(ui, "Size");
         for (name, tiles) in [("West to east", &mut self.tiles.x), ("South to north", &mut self.tiles.y)] {
             NumberField::integer(name, " tiles", 1.0..=Grid::MAX_TILES as f32, "A tile is 256 m")

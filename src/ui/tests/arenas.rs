@@ -130,6 +130,14 @@ fn the_outliner_searches_names_kinds_and_teams_and_hides_all_copies() {
     ));
     app.click("Select tool");
     assert_eq!(app.names(), ["Arena", "Styx", "Banner"]);
+    app.click("Search the outliner");
+    for letter in ["l", "a", "g"] {
+        app.send(egui::Event::Text(letter.into()));
+    }
+    assert!(
+        app.shows("Banner row") && !app.shows("Arena row"),
+        "the field lost the focus between two letters"
+    );
     for (search, found) in [("BLUE flag", "Banner row"), ("river", "Styx row")] {
         app.set("Search the outliner", search);
         assert!(app.shows(found) && !app.shows("Arena row"), "{search}");
