@@ -204,7 +204,7 @@ impl App {
             ui,
             |ui| {
                 if !shows_world_map {
-                    self.outliner.show(ui, &mut self.editor.context, &mut commands);
+                    self.outliner.show(ui, &mut self.editor, &mut commands);
                 }
                 let page = (self.editor.context.tool.name(), shows_world_map);
                 ScrollArea::vertical().id_salt(page).auto_shrink(false).show(ui, |ui| {

@@ -17,7 +17,7 @@ use super::widgets::{self, elide, marker_icon};
 use crate::edit::{Edit, Label};
 use crate::editor::outliner::{self, OutlinerRow, RowKind};
 use crate::editor::shapes::{self, reshape};
-use crate::editor::{Command, ToolContext, ToolId};
+use crate::editor::{Command, Editor, ToolContext, ToolId};
 use crate::lava::{Kind, ShapeId};
 use crate::world::Contents;
 
@@ -37,6 +37,8 @@ enum RowAction {
 #[derive(Default)]
 pub(super) struct Outliner {
     search: String,
+    /// The value of `Editor::maps_opened` that the search is for.
+    map: u64,
     /// Whether the user has folded or unfolded it: with a tool that it serves, and with any other.
     is_toggled: [bool; 2],
     /// What the rows were made from.
@@ -58,7 +60,11 @@ fn lists_the_same(one: &Contents, other: &Contents) -> bool {
 
 impl Outliner {
     /// It starts folded for tools that work on nothing in it.
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, commands: &mut Commands) {
+        if std::mem::replace(&mut self.map, editor.maps_opened) != self.map {
+            self.search.clear();
+        }
+        let cx = &mut editor.context;
         let serves_tool =
             cx.tool.info().edits_shapes || matches!(cx.tool, ToolId::Pour | ToolId::Road | ToolId::River);
         let toggle = usize::from(serves_tool);

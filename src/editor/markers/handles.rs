@@ -105,7 +105,9 @@ pub(crate) fn under_pointer(cx: &ToolContext) -> Option<(ShapeId, MarkerHandle)>
 pub(crate) fn is_over_locked(cx: &ToolContext) -> bool {
     let is_hovered =
         |badge: Vec2| cx.view.pointer.is_some_and(|pointer| badge.distance(pointer) < BADGE_RADIUS);
+    let has_locked = || cx.map.contents().all_markers().any(|marker| marker.locked);
     cx.draft.points.is_empty()
+        && has_locked()
         && drawing::with_badges(cx).iter().any(|shown| shown.marker.locked && is_hovered(shown.badge))
 }
 

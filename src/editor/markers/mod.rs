@@ -117,21 +117,21 @@ pub(crate) fn add_and_select(marker: &PlacedMarker, cx: &mut ToolContext) {
     cx.selection = ids.first().map_or(Selection::Nothing, |&id| Selection::Marker(id));
 }
 
-/// The copies that the selected marker lacks. With none selected, the Spawn tool looks at every spawn point.
-fn missing_copies(cx: &ToolContext) -> Vec<PlacedMarker> {
+/// The copies that the selected marker lacks. With none selected, the Spawn tool looks at every spawn point, so a place
+/// may come up more than once.
+fn missing_copies(cx: &ToolContext) -> impl Iterator<Item = PlacedMarker> {
     let contents = cx.map.contents_without_preview();
-    let spawns = contents.spawns.list().iter().filter(|_| is_about_all_spawns(cx));
-    let mut missing = Vec::new();
-    for marker in editable(cx).into_iter().chain(spawns) {
-        for transform in symmetry_for(marker, cx).into_iter().flat_map(Symmetry::copies) {
-            let mut copy = marker.transformed(transform);
-            if !contents.all_markers().chain(&missing).any(|other| other.coincides_with(&copy)) {
-                copy.team = team_for(&copy, contents.all_markers().chain(&missing), cx);
-                missing.push(copy);
-            }
-        }
-    }
-    missing
+    let spawns = contents.spawns.list();
+    let sources = editable(cx).into_iter().chain(spawns.iter().filter(|_| is_about_all_spawns(cx)));
+    let copies = sources.flat_map(|marker| {
+        let transforms = symmetry_for(marker, cx).into_iter().flat_map(Symmetry::copies);
+        transforms.map(|transform| marker.transformed(transform))
+    });
+    copies.filter(|copy| {
+        // Spawn points come first.
+        let candidates = if copy.is_spawn() { spawns.len() } else { usize::MAX };
+        !contents.all_markers().take(candidates).any(|other| other.coincides_with(copy))
+    })
 }
 
 /// A new copy joins the smallest team among its copies, and of those the nearest, so that teams stay even.
@@ -150,9 +150,14 @@ fn is_about_all_spawns(cx: &ToolContext) -> bool {
 }
 
 fn add_missing_copies(cx: &mut ToolContext) {
-    cx.map.apply_if_some(Edit::together(
-        missing_copies(cx).iter().map(|copy| Edit::Marker(NewMarker::like(copy))),
-    ));
+    let mut added = Vec::<PlacedMarker>::new();
+    for mut copy in missing_copies(cx) {
+        if !added.iter().any(|other| other.coincides_with(&copy)) {
+            copy.team = team_for(&copy, cx.map.contents_without_preview().all_markers().chain(&added), cx);
+            added.push(copy);
+        }
+    }
+    cx.map.apply_if_some(Edit::together(added.iter().map(|copy| Edit::Marker(NewMarker::like(copy)))));
 }
 
 /// The copy lies to the right, so that it can be seen.
@@ -175,7 +180,7 @@ pub(crate) fn or_shape_command<T>(command: Command, cx: &ToolContext) -> Option<
     let action = |run: fn(&mut ToolContext)| ToolAction::<T>::new(move |_, cx| run(cx));
     Some(match command {
         Command::MakeCopies if is_about_all_spawns(cx) || selected(cx).is_some() => {
-            action(add_missing_copies).enabled_if(!missing_copies(cx).is_empty())
+            action(add_missing_copies).enabled_if(missing_copies(cx).next().is_some())
         }
         _ if selected(cx).is_none() => return shapes::command(command, cx),
         Command::Delete => action(delete).enabled_if(editable(cx).is_some()),
