@@ -64,7 +64,8 @@ struct FrameUniform {
     floor_is_absent: u32,
     // The haze's extinction coefficient, per metre.
     haze: f32,
-    padding: f32,
+    // How much foliage takes the tint under it. It is negative if the active region has no tint.
+    foliage_tint: f32,
 }
 
 // The terrain's two sheets, or heightfields: its top and its bottom.
@@ -83,6 +84,7 @@ const UNDERSIDE = 1u;
 @group(0) @binding(8) var material_sampler: sampler;
 // Binding 9 is in `terrain/material.wgsl`. The plain channels follow it, in the order of `Channel` in Rust.
 @group(0) @binding(10) var holes: texture_2d<f32>;
+@group(0) @binding(11) var tints: texture_2d<f32>;
 
 // `sample` counts from the active region's south-west corner.
 fn sample_height(sample: vec2u, sheet: u32) -> f32 {

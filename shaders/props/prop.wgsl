@@ -5,6 +5,7 @@
 #import common::frame::frame
 #import common::haze::{apply_haze, haze_colour, transmittance}
 #import common::light::{BOUNCED_LIGHT, SKYLIGHT, sun_visibility}
+#import common::tint::foliage_tint
 #import lava::glow::glow_on
 #import props::instance::{
     GpuPropInstance, PropVertex, VIEWS, base_colour, base_colour_sampler, impostor, impostor_corner, impostor_normals,
@@ -44,10 +45,19 @@ fn apply_debug_view(light: vec4f, n_dot_l: f32) -> vec4f {
     return select(vec4f(debug, 0.0), light, frame.shading == SHADED);
 }
 
+// The mean albedo of the bound texture, from its last mip.
+fn mean_albedo() -> vec3f {
+    let sqrt_colour = textureSampleLevel(base_colour, base_colour_sampler, vec2f(0.5), 16.0).rgb;
+    return sqrt_colour * sqrt_colour;
+}
+
 @vertex
 fn vs_prop(vertex: PropVertex, instance: GpuPropInstance) -> PropVaryings {
     let position = to_world(instance, vertex.position);
-    let colour = vertex.colour_and_opacity * vec4f(select(vec3f(1.0), instance.tint, FOLIAGE), 1.0);
+    var colour = vertex.colour_and_opacity;
+    if FOLIAGE {
+        colour *= vec4f(instance.tint * foliage_tint(mean_albedo() * colour.rgb, instance.position.xy), 1.0);
+    }
     let light = vertex.occlusion_and_emission * vec2f(instance.sky_visibility, 1.0);
     return PropVaryings(
         frame.clip_from_relative * vec4f(position, 1.0),
@@ -130,11 +140,12 @@ fn vs_impostor(@builtin(vertex_index) index: u32) -> ImpostorVaryings {
     let sunlit = sun_visibility(on_axis + frame.sun * 0.8 * corner.half_width * instance.scale, frame.sun);
     let position = to_world(instance, impostor.centre + corner.right_offset + corner.up_offset);
     let transmitted = transmittance(centre);
+    let tint = instance.tint * foliage_tint(mean_albedo(), instance.position.xy);
     return ImpostorVaryings(
         frame.clip_from_relative * vec4f(position, 1.0),
         vec4f(corner.uv, sunlit, glow_on(on_axis, normalize(vec3f(-centre.xy, -1e-3)))),
         vec4f(unrotated(instance.rotation, frame.sun), impostor.is_foliage),
-        mix(vec3f(1.0), instance.tint, impostor.is_foliage) * transmitted,
+        mix(vec3f(1.0), tint, impostor.is_foliage) * transmitted,
         haze_colour(normalize(centre)) * (1.0 - transmitted),
     );
 }

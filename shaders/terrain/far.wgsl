@@ -8,6 +8,7 @@
 }
 #import common::haze::apply_haze
 #import common::light::{Surface, crust, reflected_light}
+#import common::tint::{tint_at, tinted}
 #import lava::shore::shore_at
 #import terrain::ground_vertex::{GroundVaryings, ground_normal_cavity, ground_varyings, splat_uv}
 #import terrain::material::{
@@ -226,7 +227,7 @@ fn fs_skirt(in: GroundVaryings) -> @location(0) vec4f {
     }
     let lava = f32(shore_at(in.position.xy).lava_on_ground > 0.0);
     return light_far(
-        Surface(mix(albedo, crust(normal).albedo, lava), normal, 0.9, 0.5, 1.0),
+        Surface(mix(tinted(albedo, tint_at(in.position.xy)), crust(normal).albedo, lava), normal, 0.9, 0.5, 1.0),
         normal,
         in.position,
         lava,

@@ -4,6 +4,7 @@
 #import common::frame::{MAX_SHORE_DISTANCE, UNDERSIDE, frame}
 #import common::haze::apply_haze
 #import common::light::{character_shadow, crust, reflected_light}
+#import common::tint::{tint_at, tinted}
 #import lava::glow::glow_on
 #import lava::shore::{Shore, shore_at}
 #import terrain::material::painted_surface
@@ -35,6 +36,9 @@ struct Visibility {
 
 fn lit_terrain(splat: Splat, position: vec3f, normal_cavity: vec4f, shore: Shore, visibility: Visibility) -> vec4f {
     var surface = painted_surface(splat, position, normal_cavity.xyz);
+    if frame.foliage_tint >= 0.0 {
+        surface.albedo = tinted(surface.albedo, tint_at(position.xy) * f32(splat.sheet != UNDERSIDE));
+    }
     // Darkens hollows, as if damp, and lightens ridges, as if worn.
     surface.albedo *= 1.0 - 0.3 * normal_cavity.w;
     surface.sky_visibility = visibility.sky;

@@ -16,6 +16,7 @@ pub(crate) const FILES: &[(&str, &str)] = &embed![
     "common/haze",
     "common/light",
     "common/sky",
+    "common/tint",
     "common/tone_map",
     "lava/classic",
     "lava/crust",

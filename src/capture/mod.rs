@@ -214,12 +214,14 @@ impl<'a> Studio<'a> {
             )
         };
         let baked = capture.is_baked.then(bake).transpose()?;
-        let gpu = Gpu::headless()?;
+        let mut pyramid = Pyramid::new(land.grid, document.root());
+ pyramid.follow_layers(&document.contents);
+ let gpu = Gpu::headless()?;
         Ok(Self {
             capture,
             document,
             frames,
-            pyramid: Pyramid::new(land.grid, document.root()),
+            pyramid,
             land,
             baked,
             canvas: OffscreenTarget::new(&gpu, capture.size),

@@ -69,6 +69,8 @@ pub(crate) struct TileDiffReport {
     props_added: usize,
     props_removed: usize,
     props_changed: usize,
+    /// The names of the layers above the base whose land has changed here, whether they show or not.
+    layers: Vec<String>,
     /// Whether the tile has gained or lost a conflict.
     conflicts: bool,
     #[serde(skip)]
@@ -76,7 +78,11 @@ pub(crate) struct TileDiffReport {
 }
 
 impl TileDiffReport {
-    fn of(coord: TileCoord, tiles: [&Tile; 2], grid: Grid) -> Option<Self> {
+    fn of(coord: TileCoord, tiles: [&Tile; 2], maps: [&Document; 2]) -> Option<Self> {
+        let grid = maps[1].contents.grid();
+        let keys = tiles.iter().flat_map(|tile| tile.entries()).map(|(key, _)| key).filter(|&key| tiles[0].entry(key) != tiles[1].entry(key));
+        let name = |id| maps.iter().rev().find_map(|map| map.contents.layers.get(id)).map_or_else(|| id.to_string(), |layer| layer.name.clone());
+        let layers = Vec::from_iter(BTreeSet::from_iter(keys.map(|key| key.layer).filter(|&id| id != BASE_LAYER)).into_iter().map(name));
         let change = |what: Channel| {
             let found = Vec::from_iter(changed_samples(what, tiles, coord));
             let Area { min, max } = Area::from_points(found.iter().map(|&(sample, _)| grid.position(sample)));
@@ -95,7 +101,7 @@ impl TileDiffReport {
             .flat_map(|ChannelDiff { area: [x0, y0, x1, y1], .. }| [(*x0, *y0).into(), (*x1, *y1).into()]);
         let area = Area::from_points(corners.chain(props.iter().flatten().flatten().map(|prop| prop.at)));
         let conflicts = tiles[0].has_conflicts() != tiles[1].has_conflicts();
-        if !conflicts && land.is_empty() && props.is_empty() {
+        if !conflicts && land.is_empty() && layers.is_empty() && props.is_empty() {
             return None;
         }
         Some(Self {
@@ -104,10 +110,7 @@ impl TileDiffReport {
             props_added: count([false, true]),
             props_removed: count([true, false]),
             props_changed: count([true, true]),
-            land,
-            conflicts,
-            area,
-        })
+            land, layers, conflicts, area })
     }
 
     fn text_lines(&self) -> impl Iterator<Item = String> {
@@ -125,8 +128,8 @@ impl TileDiffReport {
             .into_iter()
             .filter(|(_, count)| *count > 0)
             .map(|(verb, count)| format!("{verb} {}", pluralise(count, "prop")));
-        let lines =
-            land.chain(props).chain(self.conflicts.then(|| "a conflict was added or resolved".into()));
+        let layers = self.layers.iter().map(|name| format!("changed the layer {name:?}"));
+ let lines = land.chain(layers).chain(props).chain(self.conflicts.then(|| "a conflict was added or resolved".into()));
         [format!("Tile {}", self.coord)].into_iter().chain(lines.map(|line| format!("  {line}")))
     }
 }
@@ -163,7 +166,7 @@ impl MapDiff {
                 let [before, after] = maps.map(|map| {
                     map.tiles.load_uncached(coord).and_then(|tile| tile.props.clone().map(|_| tile))
                 });
-                Ok(TileDiffReport::of(coord, [&*before?, &*after?], new))
+                Ok(TileDiffReport::of(coord, [&*before?, &*after?], maps))
             };
             tiles.extend(batch.par_iter().map(compare).collect::<Result<Vec<_>>>()?.into_iter().flatten());
         }

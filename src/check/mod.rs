@@ -9,6 +9,7 @@ pub(crate) mod fairness;
 mod files;
 mod inputs;
 mod lava;
+mod layers;
 mod materials;
 mod problem;
 mod props;
@@ -55,8 +56,8 @@ const MAP_VALIDATORS: [MapValidator; 8] = [
     agreed_area::items_outside,
 ];
 
-const TILE_VALIDATORS: [TileValidator; 10] = [
-    materials::unlisted,
+const TILE_VALIDATORS: [TileValidator; 11] = [
+    materials::unlisted, layers::unlisted,
     materials::over_the_limit,
     spikes::spikes_and_pits,
     seams::cliffs,

@@ -42,7 +42,7 @@ pub(super) fn obstructed(&TileToCheck { map, coord, tile, .. }: &TileToCheck) ->
         !PlacementInfo::of(prop.variant(), &contents.models).is_building
             && !matches!(prop.stance, PropAlignment::Spanning(_))
     };
-    for road in contents.splines.list() {
+    for road in contents.splines.list().iter().filter(|road| !contents.layers.is_hidden(road.layer)) {
         let segments = segments_near(road, coord.area());
         let is_on_road = |position: DVec2| {
             segments.iter().any(|[from, to]| {

@@ -65,6 +65,17 @@ pub(crate) fn describe_tile(tile: &Tile, coord: Option<TileCoord>) -> String {
             write_line("CONFLICT at", format!("{} samples", bits.iter().filter(|&&bits| bits != 0).count()));
         }
     }
+    for (key, entry) in tile.entries() {
+        let what = match key.source {
+            EntrySource::Landform(id) => format!("the landform {id}"),
+            EntrySource::Spline(id) => format!("the road or river {id}"),
+            EntrySource::Hand => "hand work".into(),
+            EntrySource::FilledHoles => "filled holes".into(),
+        };
+        let patches = Vec::from_iter(entry.footprint().indices());
+        let bytes = Vec::from_iter(patches.iter().flat_map(|&index| Channel::all().flat_map(move |channel| entry.land.channel(channel).patch_bytes(index))));
+        text.push_str(&format!("layer {}, rank {}: {what} in {} {}\n", key.layer, key.rank, pluralise(patches.len(), "patch"), fingerprint(&bytes)));
+    }
     for id in tile.spline_deltas.keys() {
         text.push_str(&format!("crossed by the road or river {id}\n"));
     }

@@ -18,7 +18,7 @@ Examples:
   caldera info maps/arena
   caldera info maps/landscape --props --json";
 
-/// Describe a map: its size, materials, lava, markers, roads, rivers and props
+/// Describe a map: its size, materials, layers, landforms, lava, markers, roads, rivers and props
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct InfoArgs {
@@ -48,6 +48,10 @@ pub(super) struct MapSummary {
     phases: Vec<Phase>,
     play: PlaySettings,
     splines: Vec<SplineSummary>,
+    /// The layers above the base, from the bottom up.
+    layers: Vec<LayerSummary>,
+    landforms: Vec<ObjectSummary>,
+    woods: Vec<ObjectSummary>,
     slope_limit: f32,
     /// The names of the imported models.
     models: Vec<String>,
@@ -84,6 +88,27 @@ impl From<Prop> for PropSummary {
             ),
         }
     }
+}
+
+#[derive(Serialize)]
+struct LayerSummary {
+    id: ShapeId,
+    name: String,
+    visible: bool,
+    locked: bool,
+    opacity: f32,
+}
+
+/// A landform or a wood.
+#[derive(Serialize)]
+struct ObjectSummary {
+    id: ShapeId,
+    name: String,
+    kind: &'static str,
+    layer: String,
+    visible: bool,
+    at: DVec2,
+    outline: Vec<DVec2>,
 }
 
 #[derive(Serialize)]
@@ -202,8 +227,26 @@ impl MapSummary {
             let (name, properties) = (marker.name().into(), contents.properties_of(marker));
             MarkerSummary { id, kind, name, at, turn, team, radius, outline, properties }
         };
-        Ok(Self {
-            markers: contents.all_markers().map(marker).collect(),
+        let layer = |&Layer { id, ref name, hidden, locked, opacity, .. }: &Layer| LayerSummary { id, name: name.clone(), visible: !hidden, locked, opacity };
+        let landform = |landform: &Landform| ObjectSummary {
+            id: landform.id,
+            name: landform.label().into(),
+            kind: landform.form.kind_name(),
+            layer: contents.layers.name_of(landform.layer).into(),
+            visible: !landform.hidden,
+            at: landform.placement.centre(),
+            outline: landform.outline_on_map(),
+        };
+        let wood = |wood: &Wood| ObjectSummary {
+            id: wood.id,
+            name: wood.name.clone(),
+            kind: "Wood",
+            layer: contents.layers.name_of(wood.layer).into(),
+            visible: !wood.hidden,
+            at: wood.drawn_bounds().centre(),
+            outline: wood.outline_on_map(),
+        };
+        Ok(Self { layers: contents.layers.above_base().map(layer).collect(), landforms: contents.landforms.list().iter().map(landform).collect(), woods: contents.woods.list().iter().map(wood).collect(), markers: contents.all_markers().map(marker).collect(),
             symmetry: contents.symmetry(),
             length: contents.timeline_length(),
             phases: contents.arena.phases_in_order().into_iter().cloned().collect(),
@@ -271,6 +314,13 @@ impl MapSummary {
         );
         lines.extend(self.splines.iter().map(|SplineSummary { id, name, kind, path }| {
             format!("{kind:<11}{id} {name:?}, {} points", path.len())
+        }));
+        lines.extend(self.layers.iter().map(|LayerSummary { id, name, visible, locked, opacity }| {
+            let [hidden, locked] = [(!visible, ", hidden"), (*locked, ", locked")].map(|(is_so, word)| if is_so { word } else { "" });
+            format!("Layer      {id}  {name:?}, opacity {opacity}{hidden}{locked}")
+        }));
+        lines.extend(self.landforms.iter().chain(&self.woods).map(|ObjectSummary { id, name, kind, layer, visible, at, .. }| {
+            format!("{kind:<11}{id}  {name:?} at {:.0},{:.0}, on {layer:?}{}", at.x, at.y, if *visible { "" } else { ", hidden" })
         }));
         if !self.models.is_empty() {
             lines.push(format!("Models     {}", self.models.join(", ")));

@@ -18,7 +18,7 @@ Examples:
   caldera probe maps/arena 512,512 300.5,420
   caldera probe maps/arena --time 60 --json < points.csv";
 
-/// Print the height, materials, lava and zones at points
+/// Print the height, materials, tint, lava and zones at points
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct ProbeArgs {
@@ -49,6 +49,7 @@ struct ProbeResult<'a> {
     /// The names of the markers that hold the point, or `None` if a file of markers is damaged.
     zones: Option<Vec<&'a str>>,
     layers: BTreeMap<&'a str, u8>,
+    tint: Option<Colour>,
 }
 
 impl<'a> ProbeResult<'a> {
@@ -68,7 +69,7 @@ impl<'a> ProbeResult<'a> {
                 .then(|| map.lava_warning(x, y, seconds))
                 .transpose()?
                 .map(|left| left.is_some()),
-            zones: map.zones(x, y).ok().map(|zones| zones.map(Marker::name).collect()),
+            zones: map.zones(x, y).ok().map(|zones| zones.map(Marker::name).collect()), tint: map.document.ground().tint(DVec2::new(x, y))?.colour(),
             layers,
         })
     }
@@ -77,12 +78,12 @@ impl<'a> ProbeResult<'a> {
         let layers: Vec<String> =
             self.layers.iter().map(|(name, weight)| format!("{name} {weight}")).collect();
         format!(
-            "{},{}  height {:.3} m{}  {}{}{}{}",
+            "{},{}  height {:.3} m{}  {}{}{}{}{}",
             self.x,
             self.y,
             self.height,
             self.underside.map(|metres| format!("  underside {metres:.3} m")).unwrap_or_default(),
-            layers.join(", "),
+            layers.join(", "), self.tint.map(|colour| format!("  tint {colour}")).unwrap_or_default(),
             if self.solid { "" } else { "  no land" },
             match (self.lava, self.lava_depth.zip(self.crust_depth).unwrap_or_default()) {
                 (Some(true), (depth, _)) if depth.is_normal() => format!("  lava {depth:.2} m deep"),

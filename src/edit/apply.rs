@@ -1,23 +1,43 @@
 //! Applying an edit: first to the map's contents, and then to its tiles.
 
+use std::mem;
 use std::sync::Arc;
 
-use super::generate::resize;
-use super::info::EditScope;
-use super::lava::{self, looks, new_lava};
-use super::paint::{eviction, materials};
-use super::pour::{self, solidify};
-use super::spline::{self, SplineReapply};
-use super::{Edit, SetMarker, StrokeApplier, Transaction, markers, phases, props};
-use crate::error::{Result, ensure, within};
+use crate::error::{Error, Result, ensure, within};
+use crate::lava::ShapeId;
 use crate::progress::Progress;
 use crate::store::Document;
 use crate::world::{Contents, Item, ItemId, MAX_PATCH_MATERIALS, MapHeader, MapPart, PlacedMarker, SPAWN};
+use super::generate::resize;
+use super::info::EditScope;
+use super::lava::{looks, new_lava, self};
+use super::paint::{eviction, materials};
+use super::pour::{self, solidify};
+use super::spline::{SplineReapply, self};
+use super::{Edit, SetMarker, StrokeApplier, Transaction, landform, layers, markers, phases, props, woods};
+
+/// Removes the first kind of object that has this name.
+fn remove(name: &str, contents: &mut Contents) -> Result<()> {
+    if contents.splines.named(name).is_ok() {
+        spline::remove(name, contents)
+    } else if contents.pours.named(name).is_ok() {
+        pour::remove(name, contents)
+    } else if contents.landforms.has(name) {
+        landform::remove(name, contents)
+    } else if contents.woods.has(name) {
+        woods::remove(name, contents)
+    } else {
+        spline::remove(name, contents).map_err(|cause| {
+            let is_missing = cause.cause().starts_with("there is no");
+            if is_missing { Error::new(format_args!("there is no road or river {name:?}, and no such pour, landform or wood")) } else { cause }
+        })
+    }
+}
 
 impl Edit {
-    pub(super) fn apply_ignoring_damage(&self, contents: &mut Contents) -> Result<()> {
+    pub(super) fn apply_ignoring_damage(&self, layer: ShapeId, contents: &mut Contents) -> Result<()> {
         match *self {
-            Self::Stroke(ref stroke) => stroke.check(contents),
+            Self::Stroke(ref stroke) => stroke.check(contents).and_then(|()| contents.layers.require_editable(layer)),
             Self::Lava(ref lava) => lava.apply(contents),
             Self::MoveLava { id, to } => {
                 Arc::make_mut(&mut contents.lava).change(id, |shape| shape.move_to(to))
@@ -86,7 +106,7 @@ impl Edit {
                         _ => edit.label(),
                     };
                     ensure!(edit.info().scope != EditScope::Terrain, "{name} cannot be part of Together");
-                    edit.apply_to_contents(contents)?;
+                    edit.apply_on_layer(layer, contents)?;
                 }
                 Ok(())
             }
@@ -104,24 +124,28 @@ impl Edit {
             }
             Self::Protect { ref material, protected } => Arc::make_mut(&mut contents.materials)
                 .change(material, |material| material.protected = protected),
-            Self::Mountain(ref mountain) => mountain.check(contents),
-            Self::Island(ref island) => island.check(contents),
-            Self::Chasm(ref chasm) => chasm.check(contents),
+            Self::Mountain(ref mountain) => mountain.apply(layer, contents),
+            Self::Stamp(ref stamp) => stamp.apply(layer, contents),
+            Self::Pad(ref pad) => pad.apply(layer, contents),
+            Self::SetLandform(ref changes) => changes.apply(contents),
+            Self::CopyLandform(ref copy) => copy.apply(contents),
+            Self::AddLayer(ref new) => new.apply(contents),
+            Self::SetLayer(ref changes) => changes.apply(contents),
+            Self::RemoveLayer(ref name) => layers::remove(name, contents),
+            Self::MergeDown(ref name) => layers::MergeDown::new(name, contents)?.apply(0, contents),
+            Self::OnLayer(ref on_layer) => on_layer.apply(contents),
+            Self::Island(ref island) => island.apply(layer, contents),
+            Self::Chasm(ref chasm) => chasm.apply(layer, contents),
             Self::CopyLand(ref copy) => copy.check(contents),
             Self::ImportLand(ref import) => import.check(contents),
-            Self::Road(ref road) => road.apply(contents),
-            Self::River(ref river) => river.apply(contents),
-            Self::MovePoint { ref spline, index, to } => spline::move_point(spline, index, to, contents),
+            Self::Road(ref road) => road.apply(layer, contents),
+            Self::River(ref river) => river.apply(layer, contents),
+            Self::MovePoint { ref spline, index, to, alone } => spline::move_point(spline, index, to, alone, contents),
             Self::AddPoint { ref spline, index, at } => spline::add_point(spline, index, at, contents),
             Self::RemovePoint { ref spline, index } => spline::remove_point(spline, index, contents),
             Self::SetSpline(ref changes) => changes.apply(contents),
-            Self::LayAgain(ref name) => contents.splines.named(name).map(drop),
-            Self::Remove(ref name)
-                if contents.splines.named(name).is_err() && contents.pours.named(name).is_ok() =>
-            {
-                pour::remove(name, contents)
-            }
-            Self::Remove(ref name) => spline::remove(name, contents),
+            Self::LayAgain(ref name) => contents.layers.require_editable(contents.splines.named(name)?.layer),
+            Self::Remove(ref name) => remove(name, contents),
             Self::ImportMaterial(ref import) => import.apply(contents),
             Self::SetMaterial(ref changes) => changes.apply(contents),
             Self::RemoveMaterial(ref name) => materials::remove_from_list(name, contents),
@@ -142,7 +166,8 @@ impl Edit {
                 Arc::make_mut(&mut contents.environment).daylight = daylight;
                 contents.environment.check()
             }
-            Self::Bookmark(ref bookmark) => {
+            Self::FoliageTint(strength) => contents.set(&ItemId::FoliageTint, Some(Item::FoliageTint(strength))),
+ Self::Bookmark(ref bookmark) => {
                 Arc::make_mut(&mut contents.environment).set_bookmark(bookmark.clone())
             }
             Self::RemoveBookmark(ref name) => Arc::make_mut(&mut contents.environment).remove_bookmark(name),
@@ -154,10 +179,11 @@ impl Edit {
                 props::change_model(model, contents, |model| model.scale = scale)
             }
             Self::RemoveModel(ref name) => props::remove_from_list(name, contents),
-            Self::Prop(ref new) => new.to_props(contents).map(drop),
+            Self::Prop(ref new) => new.to_props(contents).and_then(|_| contents.layers.require_editable(layer)),
             Self::SetProp(ref changes) => changes.check(contents),
             Self::RemoveProp { .. } => Ok(()),
-            Self::Scatter(ref scatter) => scatter.check(contents),
+            Self::Scatter(ref scatter) => scatter.apply(layer, contents),
+ Self::SetScatter(ref changes) => changes.apply(contents),
             Self::ClearProps(ref clear) => clear.check(contents),
             Self::SlopeLimit(degrees) => {
                 within("SlopeLimit", degrees, MapHeader::SLOPE_LIMIT)?;
@@ -166,7 +192,7 @@ impl Edit {
             }
             Self::Grow(sides) => sides.apply(contents),
             Self::Crop(sides) => sides.reversed()?.apply(contents),
-            Self::Within(ref within) => within.apply_to_contents(contents),
+            Self::Within(ref within) => within.apply_to_contents(layer, contents),
             Self::Resolve(ref resolve) => resolve.apply(contents),
             Self::Budgets(budgets) => {
                 budgets.check()?;
@@ -212,40 +238,52 @@ impl Edit {
             return within.apply_to_transaction(document, transaction);
         }
         let before = &document.contents;
-        self.apply_to_contents(&mut transaction.contents)?;
+        if let Self::OnLayer(on_layer) = self {
+            on_layer.apply(&mut before.clone())?;
+            transaction.layer = before.layers.find(&on_layer.layer)?.id;
+            return on_layer.edit.apply_to_transaction(document, transaction);
+        }
+        self.apply_on_layer(transaction.layer, &mut transaction.contents)?;
+        if let Some(area) = transaction.work_area {
+            landform::confine_changed(before, area, &mut transaction.contents);
+        }
         match self {
-            Self::Stroke(stroke) => StrokeApplier::new(stroke, before)?.finish(stroke, transaction),
-            Self::Mountain(mountain) => mountain.apply(transaction),
-            Self::Island(island) => island.apply(transaction),
-            Self::Chasm(chasm) => chasm.apply(transaction),
-            Self::CopyLand(copy) => copy.paste(transaction),
-            Self::ImportLand(import) => import.apply(transaction),
-            Self::RemoveMaterial(name) => {
-                materials::remove_from_tiles(before.materials.named(name)?.key, transaction)
-            }
-            Self::LayAgain(name) => spline::reapply_splines(
-                &before.splines,
-                &[SplineReapply { id: before.splines.named(name)?.id, theirs: None }],
-                transaction,
-            ),
+            Self::Stroke(stroke) => return StrokeApplier::new(stroke, before)?.finish(stroke, transaction),
+            Self::CopyLand(copy) => transaction.by_hand(|transaction| copy.paste(transaction)),
+            Self::ImportLand(import) => transaction.by_hand(|transaction| import.apply(transaction)),
+            Self::RemoveMaterial(name) => materials::remove_from_tiles(before.materials.named(name)?.key, transaction),
+            Self::LayAgain(name) => transaction.follow_objects(&[SplineReapply { id: before.splines.named(name)?.id, theirs: None }]),
+            Self::MergeDown(name) => layers::MergeDown::new(name, before)?.apply_to_transaction(before, transaction),
             Self::RemoveModel(name) => props::remove_props_of_model(name, before, transaction),
-            Self::Scatter(scatter) => scatter.apply(transaction),
+            Self::Scatter(scatter) if !scatter.is_wood() => scatter.place_loose_props(transaction),
             Self::Grow(_) | Self::Crop(_) => resize::resize_tiles(before.grid(), false, transaction),
             Self::Resolve(resolve) => resolve.apply_to_transaction(before, transaction),
-            Self::Evict { near } => eviction::enforce_material_limit(*near, transaction),
-            Self::Solidify(name) => solidify::solidify(before.pours.named(name)?, transaction),
+            Self::Evict { near } => transaction.by_hand(|transaction| eviction::enforce_material_limit(*near, transaction)),
+            Self::Solidify(name) => {
+                let pour = before.pours.named(name)?;
+                transaction.by_hand(|transaction| solidify::solidify(pour, transaction))
+            }
             Self::PourAgain => transaction.pour_again(|_, _| true),
+            Self::MaterialLimit(_) => { layers::follow_material_limit(transaction); Ok(()) }
             _ => {
-                spline::reapply_splines(&before.splines, &[], transaction)?;
+                transaction.follow_objects(&[])?;
                 self.apply_to_props(transaction)?;
                 transaction.pour_from_new_vents(before)
             }
-        }
+        }?;
+        transaction.settle(before)
     }
 
     fn apply_to_props(&self, transaction: &mut Transaction) -> Result<()> {
         match *self {
             Self::Together(ref edits) => edits.iter().try_for_each(|edit| edit.apply_to_props(transaction)),
+            Self::OnLayer(ref on_layer) => {
+                let layer = transaction.contents.layers.find(&on_layer.layer)?.id;
+                let outer = mem::replace(&mut transaction.layer, layer);
+                on_layer.edit.apply_to_props(transaction)?;
+                transaction.layer = outer;
+                Ok(())
+            }
             Self::Prop(ref new) => new.place(transaction),
             Self::SetProp(ref changes) => changes.apply(transaction),
             Self::RemoveProp { id, near } => props::remove(id, near, transaction),

@@ -1,14 +1,16 @@
 //! What each edit is called, what it changes and what it depends on. The match is exhaustive, so a new edit does not
 //! compile until it has a row.
 
-use super::{Brush, ConflictSide, Edit, LabelLava, SetProp};
 use crate::world::MapPart;
+use super::layers::SetLayer;
+use super::woods::SetScatter;
+use super::{Brush, ConflictSide, Edit, LabelLava, SetLandform, SetProp};
 
 /// How much of a map an edit may change.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum EditScope {
     Contents,
-    /// Splines, props and the simulation of pours too, which can share a transaction with other edits.
+    /// Layers, landforms, splines, props and the simulation of pours too, which can share a transaction with other edits.
     Objects,
     /// Any tile. The edit needs a transaction to itself, so it cannot be part of [`Edit::Together`].
     Terrain,
@@ -51,9 +53,27 @@ impl Edit {
             Self::Stroke(stroke) => {
                 terrain(stroke.brush.label()).requiring_rules_if(stroke.brush == Brush::AutoPaint)
             }
-            Self::Mountain(mountain) => terrain("Mountain").requiring_rules_if(mountain.rules.is_none()),
-            Self::Island(_) => terrain("Island"),
-            Self::Chasm(_) => terrain("Chasm"),
+            Self::Mountain(mountain) => objects("Mountain").requiring_rules_if(mountain.rules.is_none()),
+            Self::Island(_) => objects("Island"),
+            Self::Chasm(_) => objects("Chasm"),
+            Self::Stamp(_) => objects("Stamp"),
+            Self::Pad(_) => objects("Pad"),
+            Self::SetLandform(SetLandform { shift: Some(_), .. }) => objects("Move Landform"),
+            Self::SetLandform(_) => objects("Change Landform"),
+            Self::CopyLandform(_) => objects("Duplicate Landform"),
+            Self::AddLayer(_) => contents("Add Layer"),
+            Self::SetLayer(SetLayer { visible: Some(true), .. }) => objects("Show Layer"),
+            Self::SetLayer(SetLayer { visible: Some(false), .. }) => objects("Hide Layer"),
+            Self::SetLayer(SetLayer { opacity: Some(_), .. }) => objects("Fade Layer"),
+            Self::SetLayer(SetLayer { over: Some(_), .. }) => objects("Reorder Layers"),
+            Self::SetLayer(SetLayer { locked: Some(_), .. }) => contents("Lock or Unlock"),
+            Self::SetLayer(_) => contents("Rename Layer"),
+            Self::RemoveLayer(_) => objects("Delete Layer").requiring(&[MapPart::Splines]),
+            Self::MergeDown(_) => terrain("Merge Down").requiring(&[MapPart::Splines]),
+            Self::OnLayer(on_layer) => on_layer.edit.info(),
+            Self::SetScatter(SetScatter { stroke: Some(_), .. }) => objects("Scatter"),
+            Self::SetScatter(_) => objects("Change Wood"),
+            Self::FoliageTint(_) => contents("Foliage Tint").targeting(MapPart::Environment),
             Self::CopyLand(_) => terrain("Paste Land"),
             Self::ImportLand(import) => terrain("Import Heightmap").requiring_rules_if(import.auto_paint),
             Self::Grow(_) | Self::Crop(_) => terrain("Grow or Crop"),
@@ -113,7 +133,7 @@ impl Edit {
             Self::AddPoint { .. } => spline("Add Point"),
             Self::RemovePoint { .. } => spline("Delete Point"),
             Self::SetSpline(_) => spline("Change Road or River"),
-            Self::Remove(_) => spline("Delete Road or River"),
+            Self::Remove(_) => spline("Delete"),
             Self::LayAgain(_) => terrain("Reapply Road or River").requiring(&[MapPart::Splines]),
 
             Self::ImportMaterial(_) => contents("Import Material"),
@@ -142,7 +162,8 @@ impl Edit {
             Self::SetProp(SetProp { at: Some(_), .. } | SetProp { offset: Some(_), .. }) => {
                 objects("Move Prop")
             }
-            Self::SetProp(_) => objects("Change Prop"),
+            Self::SetProp(SetProp { hidden: Some(_), .. }) => objects("Hide or Show"),
+ Self::SetProp(_) => objects("Change Prop"),
             Self::RemoveProp { .. } => objects("Delete Prop"),
             Self::ClearProps(_) => objects("Erase Props"),
             Self::Scatter(_) => {
@@ -175,6 +196,19 @@ impl Edit {
     /// The edit's name in the Undo menu.
     pub fn label(&self) -> &'static str {
         self.info().label
+    }
+
+    /// Whether what it makes or erases belongs to the layer that it is run on.
+    pub fn goes_on_a_layer(&self) -> bool {
+        match self {
+            Self::Together(edits) => edits.iter().any(Self::goes_on_a_layer),
+            Self::Within(within) => within.edit.goes_on_a_layer(),
+            Self::Stroke(_) | Self::CopyLand(_) | Self::ImportLand(_) | Self::Solidify(_) => true,
+            Self::Mountain(_) | Self::Island(_) | Self::Chasm(_) | Self::Stamp(_) | Self::Pad(_) | Self::Road(_) | Self::River(_) => true,
+            Self::Prop(_) | Self::RemoveProp { .. } | Self::Scatter(_) | Self::ClearProps(_) => true,
+            Self::SetProp(changes) => changes.fit_ground,
+            _ => false,
+        }
     }
 
     /// Whether it adds a pour, or changes how one flows.

@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::lava::ShapeId;
-use crate::world::{Contents, Item, ItemId, is_default};
+use crate::world::{Contents, Item, ItemId, Landform, Wood, is_default};
 
-/// Hides or locks shapes, pours, roads, rivers and markers. Only the fields that are set change.
+/// Hides or locks shapes, pours, roads, rivers, markers, landforms and woods. The last two leave the map while they
+/// are hidden. Only the fields that are set change.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Label {
@@ -23,6 +24,8 @@ fn flags_of(item: &mut Item) -> Option<[&mut bool; 2]> {
         Item::Pour(pour) => Some([&mut pour.hidden, &mut pour.locked]),
         Item::Spline(spline) => Some([&mut spline.hidden, &mut spline.locked]),
         Item::Spawn(marker) | Item::Marker(marker) => Some([&mut marker.hidden, &mut marker.locked]),
+Item::Landform(landform) => Some([&mut landform.hidden, &mut landform.locked]),
+ Item::Wood(wood) => Some([&mut wood.hidden, &mut wood.locked]),
         _ => None,
     }
 }
@@ -30,9 +33,12 @@ fn flags_of(item: &mut Item) -> Option<[&mut bool; 2]> {
 impl Label {
     pub(super) fn apply(&self, contents: &mut Contents) -> Result<()> {
         for &id in &self.ids {
-            let kinds = [ItemId::Marker, ItemId::Spawn, ItemId::Shape, ItemId::Pour, ItemId::Spline];
+            let kinds = [ItemId::Marker, ItemId::Spawn, ItemId::Shape, ItemId::Pour, ItemId::Spline, ItemId::Landform, ItemId::Wood];
             let found = kinds.into_iter().find_map(|kind| contents.item(&kind(id)));
             let mut item = found.ok_or_else(|| Error::new(format_args!("nothing has the id \"{id}\"")))?;
+            if let (Item::Landform(Landform { layer, .. }) | Item::Wood(Wood { layer, .. }), Some(_)) = (&item, self.hidden) {
+                contents.layers.require_editable(*layer)?;
+            }
             for (flag, new) in flags_of(&mut item).into_iter().flatten().zip([self.hidden, self.locked]) {
                 *flag = new.unwrap_or(*flag);
             }

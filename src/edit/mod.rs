@@ -8,6 +8,10 @@ mod history;
 mod info;
 mod kernels;
 mod label;
+mod landform;
+mod layers;
+mod stack;
+mod woods;
 mod lava;
 mod markers;
 mod paint;
@@ -19,7 +23,8 @@ mod spline;
 mod transaction;
 mod within;
 
-pub(crate) use brush::alpha::{BrushAlpha, TipShape};
+pub(crate) use brush::alpha::BrushAlpha;
+pub(crate) use crate::world::{MountainStyle, TipShape};
 pub(crate) use brush::kinds::Brush;
 pub(crate) use brush::mask::BrushMask;
 pub(crate) use brush::stroke::{
@@ -28,11 +33,18 @@ pub(crate) use brush::stroke::{
 pub(crate) use brush::stroke_applier::StrokeApplier;
 pub(crate) use generate::hills::generate_hills_tile;
 pub(crate) use generate::import::{ImportLand, ImportSources};
-pub(crate) use generate::island::{Chasm, Island};
-pub(crate) use generate::mountain::{Mountain, MountainStyle};
+pub(crate) use landform::{Chasm, CopyLandform, Island, Mountain, Pad, SetLandform, Stamp};
+pub(crate) use layers::{AddLayer, OnLayer, SetLayer};
+pub(crate) use stack::StrokePreview;
+pub(crate) use woods::SetScatter;
 pub(crate) use generate::paste::CopyLand;
 pub(crate) use generate::resize::Grow;
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use crate::formats::images::ImageUsage;
+use crate::lava::{Ramp, Shape, ShapeId};
+use crate::world::{Attachment, AutoPaintRules, Bookmark, Budgets, Daylight, MarkerKind, MaterialKey, PlaySettings, PropId, SavedSymmetry, is_default};
 pub(crate) use history::History;
 pub(crate) use kernels::polygon::Polygon;
 pub(crate) use label::Label;
@@ -49,19 +61,11 @@ pub(crate) use pour::simulation::{Simulation, vent_cells};
 pub(crate) use pour::{NewPour, SetPour};
 pub(crate) use props::{ClearProps, NewProp, Scatter, SetProp};
 pub(crate) use resolve::{ConflictSide, MissingAssets, Resolve, finish_merge, finish_reload};
-use serde::{Deserialize, Serialize};
 pub(crate) use spline::{River, Road, SetSpline};
 pub(crate) use transaction::Transaction;
 pub(crate) use transaction::changed_tiles::ChangedTiles;
 pub(crate) use transaction::work_area::WORK_AREA_MARGIN;
 pub(crate) use within::Within;
-
-use crate::formats::images::ImageUsage;
-use crate::lava::{Ramp, Shape, ShapeId};
-use crate::world::{
-    Attachment, AutoPaintRules, Bookmark, Budgets, Daylight, MarkerKind, MaterialKey, PlaySettings, PropId,
-    SavedSymmetry,
-};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(strum::VariantNames, strum::IntoStaticStr))]
@@ -158,6 +162,17 @@ pub(crate) enum Edit {
     Mountain(Mountain),
     Island(Island),
     Chasm(Chasm),
+    Stamp(Stamp),
+    Pad(Pad),
+    SetLandform(SetLandform),
+    CopyLandform(CopyLandform),
+    AddLayer(AddLayer),
+    SetLayer(SetLayer),
+    /// Removes a layer with all that is on it.
+    RemoveLayer(String),
+    /// Merges a layer into the one below it.
+    MergeDown(String),
+    OnLayer(OnLayer),
     CopyLand(CopyLand),
     ImportLand(ImportLand),
     Road(Road),
@@ -166,6 +181,9 @@ pub(crate) enum Edit {
         spline: String,
         index: usize,
         to: DVec2,
+        /// Leaves the roads that are joined there where they are.
+        #[serde(default, skip_serializing_if = "is_default")]
+    alone: bool,
     },
     AddPoint {
         spline: String,
@@ -179,7 +197,7 @@ pub(crate) enum Edit {
     SetSpline(SetSpline),
     /// Carves and paints a spline's bed again, overwriting any manual edits on it.
     LayAgain(String),
-    /// Removes a road or river, or else a pour.
+    /// Removes a road or river, or else a pour, a landform or a wood.
     Remove(String),
     ImportMaterial(ImportMaterial),
     SetMaterial(SetMaterial),
@@ -187,6 +205,8 @@ pub(crate) enum Edit {
     MaterialLimit(usize),
     Rules(AutoPaintRules),
     Daylight(Daylight),
+    /// Sets how much foliage takes the tint of the ground under it.
+    FoliageTint(f32),
     /// Adds a bookmark, replacing any of the same name.
     Bookmark(Bookmark),
     RemoveBookmark(String),
@@ -213,6 +233,7 @@ pub(crate) enum Edit {
         near: Option<DVec2>,
     },
     Scatter(Scatter),
+    SetScatter(SetScatter),
     ClearProps(ClearProps),
     SlopeLimit(f32),
     Grow(Grow),
@@ -243,6 +264,7 @@ impl Edit {
     pub fn images_mut(&mut self) -> Vec<(&mut Attachment, ImageUsage)> {
         match self {
             Self::Stroke(Stroke { tip: TipShape::Image(image), .. }) => vec![(image, ImageUsage::BrushTip)],
+            Self::Stamp(Stamp { shape: TipShape::Image(image), .. }) | Self::SetLandform(SetLandform { shape: Some(TipShape::Image(image)), .. }) => vec![(image, ImageUsage::Stamp)],
             Self::ImportMaterial(ImportMaterial { colour, normal, height, .. }) => {
                 let images = [
                     (Some(colour), ImageUsage::Colour),
@@ -252,7 +274,7 @@ impl Edit {
                 images.into_iter().filter_map(|(image, purpose)| Some((image?, purpose))).collect()
             }
             Self::Together(edits) => edits.iter_mut().flat_map(Self::images_mut).collect(),
-            Self::Within(within) => within.edit.images_mut(),
+            Self::Within(Within { edit, .. }) | Self::OnLayer(OnLayer { edit, .. }) => edit.images_mut(),
             _ => Vec::new(),
         }
     }
@@ -261,7 +283,7 @@ impl Edit {
         match self {
             Self::ImportModel { file, .. } => vec![file],
             Self::Together(edits) => edits.iter_mut().flat_map(Self::models_mut).collect(),
-            Self::Within(within) => within.edit.models_mut(),
+            Self::Within(Within { edit, .. }) | Self::OnLayer(OnLayer { edit, .. }) => edit.models_mut(),
             _ => Vec::new(),
         }
     }
@@ -269,7 +291,7 @@ impl Edit {
     pub fn land_import_mut(&mut self) -> Option<&mut ImportLand> {
         match self {
             Self::ImportLand(import) => Some(import),
-            Self::Within(within) => within.edit.land_import_mut(),
+            Self::Within(Within { edit, .. }) | Self::OnLayer(OnLayer { edit, .. }) => edit.land_import_mut(),
             _ => None,
         }
     }

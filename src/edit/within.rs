@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Edit, Transaction};
 use crate::error::{Error, Result};
+use crate::lava::ShapeId;
 use crate::store::Document;
 use crate::world::{Contents, ItemChange, WorkArea};
+use super::{Edit, Transaction, landform};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -37,9 +38,10 @@ fn work_area_violation(before: &Contents, after: &Contents, area: WorkArea) -> O
 }
 
 impl Within {
-    pub(crate) fn apply_to_contents(&self, contents: &mut Contents) -> Result<()> {
+    pub(crate) fn apply_to_contents(&self, layer: ShapeId, contents: &mut Contents) -> Result<()> {
         let mut changed = contents.clone();
-        self.edit.apply_to_contents(&mut changed)?;
+        self.edit.apply_on_layer(layer, &mut changed)?;
+ landform::confine_changed(contents, self.area, &mut changed);
         if work_area_violation(contents, &changed, self.area).is_none() {
             *contents = changed;
         }
@@ -60,7 +62,8 @@ impl Within {
                 Some(Error::new("the edit's `Within` area lies outside the work area"));
             return Ok(());
         };
-        self.edit.apply_to_contents(&mut contents)?;
+        self.edit.apply_on_layer(transaction.layer, &mut contents)?;
+ landform::confine_changed(&document.contents, area, &mut contents);
         transaction.work_area = Some(area);
         transaction.work_area_violation = work_area_violation(&document.contents, &contents, area);
         if transaction.work_area_violation.is_some() {

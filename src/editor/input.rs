@@ -149,7 +149,8 @@ impl Editor {
 
     fn use_tool(&mut self, pivot: DVec3) -> PointerState {
         let cx = &mut self.context;
-        let id = cx.tool;
+        cx.map.peeked_layer = None;
+ let id = cx.tool;
         match self.pointer {
             PointerState::Eyedropper => self.tools.brush.pick_under_pointer(cx),
             PointerState::PlaceSymmetryCentre => {

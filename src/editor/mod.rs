@@ -8,6 +8,8 @@ mod dispatch;
 mod display;
 mod input;
 mod jobs;
+pub(crate) mod landforms;
+pub(crate) mod layers;
 pub(crate) mod markers;
 pub(crate) mod outliner;
 pub(crate) mod phases;
@@ -195,7 +197,7 @@ impl Editor {
         tools.follow_choice(cx);
         let tool = tools.active(cx);
         display.ghost = tool.ghost(cx);
-        let preview = review.preview().or_else(|| tool.preview(cx));
+        let preview = review.preview().or_else(|| layers::peek(&cx.map)).or_else(|| tool.preview(cx));
         cx.map.update_preview(preview, cx.now);
 
         if let Err(cause) = jobs.bake_preview.follow(&cx.map, display.shows_baked.is_some(), bake.max_error) {
@@ -241,6 +243,7 @@ impl Editor {
             return overlay;
         }
         review::draw_conflict_borders(cx, &mut overlay);
+ layers::draw(cx, &mut overlay);
         if cx.tool.info().lays_out {
             cx.draw_symmetry_guides(&mut overlay);
             shapes::draw_dormant(cx, &mut overlay);

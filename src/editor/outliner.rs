@@ -1,4 +1,5 @@
-//! The outliner's rows: lava shapes, pours, roads, rivers and markers. Symmetry copies that share a name are one row.
+//! The outliner's rows: lava shapes, pours, roads, rivers, markers, landforms, woods and layers.
+//! Symmetry copies that share a name are one row.
 
 use std::collections::HashSet;
 
@@ -21,6 +22,9 @@ pub(crate) enum RowKind {
     Road,
     River,
     Marker(MarkerIcon, Colour),
+    /// A landform or a wood, with the tool that makes its kind.
+    Outlined(ToolId),
+    Layer,
 }
 
 impl RowKind {
@@ -62,11 +66,19 @@ impl OutlinerRow {
     pub fn is_selected(&self, selection: &Selection) -> bool {
         match selection {
             Selection::Shapes(shapes) => self.ids.iter().any(|id| shapes.ids.contains(id)),
-            Selection::Marker(id) | Selection::Pour(id) | Selection::Spline { id, .. } => {
+            Selection::Marker(id) | Selection::Pour(id) | Selection::Landform(id) | Selection::Wood(id) | Selection::Spline { id, .. } => {
                 self.ids.contains(id)
             }
             Selection::Nothing | Selection::Props(_) => false,
         }
+    }
+
+    /// The edit that hides, shows, locks or unlocks it.
+    pub fn labelled(&self, hidden: Option<bool>, locked: Option<bool>) -> Edit {
+        if self.kind == RowKind::Layer {
+            return Edit::SetLayer(SetLayer { visible: hidden.map(|hidden| !hidden), locked, ..SetLayer::of(self.top()) });
+        }
+        Edit::Label(Label { ids: self.ids.clone(), hidden, locked })
     }
 
     /// Selects it, and chooses a tool that shows its settings.
@@ -75,7 +87,7 @@ impl OutlinerRow {
         match self.kind {
             RowKind::Pour => (cx.tool, cx.selection) = (ToolId::Pour, Selection::Pour(id)),
             RowKind::Road | RowKind::River => spline::select(id, None, cx),
-            RowKind::Marker(..) => markers::select(cx, id),
+            RowKind::Marker(..) => markers::select(cx, id), RowKind::Outlined(_) => landforms::select(id, cx), RowKind::Layer => (cx.map.current_layer, cx.map.peeked_layer) = (id, None),
             RowKind::Shape(_) | RowKind::Group | RowKind::Hazard => {
                 cx.tool = ToolId::Select;
                 shapes::select(cx, &[id]);
@@ -205,6 +217,32 @@ fn marker_rows(contents: &Contents) -> Vec<OutlinerRow> {
     gather(&all, layout(contents), |marker| marker.at, is_copy).into_iter().map(row).collect()
 }
 
+/// The layers, from the top down to the base.
+pub(crate) fn layer_rows(contents: &Contents) -> Vec<OutlinerRow> {
+    let base = contents.layers.base();
+    let row = |layer: &Layer| {
+        let note = if layer.opacity < 1.0 { format!("{:.0}%", 100.0 * layer.opacity) } else { String::new() };
+        OutlinerRow { words: "layer".into(), ..OutlinerRow::new(RowKind::Layer, &layer.name, note, layer.id, [layer.hidden, layer.locked]) }
+    };
+    contents.layers.above_base().rev().chain([&base]).map(row).collect()
+}
+
+fn landform_rows(contents: &Contents) -> Vec<OutlinerRow> {
+    let row = |object: Outlined, layer: ShapeId, note: String, flags| OutlinerRow {
+        words: format!("{} {}", if let Outlined::Landform(landform) = object { format!("landform {}", landform.form.kind_name()) } else { "wood forest scatter".into() }, contents.layers.name_of(layer)),
+        ..OutlinerRow::new(RowKind::Outlined(object.maker()), object.name(), note, object.id(), flags)
+    };
+    let landforms = contents.landforms.list().iter().map(|landform| {
+        let note = match landform.form {
+            Form::Mountain { height, .. } | Form::Stamp { height, .. } => format!("{height:.0} m"),
+            Form::Pad { .. } | Form::Island { .. } | Form::Chasm => String::new(),
+        };
+        row(Outlined::Landform(landform), landform.layer, note, [landform.hidden, landform.locked])
+    });
+    let woods = contents.woods.list().iter().map(|wood| row(Outlined::Wood(wood), wood.layer, format!("{:.0}%", 100.0 * wood.density), [wood.hidden, wood.locked]));
+    landforms.chain(woods).collect()
+}
+
 pub(crate) fn rows(contents: &Contents) -> Vec<OutlinerRow> {
     let pours = contents.pours.by_name().into_iter().map(|pour| {
         let note = format!("{:.0} m³", pour.vent.volume());
@@ -227,5 +265,6 @@ pub(crate) fn rows(contents: &Contents) -> Vec<OutlinerRow> {
             )
         }
     });
-    shape_rows(contents).into_iter().chain(pours).chain(splines).chain(marker_rows(contents)).collect()
+    let layers = layer_rows(contents).into_iter().filter(|row| row.top() != BASE_LAYER);
+    shape_rows(contents).into_iter().chain(pours).chain(landform_rows(contents)).chain(splines).chain(marker_rows(contents)).chain(layers).collect()
 }

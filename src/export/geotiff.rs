@@ -63,7 +63,7 @@ pub(super) fn write(
         }
     })?;
     let mut notes =
-        vec!["A GeoTIFF holds the ground's heights alone: no paint, underside, props or lava.".into()];
+        vec!["A GeoTIFF holds the ground's heights alone: no paint, tint, underside, props or lava.".into()];
     if region.source.contents.all_markers().next().is_some() {
         markers::write(region.source, region.area(), EngineAxes::MAP, output)?;
         notes.push("markers.json has the markers, in the same coordinates.".into());

@@ -111,12 +111,16 @@ pub(super) fn write(
         write_exr(&heights, rect.size(), output, |index| [pixels[index].0; 3])?;
         progress.report(0.8)?;
         write_exr(&control, rect.size(), output, |index| [f32::from_bits(pixels[index].1), 0.0, 0.0])?;
+        let tint = region.stats.has_tint.then(|| format!("tint{suffix}.png"));
+        if let Some(name) = tint.clone() {
+            rasters::write_all(&[RasterOutput { name, rect, content: RasterContent::Tint }], region, output, &progress.subrange(1.0..1.0))?;
+        }
         let position = axes.position(region.position(rect.min.with_y(rect.max.y)).extend(0.0));
         let DVec2 { x, y: z } = position.xz();
         position_lines += &format!(
             "    Height File Name: {heights}   Control File Name: {control}   Import Position: {x}, {z}\n"
         );
-        terrains.push(json!({ "heights": heights, "control": control, "position": position, "resolution": rect.size() }));
+        terrains.push(json!({ "heights": heights, "control": control, "tint": tint, "position": position, "resolution": rect.size() }));
     }
     let layers = textures::write(&materials, TexturePacking::Terrain3d, region.contents, output)?;
 

@@ -75,6 +75,10 @@ impl Manifest {
             settings[field] = value;
         }
         output.put_json("settings.json", &settings)?;
+        if region.stats.has_tint {
+            text += "\nTINT\nA tint image has an sRGB colour for each sample, with its strength as alpha. In the terrain's material, give the\n\
+                     albedo that colour at the albedo's own brightness, and mix that in by the strength.\n";
+        }
         text += &format!("\nPROPS, LAVA AND MARKERS\nAxes: {}.\n", axes.description);
         text += if output.has("models/") {
             "props.json has each prop's model, position, rotation (a quaternion: x, y, z, w) and scale, for a script to place.\n\

@@ -24,7 +24,7 @@ pub(super) fn write_props(
     progress: &Progress,
 ) -> Result<Vec<String>> {
     let models = &region.contents.models;
-    let tiles = region.tiles();
+    let tiles = region.tiles(); let foliage_tint = f64::from(region.contents.environment.foliage_tint);
     let area = region.area();
     let mut names: BTreeMap<ModelVariant, String> = BTreeMap::new();
     let mut notes = Vec::new();
@@ -45,6 +45,10 @@ pub(super) fn write_props(
                     "scale": (transform.scale * 1e5).round() / 1e5,
                 });
                 let PropDetails { name, properties, .. } = prop.details();
+                let tint = region.ground.tint(prop.at)?;
+                if let Some(colour) = tint.colour().filter(|_| foliage_tint > 0.0) {
+                    entry["foliage_tint"] = json!({ "colour": colour, "strength": (f64::from(tint.strength) / 2.55 * foliage_tint).round() / 100.0 });
+                }
                 if !name.is_empty() {
                     entry["name"] = json!(name);
                 }

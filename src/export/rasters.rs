@@ -52,6 +52,8 @@ pub(super) enum RasterContent {
     Weight(MaterialKey),
     /// The weights of up to four materials, as RGBA.
     Weights(Vec<MaterialKey>),
+    /// An sRGB colour, with its strength as alpha.
+    Tint,
     Holes {
         are_white: bool,
     },
@@ -80,7 +82,8 @@ impl RasterContent {
                 };
                 samples.flat_map(pixel).collect()
             }
-            Self::Holes { are_white } => samples
+            Self::Tint => samples.flat_map(|sample| sample.tint().to_rgba()).collect(),
+ Self::Holes { are_white } => samples
                 .map(|sample| if sample.is_hole_or_void() == *are_white { u8::MAX } else { 0 })
                 .collect(),
         }
@@ -97,7 +100,7 @@ impl RasterOutput {
         let (colour, depth) = match self.content {
             RasterContent::RawHeights(_) => return rows(FirstRow::South, file),
             RasterContent::Heights(_) => (ColorType::Grayscale, BitDepth::Sixteen),
-            RasterContent::Weights(_) => (ColorType::Rgba, BitDepth::Eight),
+            RasterContent::Weights(_) | RasterContent::Tint => (ColorType::Rgba, BitDepth::Eight),
             RasterContent::Weight(_) | RasterContent::Holes { .. } => (ColorType::Grayscale, BitDepth::Eight),
         };
         let size = self.rect.size().as_uvec2();

@@ -36,6 +36,10 @@ impl TerrainSample<'_> {
             || self.floor.thickness(self.height(), self.underside_offset()) <= 0.0
     }
 
+    pub fn tint(self) -> Tint {
+ self.tile.tint[self.patch][self.index]
+ }
+
     pub fn splat_weights(self) -> impl Iterator<Item = (MaterialKey, u8)> {
         self.tile.ground.splats[self.patch].weights_at(self.index)
     }
@@ -56,7 +60,7 @@ pub(super) enum FirstRow {
 pub(super) struct RegionStats {
     pub lowest: f32,
     pub highest: f32,
-    pub has_holes: bool,
+    pub has_holes: bool, pub has_tint: bool,
     pub has_underside: bool,
     pub max_materials_per_sample: usize,
     weights: BTreeMap<MaterialKey, u64>,
@@ -66,7 +70,7 @@ impl RegionStats {
     const NONE: Self = Self {
         lowest: f32::MAX,
         highest: f32::MIN,
-        has_holes: false,
+        has_holes: false, has_tint: false,
         has_underside: false,
         max_materials_per_sample: 0,
         weights: BTreeMap::new(),
@@ -81,7 +85,7 @@ impl RegionStats {
             for sample in indices.iter().map(|&index| TerrainSample { tile, patch: number, index, floor }) {
                 stats.lowest = stats.lowest.min(sample.height());
                 stats.highest = stats.highest.max(sample.height());
-                stats.has_holes |= sample.is_hole_or_void();
+                stats.has_holes |= sample.is_hole_or_void(); stats.has_tint |= sample.tint() != Tint::NONE;
                 stats.has_underside |=
                     floor.has_underside(sample.underside_offset()) && !sample.is_hole_or_void();
                 stats.max_materials_per_sample =
@@ -102,7 +106,7 @@ impl RegionStats {
         Self {
             lowest: self.lowest.min(other.lowest),
             highest: self.highest.max(other.highest),
-            has_holes: self.has_holes || other.has_holes,
+            has_holes: self.has_holes || other.has_holes, has_tint: self.has_tint || other.has_tint,
             has_underside: self.has_underside || other.has_underside,
             max_materials_per_sample: self.max_materials_per_sample.max(other.max_materials_per_sample),
             weights: self.weights,

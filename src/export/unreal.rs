@@ -76,14 +76,15 @@ pub(super) fn write(
             )
         }));
         let holes = region.stats.has_holes.then(|| add("holes", RasterContent::Holes { are_white: true }));
-        let (low, high) = (region.position(chunk.rect.min), region.position(chunk.rect.max));
+        let tint = region.stats.has_tint.then(|| add("tint", RasterContent::Tint));
+ let (low, high) = (region.position(chunk.rect.min), region.position(chunk.rect.max));
         let [middle, corner] = [low.midpoint(high), low.with_y(high.y)]
             .map(|position| axes.position(position.extend(range.low + range.metres / 2.0)));
         position_lines += &format!(
             "    {heights}: X {}, Y {}, Z {}  (the actor then stands at X {}, Y {})\n",
             middle.x, middle.y, middle.z, corner.x, corner.y
         );
-        terrains.push(json!({ "heights": heights, "weights": weights, "holes": holes, "position": corner, "centre": middle }));
+        terrains.push(json!({ "heights": heights, "weights": weights, "holes": holes, "tint": tint, "position": corner, "centre": middle }));
     }
     rasters::write_all(&rasters, region, output, &progress.subrange(0.0..RASTER_PROGRESS_FRACTION))?;
     let layers = textures::write(&materials, TexturePacking::DirectX, region.contents, output)?;

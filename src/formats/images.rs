@@ -22,11 +22,13 @@ pub(crate) enum ImageUsage {
     Height,
     /// Greyscale multiplied by alpha.
     BrushTip,
+    /// A heightmap, stretched to run from its lowest point to its highest.
+    Stamp,
 }
 
 impl ImageUsage {
     pub fn options(self) -> RasterOptions<'static> {
-        let bands = if matches!(self, Self::Height | Self::BrushTip) {
+        let bands = if matches!(self, Self::Height | Self::BrushTip | Self::Stamp) {
             BandRequest::Height
         } else {
             BandRequest::Colour
@@ -47,7 +49,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<DynamicImage> {
 
 /// Converts a raster to an 8-bit or 16-bit image. Floats in a colour image are treated as linear.
 pub(crate) fn of_raster(raster: Raster, usage: ImageUsage) -> Result<DynamicImage> {
-    let raster = if matches!(usage, ImageUsage::Height | ImageUsage::BrushTip) {
+    let raster = if matches!(usage, ImageUsage::Height | ImageUsage::BrushTip | ImageUsage::Stamp) {
         raster.into_normalised()?
     } else {
         raster
@@ -109,6 +111,14 @@ pub(crate) fn normalised(image: DynamicImage, usage: ImageUsage) -> Result<Vec<u
     let stored: DynamicImage = match usage {
         ImageUsage::Colour | ImageUsage::Normal => image.into_rgb8().into(),
         ImageUsage::Height => image.into_luma16().into(),
+        ImageUsage::Stamp => {
+            let mut image = image.into_luma16();
+            let (lowest, highest) = image.iter().fold((u16::MAX, 0), |(low, high), &level| (level.min(low), level.max(high)));
+            for level in image.iter_mut().filter(|_| lowest < highest) {
+                *level = (u32::from(*level - lowest) * 65535 / u32::from(highest - lowest)) as u16;
+            }
+            image.into()
+        }
         ImageUsage::BrushTip => {
             let image = image.into_luma_alpha16();
             let premultiplied =

@@ -12,7 +12,7 @@ use crate::error::{Error, Result, within};
 use crate::math::hash;
 
 /// Identifies a shape or a marker for as long as it is in its map. It is written as eight hexadecimal digits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct ShapeId(pub(crate) u32);
 

@@ -11,7 +11,7 @@ pub use marker::Marker;
 pub use prop::Prop;
 
 use crate::error::{Error, ensure};
-use crate::lava::{Area, LavaShapes, Message, Shape, ShapeId};
+use crate::lava::{Colour, Area, LavaShapes, Message, Shape, ShapeId};
 use crate::math::area::finite_position;
 use crate::store::Document;
 use crate::world::{LavaQuery, MapPart, Phase, PlaySettings, TileCoord};
@@ -34,7 +34,9 @@ pub struct Map {
 impl Map {
     /// Opens the map in a folder. A [damaged file](Self::damaged_files) stops only the queries that need it.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self { document: Document::open(folder.as_ref())? })
+        let document = Document::open(folder.as_ref())?;
+        document.tiles.read_finished_land_only();
+        Ok(Self { document })
     }
 
     /// The error for each of the map's lists and settings files that could not be read. Lava queries fail while
@@ -74,6 +76,12 @@ impl Map {
         let materials = &self.document.contents.materials;
         let weights = self.document.ground().splat_weights(finite_position(x, y)?)?;
         Ok(weights.into_iter().map(|(key, weight)| (materials.name_of(key), weight)).collect())
+    }
+
+    /// The nearest sample's tint, as sRGB and a strength from 1 to 255, or `None` where the ground has none.
+    pub fn tint(&self, x: f64, y: f64) -> Result<Option<[u8; 4]>, Error> {
+        let tint = self.document.ground().tint(finite_position(x, y)?)?;
+        Ok(tint.colour().map(|Colour([red, green, blue])| [red, green, blue, tint.strength]))
     }
 
     /// Whether lava covers a position, `seconds` after the arena's start. There is none outside the map.

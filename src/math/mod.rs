@@ -6,3 +6,4 @@ pub(super) mod hash;
 pub(super) mod interpolate;
 pub(super) mod point_grid;
 pub(super) mod polygon;
+pub(crate) mod simd;

@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use super::interpolate::smooth;
 use crate::error::{Result, ensure};
 
 /// Each corner with the next, leaving out repeats.
@@ -10,7 +11,7 @@ pub(crate) fn edges(corners: &[DVec2]) -> impl Iterator<Item = [DVec2; 2]> + Clo
     pairs.filter(|(from, to)| from != to).map(|(&from, &to)| [from, to])
 }
 
-fn segments_intersect([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> bool {
+pub(crate) fn segments_intersect([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> bool {
     (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < 0.0
         && (d - c).perp_dot(a - c) * (d - c).perp_dot(b - c) < 0.0
 }
@@ -42,4 +43,37 @@ pub(crate) fn contains(corners: &[DVec2], point: DVec2) -> bool {
         is_inside ^= (from.y > point.y) != (to.y > point.y) && (side > 0.0) == (to.y > from.y);
     }
     is_inside
+}
+
+/// The most corners that an outline may have.
+pub(crate) const MAX_CORNERS: usize = 1000;
+
+/// The outline of a closed curve through the corners: a cubic Hermite spline whose tangents are scaled to each side's
+/// length, so that it does not loop where corners crowd together.
+pub(crate) fn smoothed(corners: &[DVec2]) -> Vec<DVec2> {
+    const STEPS_PER_SIDE: usize = 12;
+    let sides = Vec::from_iter(edges(corners));
+    if sides.len() < 3 {
+        return corners.to_vec();
+    }
+    let steps = (MAX_CORNERS / sides.len()).clamp(1, STEPS_PER_SIDE);
+    let direction = |side: usize| {
+        let [from, to] = sides[side % sides.len()];
+        (to - from).normalize()
+    };
+    let tangent = |side: usize| (direction(side + sides.len() - 1) + direction(side)).normalize_or_zero();
+    let mut outline = Vec::new();
+    for (side, &[from, to]) in sides.iter().enumerate() {
+        for t in (0..steps).map(|step| step as f64 / steps as f64) {
+            let rest = 1.0 - t;
+            let bend = (tangent(side) * rest - tangent(side + 1) * t) * (from.distance(to) * t * rest);
+            outline.push(from.lerp(to, smooth(t)) + bend);
+        }
+    }
+    outline
+}
+
+/// The outline through the corners, as a curve or with straight sides.
+pub(crate) fn outline(corners: &[DVec2], is_smooth: bool) -> Vec<DVec2> {
+    if is_smooth { smoothed(corners) } else { corners.to_vec() }
 }

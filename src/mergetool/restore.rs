@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::edit::MissingAssets;
 use crate::error::Result;
-use crate::store::{Document, MapLock, RonFiles, attachments};
-use crate::vcs::{VersionControl, handover};
-use crate::world::{Item, MapPart};
+use crate::store::{Document, MapLock, RonFiles, attachments, decode_tile};
+use crate::vcs::{ConflictVersions, VersionControl, handover};
+use crate::world::{Contents, Item, ItemConflict, ItemId, MapPart};
 
 /// Restores missing materials, models and looks to their lists, and returns them. One side may remove an asset that the other
 /// has just used, and a cherry-pick may use one without listing it. Those changes are in different files, so version
@@ -16,7 +17,7 @@ pub(super) fn restore_missing_assets(system: &dyn VersionControl, root: &Path) -
     let Ok(mut document) = Document::open(root) else { return Ok(Vec::new()) };
     let mut missing = MissingAssets::find(&document, document.tiles.all_with_content());
     let mut restored = Vec::new();
-    for part in [MapPart::Materials, MapPart::Models, MapPart::Looks] {
+    for part in [MapPart::Materials, MapPart::Models, MapPart::Looks, MapPart::Layers] {
         if missing.has_missing_in(part) {
             // If the search fails, `check` keeps reporting the missing asset.
             let _ = system.find_in_history(part.file_name().as_ref(), &mut |bytes| {
@@ -27,8 +28,24 @@ pub(super) fn restore_missing_assets(system: &dyn VersionControl, root: &Path) -
             });
         }
     }
+    for item in restored.extract_if(.., |item| matches!(item, Item::Layer(_))) {
+        put_in_conflict(item, system, &mut document.contents)?;
+    }
     document.save_merged()?;
     Ok(restored)
+}
+
+/// Makes a conflict of a layer that one side removed while the other worked on it, and that has just been restored.
+fn put_in_conflict(item: Item, system: &dyn VersionControl, contents: &mut Contents) -> Result<()> {
+    let id = item.id();
+    let has_layer = |bytes: &[u8]| decode_tile(bytes).is_ok_and(|tile| tile.entries().any(|(key, _)| ItemId::Layer(key.layer) == id));
+    let versions = system.unmerged()?.into_iter().filter_map(|name| system.conflict_versions(&name).ok()).flat_map(|path| path.files);
+    let we_removed_it = { versions }.any(|ConflictVersions { bytes: [_, ours, theirs], .. }| has_layer(&theirs) && !has_layer(&ours));
+    if we_removed_it {
+        contents.set(&id, None)?;
+    }
+    Arc::make_mut(&mut contents.conflicts).push(ItemConflict { id, theirs: we_removed_it.then(|| item.clone()), base: Some(item) });
+    Ok(())
 }
 
 /// Restores missing image and model files, and returns their paths. A revert may delete one that the merged map still

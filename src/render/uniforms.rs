@@ -56,7 +56,7 @@ pub(super) struct FrameUniform {
     pub floor: f32,
     pub floor_is_absent: u32,
     pub haze: f32,
-    pub padding: f32,
+    pub foliage_tint: f32,
 }
 
 impl FrameUniform {
@@ -128,7 +128,7 @@ impl FrameUniform {
             floor: floor.height(),
             floor_is_absent: (floor != MapFloor::Sky).into(),
             haze: daylight.haze / VISIBILITY,
-            padding: 0.0,
+            foliage_tint: -1.0,
         }
     }
 }

@@ -21,8 +21,10 @@ pub(crate) struct Document {
 impl Document {
     /// A map of blank tiles that has no folder yet.
     pub fn untitled(contents: Contents) -> Self {
+        let tiles = Arc::new(TileCache::new(None, contents.grid().step));
+        tiles.follow_layers(&contents);
         Self {
-            tiles: Arc::new(TileCache::new(None, contents.grid().step)),
+            tiles,
             contents,
             format: FORMAT,
             saved: None,

@@ -24,6 +24,7 @@ impl Document {
         recover(root)?;
         let (RonFiles { contents, format }, failures) = RonFiles::read_leniently(root)?;
         let tiles = Arc::new(TileCache::new(Some(root), contents.grid().step));
+        tiles.follow_layers(&contents);
         let saved = Some((root.into(), contents.clone()));
         Ok((Self { saved, contents, tiles, format, reads_attachments: false }, failures))
     }

@@ -34,6 +34,7 @@ impl Document {
         if let Err(cause) = recover(&root).and_then(|()| self.reload_ron_files(&root, &mut report)) {
             report.problem = Some(cause);
         }
+        self.tiles.follow_layers(&self.contents);
         if root.is_dir() {
             self.tiles.reload(&root, self.contents.header.material_limit, &mut report);
         }
@@ -125,7 +126,10 @@ impl TileCache {
         let encoded = EncodedTile::read(root, coord);
         let theirs = encoded.decode(root, coord, self.step);
         let (old, new) = match disk.unsaved.get(&coord) {
-            None => (self.peek(coord).and_then(Result::ok), theirs),
+            None => {
+                let up_to_date = |tile: Arc<Tile>| tile.updated_to(&disk.layers, coord, material_limit).map_or(tile, Arc::new);
+                (self.peek(coord).and_then(Result::ok), theirs.map(up_to_date))
+            }
             Some(UnsavedTile { ours, base }) => {
                 let [base, ours, theirs] = [base.load()?, ours.load()?, theirs?];
                 let name = TileFileKind::Land.name(coord);

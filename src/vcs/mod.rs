@@ -4,11 +4,13 @@ mod git;
 pub(crate) mod handover;
 mod subversion;
 mod uncropped;
+mod layer_history;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub(crate) use git::{Git, criss_cross_base};
+pub(crate) use layer_history::LayerHistory;
 pub(crate) use uncropped::UncroppedTile;
 
 use crate::error::{Error, InFile, Result, ensure};

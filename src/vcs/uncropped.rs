@@ -48,7 +48,7 @@ impl UncroppedTile {
             let is_cropped = |prop: &&PlacedProp| {
                 !old.contains(prop.at) && new.contains(prop.at) && !merged_props.removed.contains(&prop.id)
             };
-            found.props = Vec::from_iter(props(&bytes)?.iter().filter(is_cropped).cloned());
+            found.props = Vec::from_iter(props(&bytes)?.all().filter(is_cropped).cloned());
         }
         Ok(found)
     }

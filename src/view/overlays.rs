@@ -15,6 +15,8 @@ use crate::world::{Contents, PATCH_METRES, PatchCoord, Sheet};
 
 const TEXELS_PER_PATCH: i32 = 16;
 const MASK_COLOUR: [u8; 3] = [60, 200, 255];
+/// Where a layer raises the ground, where it lowers it, and where it paints, tints or cuts it.
+const LAYER_COLOURS: [[u8; 3]; 3] = [[255, 150, 40], [50, 140, 255], [235, 80, 235]];
 const CONFLICT_COLOUR: [u8; 3] = [255, 60, 150];
 const WALKABLE_COLOUR: [u8; 3] = [40, 130, 255];
 const UNREACHABLE_COLOUR: [u8; 3] = [255, 70, 200];
@@ -100,6 +102,37 @@ impl OverlayTexture {
         let weights = |patch| mask.weights(patch, stride, resident.ground().with_sheet(sheet));
         Self::from_patches(resident, |patch| {
             Ok(weights(patch)?.into_iter().map(|weight| premultiplied(MASK_COLOUR, 0.42 * weight)).collect())
+        })
+    }
+
+    /// Shows what one layer changes in the finished land.
+    pub fn from_layer(layer: ShapeId, layers: &Layers, resident: &ResidentTiles) -> Self {
+        let step = resident.grid.step;
+        let side = TEXELS_PER_PATCH as usize;
+        let stride = step.patch_side() / side;
+        Self::from_patches(resident, |patch| {
+            let index = patch.index_in_tile();
+            let Some(tile) = resident.get(patch.tile()) else { return Ok(Vec::new()) };
+            let own = Vec::from_iter(tile.entries().filter(|(key, entry)| key.layer == layer && Channel::all().any(|channel| entry.has(channel, index))));
+            if own.is_empty() {
+                return Ok(Vec::new());
+            }
+            let without = Compositor::without(layer, tile, layers).heights(Sheet::Ground, index);
+            let coats = Vec::from_iter(own.iter().map(|(_, entry)| coat::opacity(&entry.land.ground.splats[index])));
+            let texel = |texel: usize| {
+                let i = (texel / side * step.patch_side() + texel % side) * stride;
+                let rise = tile.ground.heights[index][i] - without[i];
+                let moved = rise.abs() / (rise.abs() + 0.25);
+                let marks = own.iter().map(|(_, entry)| f32::from(entry.land.holes[index][i]).max(f32::from(entry.land.tint[index][i].strength) / 255.0));
+                let painted = coats.iter().map(|coat| coat[i]).chain(marks).fold(0.0, f32::max);
+                // Where it does both, paint shows as stripes.
+                if painted > 0.1 && (moved < 0.2 || (texel / side + texel % side) % 4 == 0) {
+                    premultiplied(LAYER_COLOURS[2], 0.55 * painted)
+                } else {
+                    premultiplied(LAYER_COLOURS[usize::from(rise < 0.0)], 0.55 * moved)
+                }
+            };
+            Ok((0..side * side).map(texel).collect())
         })
     }
 

@@ -147,8 +147,8 @@ impl PropInstances {
             }
         }
         self.revision += u64::from(has_changed || !old.is_empty());
-        // Dragging a blockout prop's size leaves a trail of meshes.
-        self.models.retain(|_, model| !model.is_blockout || Arc::strong_count(model) > 1);
+        // Dragging a blockout prop's size, or a road's bridge, leaves a trail of meshes.
+        self.models.retain(|variant, model| variant.size().is_none() || Arc::strong_count(model) > 1);
     }
 
     /// Returns `None` until the ground under all of the props is resident.

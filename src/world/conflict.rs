@@ -12,7 +12,7 @@ use super::{
 use crate::lava::{Area, ShapeId};
 
 impl TileConflict {
-    /// The number of merges whose unresolved conflicts a tile can keep.
+    /// The number of unresolved conflicts that a tile can keep. A merge adds one, or one for each of two layers.
     pub const MAX_PER_TILE: usize = 4;
 }
 

@@ -1,6 +1,6 @@
 //! Three-way merges of one object, field by field.
 
-use super::{
+use super::{Form, Landform, Layer, Placement, Wood, 
     Bookmark, Budgets, Daylight, ImportedModel, Item, MarkerKind, Material, MaterialParams, Phase,
     PlacedMarker, PlacedProp, PlaySettings, PropDetails, Properties, Spline, SplineKind, SplinePoint,
 };
@@ -44,6 +44,17 @@ impl MergeStrategy {
 
     /// Merges a prop; `None` is a conflict. An absent version was removed, or not yet created.
     pub fn merge_prop(self, versions: [Option<&PlacedProp>; 3]) -> Option<Option<PlacedProp>> {
+        // What a wood or a road made can be made again, so it gives way to the other side's work.
+        let is_generated = |prop: Option<&PlacedProp>| prop.is_none_or(PlacedProp::is_generated);
+        let was_generated = versions[0].is_some_and(PlacedProp::is_generated) || versions[1..].iter().flatten().all(|prop| prop.owner.is_some()) && versions[0].is_none();
+        if was_generated && trivial_merge(versions).is_none() {
+            match [versions[1], versions[2]].map(is_generated) {
+                [true, true] => return Some(versions[2].and(versions[1]).cloned()),
+                [false, true] => return Some(versions[1].cloned()),
+                [true, false] => return Some(versions[2].cloned()),
+                [false, false] => {}
+            }
+        }
         let [Some(base), Some(ours), Some(theirs)] = versions else {
             return self.pick(versions).map(Option::<&_>::cloned);
         };
@@ -51,7 +62,8 @@ impl MergeStrategy {
         let properties = self.merge_properties(details.map(|details| &details.properties))?;
         let details = by_field!(self, PropDetails, details, name, size; properties: properties);
         let prop = by_field!(
-            self, PlacedProp, [base, ours, theirs], id, model, at, turn, scale, offset, stance; from: None, details: None
+            self, PlacedProp, [base, ours, theirs], id, model, at, turn, scale, offset, stance, layer, hidden, cleared_by, owner;
+            from: None, details: None, ownership: ours.ownership.max(theirs.ownership)
         );
         Some(Some(prop.with_details(details).with_home_tile(ours.home_tile())))
     }
@@ -69,9 +81,16 @@ impl MergeStrategy {
                 (&one.label, &one.shape) == (&other.label, &other.shape)
             }
             (Item::Pour(one), Item::Pour(other)) => one.is_alike(other),
+            (Item::Landform(one), Item::Landform(other)) => Landform { rank: other.rank, ..one.clone() } == *other,
+            (Item::Wood(one), Item::Wood(other)) => Wood { order: other.order, ..one.clone() } == *other,
             _ => false,
         };
         match versions {
+            // A layer's id comes from its name, so two that were added under one name are one layer.
+            [None, Some(Item::Layer(ours)), Some(theirs)] => {
+                let base = Item::Layer(Layer { order: ours.order, ..Layer::new(ours.id, ours.name.clone(), 0.0) });
+                return Self::Ours.merge_item_fields([&base, &Item::Layer(ours.clone()), theirs]).map(Some);
+            }
             [None, Some(ours), Some(theirs)] if is_alike(ours, theirs) => return Some(Some(ours.clone())),
             [Some(old), None, Some(new)] | [Some(old), Some(new), None] if is_alike(old, new) => {
                 return Some(None);
@@ -138,6 +157,13 @@ impl MergeStrategy {
             [Item::Spline(a), Item::Spline(b), Item::Spline(c)] => {
                 Item::Spline(self.merge_spline([a, b, c])?)
             }
+            [Item::Layer(a), Item::Layer(b), Item::Layer(c)] => Item::Layer(by_field!(
+                self, Layer, [a, b, c], id, name, order, opacity, hidden, locked;
+                tiles: b.tiles.union(&c.tiles).copied().collect(),
+                prop_edits: b.prop_edits.wrapping_add(c.prop_edits).wrapping_sub(a.prop_edits)
+            )),
+            [Item::Landform(a), Item::Landform(b), Item::Landform(c)] => Item::Landform(self.merge_landform([a, b, c])?),
+            [Item::Wood(a), Item::Wood(b), Item::Wood(c)] => Item::Wood(self.merge_wood([a, b, c])?),
             [Item::Material(a), Item::Material(b), Item::Material(c)] => {
                 let params = by_field!(
                     self,
@@ -206,6 +232,36 @@ impl MergeStrategy {
         ))
     }
 
+    fn merge_landform(self, versions: [&Landform; 3]) -> Option<Landform> {
+        let placements = versions.map(|landform| &landform.placement);
+        let placement = by_field!(self, Placement, placements, pivot, shift, turn, scale);
+        let form = match versions.map(|landform| &landform.form) {
+            [
+                Form::Mountain { height: a, style: i, paint: x },
+                Form::Mountain { height: b, style: j, paint: y },
+                Form::Mountain { height: c, style: k, paint: z },
+            ] => Form::Mountain { height: *self.pick([a, b, c])?, style: *self.pick([i, j, k])?, paint: self.pick([x, y, z])?.clone() },
+            forms => self.pick(forms)?.clone(),
+        };
+        Some(by_field!(
+            self, Landform, versions, id, name, layer, hidden, locked, seed, outline, smooth, follows_ground, within;
+            form: form, placement: placement, rank: versions[1].rank.max(versions[2].rank)
+        ))
+    }
+
+    fn merge_wood(self, versions: [&Wood; 3]) -> Option<Wood> {
+        let [base, ours, theirs] = versions.map(|wood| &wood.strokes);
+        // Two designers may each have painted more of it.
+        let strokes = match theirs.strip_prefix(&base[..]) {
+            Some(added) if ours.starts_with(base) && ours != theirs => [ours, added].concat(),
+            _ => self.pick([base, ours, theirs])?.clone(),
+        };
+        Some(by_field!(
+            self, Wood, versions, id, name, layer, order, hidden, locked, mix, spacing, density, soft_edge, seed, scale,
+            turn, offset, stance, filter, on, not_on, symmetry, outline, smooth; strokes: strokes
+        ))
+    }
+
     fn merge_look(self, versions: [&Look; 3]) -> Option<Look> {
         Some(by_field!(
             self, Look, versions, scale, speed, direction, octaves, warp, crust, rim, lip, glow, embers,
@@ -266,13 +322,16 @@ impl MergeStrategy {
         };
         let lists = versions.map(|spline| &spline.points[..]);
         let points = self.merge_points(lists).or_else(|| self.pick(lists).map(Vec::from))?;
+        // These two follow from the course, and are worked out again with the bed.
+        let rank = versions[1].rank.max(versions[2].rank);
+        let spans = Self::Ours.pick(versions.map(|spline| &spline.spans))?.clone();
         // The merged lava holds the shapes of both, until the river is filled again.
         let shapes = trivial_merge(versions.map(|spline| &spline.shapes)).cloned().unwrap_or_else(|| {
             let added = versions[2].shapes.iter().filter(|id| !versions[1].shapes.contains(id));
             versions[1].shapes.iter().chain(added).copied().collect()
         });
         Some(
-            by_field!(self, Spline, versions, id, order, name, hidden, locked; way: kind, points: points, shapes: shapes),
+            by_field!(self, Spline, versions, id, order, name, hidden, locked, layer, bridges; way: kind, points: points, shapes: shapes, rank: rank, spans: spans),
         )
     }
 
@@ -326,8 +385,11 @@ impl Spline {
         if [ours, theirs].iter().any(|side| matches!(side.way, SplineKind::River { lava: true, .. })) {
             return false;
         }
-        if trivial_merge([base, ours, theirs].map(|spline| (spline.way, &spline.points))).is_some() {
+        if trivial_merge([base, ours, theirs].map(|spline| (spline.way, &spline.points, spline.key(), &spline.spans))).is_some() {
             return true;
+        }
+        if [ours, theirs].iter().any(|side| side.rank > 0 || !side.spans.is_empty() || !base.spans.is_empty()) {
+            return false;
         }
         let changed = |side: &Self| {
             let indices = (0..base.points.len()).filter(|&i| side.points.get(i) != base.points.get(i));

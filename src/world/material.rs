@@ -22,6 +22,9 @@ impl MaterialKey {
     /// The material of an unedited underside.
     pub const ROCK: Self = Self::built_in("rock");
 
+    /// In a layer's paint, the share of what lies below that still shows. It is never in the finished land.
+    pub const BELOW: Self = Self(0);
+
     pub const fn built_in(name: &str) -> Self {
         Self(hash::of_bytes(name.as_bytes()))
     }
@@ -192,6 +195,7 @@ impl Materials {
 
     pub fn add(&mut self, material: Material) -> Result<()> {
         ensure!(self.0.len() < Self::MAX, "a map holds at most {} materials", Self::MAX);
+        ensure!(material.key != MaterialKey::BELOW, "the material key \"{}\" is reserved", material.key);
         ensure!(self.get(material.key).is_none(), "two materials have the key \"{}\"", material.key);
         ensure!(self.named(&material.name).is_err(), "two materials are named {:?}", material.name);
         material.check()?;

@@ -6,6 +6,7 @@ mod conflict;
 mod contents;
 mod field_merge;
 mod lava_query;
+mod layers;
 mod markers;
 mod material;
 mod objects;
@@ -29,6 +30,22 @@ pub(crate) use contents::part::{Collection, MapObject, Part, Settings};
 pub(crate) use contents::{Contents, MapPart};
 pub(crate) use field_merge::{MergeStrategy, trivial_merge};
 pub(crate) use lava_query::LavaQuery;
+pub(crate) use layers::coat;
+pub(crate) use layers::compositor::Compositor;
+pub(crate) use layers::limit::PaintLimiter;
+pub(crate) use layers::stack::{
+    Entry, EntryKey, EntrySource, HeightBlend, HeightMask, LayerBlend, StackPosition, TileStack,
+};
+pub(crate) use layers::{BASE_LAYER, Layer, Layers, is_base};
+pub(crate) use objects::landform::{Form, Landform, Landforms, MountainStyle, PaintRule, Placement};
+pub(crate) use objects::named::{Named, NamedList};
+pub(crate) use objects::tip_shape::TipShape;
+pub(crate) use objects::wood::{Wood, WoodStroke, Woods};
+pub(crate) use terrain::distance_transform::nearest_marked;
+pub(crate) use terrain::eviction::{Eviction, NeighbourFade, VISIBLE_WEIGHT, is_visible, lowest_ranked};
+pub(crate) use terrain::hand_paint::HandPaint;
+pub(crate) use terrain::sample_weights;
+pub(crate) use terrain::tint::{Tint, TintPatch};
 pub(crate) use markers::kinds::{MarkerIcon, MarkerKind, MarkerKinds, NAMED_COLOURS, colour_for};
 pub(crate) use markers::lists::{Markers, Spawns};
 pub(crate) use markers::{PlacedMarker, SPAWN};
@@ -37,7 +54,7 @@ pub(crate) use material::{
 };
 pub(crate) use objects::model::{ImportedModel, ModelKey, Models};
 pub(crate) use objects::prop::{
-    ModelVariant, PlacedProp, PropAlignment, PropConflict, PropDetails, PropId, PropTransform, is_default,
+    ModelVariant, Ownership, PlacedProp, PropAlignment, PropConflict, PropDetails, PropId, PropTransform, is_default,
 };
 pub(crate) use objects::properties::Properties;
 pub use objects::properties::Property;

@@ -1,11 +1,11 @@
 //! Generates a single-arch humpbacked stone bridge that runs north.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use serde::Deserialize;
 
+use crate::lava::Colour;
 use super::mesh_builder::{MeshBuilder, ShapeStyle};
 use super::prop_texture::PropTexture;
-use crate::lava::Colour;
 
 const SLICES: u8 = 24;
 /// The ends of the deck dip under the ground, so that there is no step on to it.
@@ -13,7 +13,7 @@ const END_DEPTH: f32 = 0.25;
 const WALL: f32 = 0.42;
 const PARAPET: f32 = 0.85;
 
-#[derive(Deserialize)]
+#[derive(Clone, Copy, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Bridge {
     length: f32,
@@ -27,6 +27,17 @@ pub(super) struct Bridge {
 }
 
 impl Bridge {
+    /// The bridge at another width, length and rise. A long one has deep piers, so that its arch keeps a curve.
+    pub fn resized(self, size: Vec3) -> Self {
+        Self { width: size.x, length: size.y, rise: size.z, depth: (size.y / 5.0).max(3.0), ..self }
+    }
+
+    /// The corners of the ground that a bridge of this size covers.
+    pub fn footprint(size: Vec3) -> [Vec2; 2] {
+        let corner = size.truncate() / 2.0 + Vec2::new(0.8, 0.5);
+        [-corner, corner]
+    }
+
     fn deck(&self, y: f32) -> f32 {
         (self.rise + END_DEPTH) * (1.0 - (2.0 * y / self.length).powi(2)) - END_DEPTH
     }
@@ -74,7 +85,7 @@ impl Bridge {
                         builder,
                         trim,
                         across(0.1, WALL + 0.07),
-                        [&|y| soffit(y) - 0.04, &|y| soffit(y) + 0.55 + 0.015 * y * y],
+                        [&|y| soffit(y) - 0.04, &|y| soffit(y) + 0.55 + 7.26 * (y / self.length).powi(2)],
                     );
                 }
             }

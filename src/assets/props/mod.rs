@@ -36,6 +36,7 @@ use crate::store::locked;
 use crate::world::{Attachment, ImportedModel, ModelKey, ModelVariant, Models, PropAlignment};
 
 pub(crate) const BLOCK: ModelKey = ModelKey::of("block");
+pub(crate) const BRIDGE: ModelKey = ModelKey::of("bridge");
 pub(crate) const TREE: ModelKey = ModelKey::of("tree");
 /// Prefixes the name of a built-in model when an imported model has the same name.
 const BUILT_IN_PREFIX: &str = "built-in ";
@@ -100,7 +101,7 @@ pub(crate) fn model(variant: impl Into<ModelVariant>, models: &Models) -> Arc<Mo
         (Some(ImportedModel { name, file, .. }), _) => from_file(file).unwrap_or_else(|cause| {
             placeholder_model(format!("models/{}: {cause}, so {name:?} is drawn as a placeholder", file.name))
         }),
-        (None, Some((recipe, _))) if recipe.blockout().is_some() => blockout_model(variant, recipe),
+        (None, Some((recipe, _))) if recipe.blockout().is_some() || key == BRIDGE && variant.size().is_some() => sized_model(variant, recipe),
         (None, Some((recipe, built))) => built
             .get_or_init(|| Arc::new(Model::procedural(recipe.seed, &|builder| recipe.build(None, builder))))
             .clone(),
@@ -110,15 +111,16 @@ pub(crate) fn model(variant: impl Into<ModelVariant>, models: &Models) -> Arc<Mo
     }
 }
 
-/// A blockout shape has a mesh for each size, so that its grid stays square. Each is kept while it is in use.
-fn blockout_model(variant: ModelVariant, recipe: &PropRecipe) -> Arc<Model> {
+/// A blockout shape or a bridge has a mesh for each size, so that its texture is not stretched. Each is kept while it is
+/// in use.
+fn sized_model(variant: ModelVariant, recipe: &PropRecipe) -> Arc<Model> {
     static IN_USE: LazyLock<Mutex<HashMap<ModelVariant, Weak<Model>>>> = LazyLock::new(Mutex::default);
     let mut in_use = locked(&IN_USE);
     if let Some(model) = in_use.get(&variant).and_then(Weak::upgrade) {
         return model;
     }
     let mut model = Model::procedural(0, &|builder| recipe.build(variant.size(), builder));
-    model.is_blockout = true;
+    model.is_blockout = recipe.blockout().is_some();
     let model = Arc::new(model);
     if in_use.len() == in_use.capacity() {
         in_use.retain(|_, model| model.strong_count() > 0);

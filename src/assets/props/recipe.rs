@@ -60,14 +60,14 @@ impl PropRecipe {
         if let PropGenerator::Blockout(blockout) = &self.form { Some(blockout) } else { None }
     }
 
-    /// `size` applies only to a blockout shape.
+    /// `size` applies only to a blockout shape or a bridge.
     pub fn build(&self, size: Option<Vec3>, builder: &mut MeshBuilder) {
         match &self.form {
             PropGenerator::Blockout(blockout) => blockout.build(size.unwrap_or(blockout.size), builder),
             PropGenerator::Tree(tree) => tree.build(builder),
             PropGenerator::Rocks(rocks) => rocks.build(builder),
             PropGenerator::House(house) => house.build(builder),
-            PropGenerator::Bridge(bridge) => bridge.build(builder),
+            PropGenerator::Bridge(bridge) => size.map_or(*bridge, |size| bridge.resized(size)).build(builder),
             PropGenerator::Cave(tunnel) => tunnel.build(builder),
         }
     }
@@ -130,6 +130,7 @@ impl PlacementInfo {
             }
             (None, Some((PropRecipe { footprint, stance, form, .. }, _))) => {
                 let is_natural = matches!(form, PropGenerator::Tree(_) | PropGenerator::Rocks(_));
+                let resized = variant.size().filter(|_| matches!(form, PropGenerator::Bridge(_))).map(Bridge::footprint);
                 let tunnel = if let PropGenerator::Cave(tunnel) = form { Some(tunnel) } else { None };
                 let obstacle_height = match form {
                     PropGenerator::Rocks(_) | PropGenerator::House(_) => Some(footprint[1].max_element()),
@@ -142,7 +143,7 @@ impl PlacementInfo {
                     is_building: !is_natural,
                     is_box: !is_natural,
                     tunnel,
-                    ..plain(*footprint, 1.0)
+                    ..plain(resized.unwrap_or(*footprint), 1.0)
                 }
             }
             (None, None) => plain([Vec2::NEG_ONE, Vec2::ONE], 1.0),

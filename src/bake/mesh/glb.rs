@@ -61,6 +61,9 @@ impl MeshInputs {
                     textures.weights.iter().map(|plane| self.material_entry(plane.0)).collect();
                 if lod == 0 {
                     (table["weights"], table["shape"]) = images(textures, &mut builder)?;
+                    if let Some(tint) = &textures.tint {
+                        table["tint"] = builder.image(&png(&tint.map(Tint::to_rgba).to_image_order(), tint.width() as u32, Rgba8)?).into();
+                    }
                 }
             }
             let extras = json!({ "max_error": self.max_error * error_factor, "sheets": sheets });

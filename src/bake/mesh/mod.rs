@@ -44,6 +44,7 @@ pub(crate) struct MeshInputs {
     pub terrain: TerrainSamples,
     /// One entry for each sheet that has land on the tile.
     weights: Vec<(Sheet, SheetWeights)>,
+    tint: Option<SampleGrid<Tint>>,
     materials: Vec<Material>,
 }
 
@@ -61,6 +62,18 @@ fn gather_weights(rect: SampleRect, ground: Ground) -> Result<SheetWeights> {
         }
     }
     Ok(planes.into_iter().filter(|(_, plane)| plane.values.iter().any(|&weight| weight > 0)).collect())
+}
+
+fn gather_tint(rect: SampleRect, ground: Ground) -> Result<Option<SampleGrid<Tint>>> {
+    let mut tint = None;
+    for patch in rect.patches(ground.grid.step) {
+        let tints = ground.tints(patch)?;
+        let samples = patch.samples(ground.grid.step).samples().zip(&*tints);
+        for (sample, &own) in samples.filter(|&(sample, own)| own.strength > 0 && rect.contains(sample)) {
+            tint.get_or_insert_with(|| SampleGrid::filled(rect, Tint::NONE)).values[rect.index_of(sample)] = own;
+        }
+    }
+    Ok(tint)
 }
 
 impl MeshInputs {
@@ -87,13 +100,16 @@ impl MeshInputs {
         };
         let listed = source.contents.materials.list().iter().filter(is_used);
         let materials = listed.map(|material| Material { protected: false, ..material.clone() }).collect();
-        Ok(Self { tile, max_error, terrain, weights, materials })
+        Ok(Self { tile, max_error, tint: gather_tint(terrain.tile_rect, source.ground())?, terrain, weights, materials })
     }
 
     pub fn key(&self) -> BakeKey {
         let mut key = BakeKey::new();
         self.terrain.hash_into(&mut key);
         key.add(&[self.max_error]);
+        if let Some(tint) = &self.tint {
+            key.add(&tint.map(Tint::to_rgba).values);
+        }
         for (material, weights) in self.weights.iter().flat_map(|(_, planes)| planes) {
             key.add(self.material_entry(*material).to_string().as_bytes());
             key.add(&weights.values);
@@ -108,7 +124,7 @@ impl MeshInputs {
                 normal_cavity_texels([tops, underside_offsets][sheet as usize], *tile_rect, grid.step);
             SheetTextures {
                 sheet,
-                weights: weights.clone(),
+                weights: weights.clone(), tint: self.tint.clone().filter(|_| sheet == Sheet::Ground),
                 normal_map: SampleGrid { rect: *tile_rect, values },
             }
         };

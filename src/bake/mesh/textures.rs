@@ -10,6 +10,8 @@ pub(super) type SheetWeights = Vec<(MaterialKey, SampleGrid<u8>)>;
 pub(crate) struct SheetTextures {
     pub sheet: Sheet,
     pub weights: SheetWeights,
+    /// `None` if the sheet has no tint on this tile.
+    pub tint: Option<SampleGrid<Tint>>,
     /// Normals and cavity, as [`crate::world::normal_cavity_texels`] encodes them.
     pub normal_map: SampleGrid<[u8; 4]>,
 }

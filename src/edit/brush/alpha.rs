@@ -1,7 +1,6 @@
 //! Brush alphas: the built-in and image shapes of a brush tip or stamp.
 
 use glam::{DVec2, IVec2};
-use serde::{Deserialize, Serialize};
 
 use crate::edit::kernels::fractal_noise::{ridged_fbm, worley_noise};
 use crate::edit::kernels::scalar_grid::ScalarGrid;
@@ -9,35 +8,7 @@ use crate::error::{Error, Result};
 use crate::formats::images;
 use crate::math::hash::value_noise;
 use crate::math::interpolate::smoothstep;
-use crate::world::{Attachment, SampleRect};
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) enum TipShape {
-    #[default]
-    Round,
-    Square,
-    Splatter,
-    Peak,
-    Crater,
-    Butte,
-    Dunes,
-    Boulders,
-    /// White is full strength, and north is at the top.
-    Image(Attachment),
-}
-
-impl TipShape {
-    pub const BUILT_IN: [Self; 8] = [
-        Self::Round,
-        Self::Square,
-        Self::Splatter,
-        Self::Peak,
-        Self::Crater,
-        Self::Butte,
-        Self::Dunes,
-        Self::Boulders,
-    ];
-}
+use crate::world::{Attachment, SampleRect, TipShape};
 
 /// A tip shape that can be sampled, with its image decoded.
 pub(crate) struct BrushAlpha {

@@ -3,6 +3,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::lava::Colour;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(strum::VariantNames, strum::IntoStaticStr))]
 pub(crate) enum Brush {
@@ -31,6 +33,11 @@ pub(crate) enum Brush {
     /// Replaces the first material with the second.
     Replace(String, String),
     Erase(String),
+    /// Colours the ground, whatever its materials.
+    Tint(Colour),
+    EraseTint,
+    /// Erases the chosen layer's hand work and props.
+    EraseLayer,
 }
 
 /// The method by which a brush is applied.
@@ -49,6 +56,9 @@ pub(in crate::edit) enum BrushMethod<'a> {
     Paint(&'a str),
     /// Changes the paint according to what is already there.
     Repaint,
+    /// Lays this tint, or without one erases the chosen layer's.
+    Tint(Option<Colour>),
+    EraseLayer,
 }
 
 impl Brush {
@@ -72,7 +82,7 @@ impl Brush {
             Self::FillHole => ("Fill Hole", Holes { cuts: false }),
             Self::AutoPaint => ("Auto-paint", Repaint),
             Self::Replace(..) => ("Replace Material", Repaint),
-            Self::Erase(_) => ("Erase Material", Repaint),
+            Self::Erase(_) => ("Erase Material", Repaint), Self::Tint(colour) => ("Tint", Tint(Some(*colour))), Self::EraseTint => ("Erase Tint", Tint(None)), Self::EraseLayer => ("Erase Layer", EraseLayer),
         }
     }
 

@@ -43,12 +43,12 @@ impl BrushMask {
         let keys = named.filter_map(|(name, is_required)| {
             Some(material_list.named(name.as_ref()?).map(|found| (found.key, is_required)))
         });
-        let filter = stroke.terrain_filter();
-        let materials = keys.collect::<Result<Vec<_>>>()?;
-        if filter.is_unrestricted() && materials.is_empty() {
-            return Ok(None);
-        }
-        Ok(Some(Self { filter, materials, seed: stroke.seed(), symmetry: stroke.symmetry_sampler() }))
+        Ok(Self::new(stroke.terrain_filter(), keys.collect::<Result<_>>()?, stroke.seed(), stroke.symmetry_sampler()))
+    }
+
+    /// Returns `None` if nothing is restricted.
+    pub fn new(filter: TerrainFilter, materials: Vec<(MaterialKey, bool)>, seed: u64, symmetry: SymmetricSampler) -> Option<Self> {
+        (!filter.is_unrestricted() || !materials.is_empty()).then_some(Self { filter, materials, seed, symmetry })
     }
 
     /// Whether the mask may flip from one sample to the next on rough ground.

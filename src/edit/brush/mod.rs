@@ -9,6 +9,7 @@ mod painter;
 mod repainter;
 mod sculpt;
 mod smooth;
+mod spared_paint;
 pub(super) mod stroke;
 pub(super) mod stroke_applier;
 mod stroke_buffer;

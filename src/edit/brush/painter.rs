@@ -6,17 +6,20 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::PATCHES_PER_JOB;
-use super::stroke_buffer::{StrokeBuffers, ease_out_cubic};
 use crate::edit::Transaction;
-use crate::edit::kernels::sample_weights::{self, SampleWeights};
 use crate::edit::kernels::simd;
-use crate::edit::paint::eviction::{self, Eviction};
+use crate::edit::paint::eviction;
 use crate::edit::transaction::EvictedMaterial;
 use crate::error::Result;
-use crate::world::{Contents, Ground, MATERIALS_PER_SAMPLE, MaterialKey, PatchCoord, SplatPatch};
+use crate::world::sample_weights::{SampleWeights, self};
+use crate::world::{Contents, Eviction, Ground, HandPaint, MATERIALS_PER_SAMPLE, MaterialKey, PatchCoord, SplatPatch, VISIBLE_WEIGHT, coat};
+use super::PATCHES_PER_JOB;
+use super::stroke_buffer::{StrokeBuffers, ease_out_cubic};
 
-const VISIBLE_OPACITY: f32 = eviction::VISIBLE_WEIGHT as f32 / 255.0;
+const VISIBLE_OPACITY: f32 = VISIBLE_WEIGHT as f32 / 255.0;
+
+/// Paint that is at least this strong counts as hand paint, which Auto-paint can be told to leave.
+const HAND_PAINT_OPACITY: f32 = 0.25;
 
 pub(super) struct Painter {
     material: MaterialKey,
@@ -49,18 +52,19 @@ impl Painter {
         let dirty: Vec<PatchCoord> = dirty.into_iter().collect();
         let painted = dirty.par_iter().with_min_len(PATCHES_PER_JOB).map(|patch| {
             let base = self.prepared_splats.get(patch).cloned().map_or_else(|| before.splat(*patch), Ok)?;
-            let splat = match opacity_of(patch) {
-                Some(opacity) if self.has_room(&base, contents) => {
-                    Arc::new(paint(&base, self.material, &opacity))
-                }
-                _ => base,
-            };
-            Ok((*patch, splat))
+            let Some(opacity) = opacity_of(patch) else { return Ok((*patch, base, None, 0)) };
+            let coat = transaction.needs_coats().then(|| coat::of_material(self.material, &opacity));
+            let splat = if self.has_room(&base, contents) { Arc::new(paint(&base, self.material, &opacity)) } else { base };
+            Ok((*patch, splat, coat, HandPaint::cells_above(HAND_PAINT_OPACITY, &opacity, before.grid.step)))
         });
         let painted: Vec<_> = painted.collect::<Result<_>>()?;
         transaction.evicted.extend(evicted);
-        for (patch, splat) in painted {
+        for (patch, splat, coat, cells) in painted {
             transaction.set_splat(patch, splat)?;
+            transaction.mark_hand_paint(patch, cells, true)?;
+            if let Some(coat) = coat {
+                transaction.record_coat(patch, coat)?;
+            }
         }
         Ok(())
     }
@@ -84,11 +88,11 @@ impl Painter {
                 full.push(patch);
             }
         }
-        let evict = |&patch: &PatchCoord| Ok((patch, Eviction::for_one_more(patch, before, contents)?));
+        let evict = |&patch: &PatchCoord| Ok((patch, eviction::make_room(patch, before, contents)?));
         self.evictions.extend(full.par_iter().map(evict).collect::<Result<Vec<_>>>()?);
         let evicted = full
             .iter()
-            .flat_map(|&patch| self.evictions[&patch].evicted_materials(patch, before.sheet))
+            .flat_map(|&patch| eviction::evicted_materials(&self.evictions[&patch], patch, before.sheet))
             .collect();
 
         let neighbours = full.iter().flat_map(|patch| patch.neighbourhood());

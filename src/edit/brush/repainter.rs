@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use crate::edit::paint::eviction::{self, PendingSplats};
+use crate::edit::paint::eviction::{PendingSplats, self};
 use crate::edit::paint::operation::PaintOperation;
 use crate::edit::{Brush, Stroke, Transaction};
 use crate::error::Result;
-use crate::world::{Ground, MaterialKey, Materials, PatchCoord};
+use crate::world::{Ground, HandPaint, MaterialKey, Materials, PatchCoord};
 
 /// Picks the material that erasing uncovers: the most common other one around the stroke's start. Using one for the
 /// whole stroke avoids seams between patches.
@@ -64,13 +64,25 @@ impl Repainter {
         &mut self,
         patches: &[PatchCoord],
         opacity: impl Fn(PatchCoord) -> Vec<f32> + Sync,
-        before: Ground,
-    ) -> Result<()> {
+        transaction: &mut Transaction) -> Result<()> {
+        let before = transaction.ground_before();
         let repaint = |&patch: &PatchCoord| {
-            Ok((patch, self.operation.apply(patch, &opacity(patch), before)?.quantise()))
+            let opacity = opacity(patch);
+            let coat = if transaction.needs_coats() { self.operation.coat(patch, &opacity, before)? } else { None };
+            let cells = HandPaint::cells_above(0.5, &opacity, before.grid.step);
+            Ok((patch, self.operation.apply(patch, &opacity, before)?.quantise(), coat, cells))
         };
-        let splats: Vec<_> = patches.par_iter().map(repaint).collect::<Result<_>>()?;
-        self.pending.extend(splats);
+        for (patch, splat, coat, cells) in patches.par_iter().map(repaint).collect::<Result<Vec<_>>>()? {
+            self.pending.insert(patch, splat);
+            if let Some(coat) = coat {
+                transaction.record_coat(patch, coat)?;
+            }
+            match self.operation {
+                PaintOperation::Rules { .. } => transaction.mark_hand_paint(patch, cells, false)?,
+                PaintOperation::Replace { .. } | PaintOperation::Erase { .. } => transaction.mark_hand_paint(patch, cells, true)?,
+                PaintOperation::Fill(_) => {}
+            }
+        }
         Ok(())
     }
 

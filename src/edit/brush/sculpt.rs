@@ -41,7 +41,7 @@ pub(crate) fn sculpt(stroke: &Stroke, before: &[f32], buffer: &StrokeBuffer) -> 
         | Brush::Erode
         | Brush::Thermal(_) => buffer.raise(before, strength, ease_out_cubic),
         Brush::Paint(_) | Brush::AutoPaint | Brush::Replace(..) | Brush::Erase(_) => before.into(),
-        Brush::CutHole | Brush::FillHole => before.into(),
+        Brush::CutHole | Brush::FillHole | Brush::Tint(_) | Brush::EraseTint | Brush::EraseLayer => before.into(),
     }
 }
 
@@ -107,6 +107,6 @@ pub(super) fn height_pattern(stroke: &Stroke, patch: PatchCoord, ground: Ground)
         // Erosion's pattern comes from its simulation.
         Brush::Erode | Brush::Thermal(_) => Ok(None),
         Brush::Paint(_) | Brush::AutoPaint | Brush::Replace(..) | Brush::Erase(_) => Ok(None),
-        Brush::CutHole | Brush::FillHole => Ok(None),
+        Brush::CutHole | Brush::FillHole | Brush::Tint(_) | Brush::EraseTint | Brush::EraseLayer => Ok(None),
     }
 }

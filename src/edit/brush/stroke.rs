@@ -5,13 +5,12 @@ use std::ops::RangeInclusive;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::kinds::Brush;
 use crate::edit::{Polygon, TipShape};
 use crate::error::{Result, ensure, within};
 use crate::lava::{SymmetricSampler, Symmetry, check_positions};
-use crate::world::{
-    Contents, FEATURE_SIZE, MAX_HEIGHT, Patchy, Sheet, TerrainFilter, ValueRange, is_default,
-};
+use crate::math::polygon;
+use crate::world::{Contents, FEATURE_SIZE, MAX_HEIGHT, Patchy, Sheet, TerrainFilter, ValueRange, is_default};
+use super::kinds::{Brush, BrushMethod};
 
 pub(crate) const BRUSH_RADIUS_RANGE: RangeInclusive<f32> = 0.5..=512.0;
 pub(crate) const TERRACE_HEIGHT_RANGE: RangeInclusive<f32> = 0.1..=1000.0;
@@ -86,6 +85,12 @@ pub(crate) struct Stroke {
     /// Applies the brush to the inside of this polygon, instead of along a path.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub outline: Option<Vec<DVec2>>,
+    /// Whether the outline is a curve through its corners.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub smooth: bool,
+    /// Whether Auto-paint leaves what was painted by hand.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub keeps_hand_paint: bool,
     /// Applies the brush to the whole map, instead of along a path.
     #[serde(default, skip_serializing_if = "is_default")]
     pub everywhere: bool,
@@ -120,7 +125,7 @@ impl Stroke {
             softness: None,
             sediment: None,
             makes_land: false,
-            outline: None,
+            outline: None, smooth: false, keeps_hand_paint: false,
             everywhere: false,
             path,
             seconds: None,
@@ -190,6 +195,9 @@ impl Stroke {
         }
         let erodes = matches!(self.brush, Brush::Erode | Brush::Thermal(_));
         ensure!(erodes || self.sediment.is_none(), "only Erode and Thermal leave `sediment`");
+        ensure!(!self.keeps_hand_paint || self.brush == Brush::AutoPaint, "only AutoPaint has `keeps_hand_paint`");
+        ensure!(!self.smooth || self.outline.is_some(), "only a stroke with an `outline` is `smooth`");
+        ensure!(self.sheet == Sheet::Ground || !matches!(self.brush.method(), BrushMethod::Tint(_)), "the underside has no tint");
         within("rotation", self.rotation, -360.0..=360.0)?;
         within("jitter", self.jitter, 0.0..=1.0)?;
         within("radius", self.radius, BRUSH_RADIUS_RANGE)?;
@@ -220,7 +228,7 @@ impl Stroke {
         ensure!(self.times.is_none(), "only a stroke along a `path` has `times`");
         ensure!(self.symmetry.is_none(), "only a stroke along a `path` has `symmetry`");
         if let Some(outline) = &self.outline {
-            Polygon::on_map(outline, contents.grid())?;
+            Polygon::on_map(&polygon::outline(outline, self.smooth), contents.grid())?;
         }
         Ok(())
     }

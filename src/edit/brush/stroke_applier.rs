@@ -5,25 +5,26 @@ use std::cell::LazyCell;
 
 use rayon::prelude::*;
 
+use crate::edit::kernels::tile_last_use::TileLastUse;
+use crate::edit::transaction::create_land;
+use crate::edit::{Brush, Stroke, Transaction, layers, spline};
+use crate::error::{Result, ensure};
+use crate::lava::{Area, Colour};
+use crate::math::interpolate::smoothstep;
+use crate::world::{BASE_LAYER, Contents, Ground, PATCH_METRES, PatchCoord, Sheet, Tint};
 use super::PATCHES_PER_JOB;
-use super::dabs::{self, Dab, StrokePath};
+use super::dabs::{Dab, StrokePath, self};
 use super::erosion::Eroder;
 use super::footprint::Footprint;
 use super::kinds::BrushMethod;
 use super::mask::BrushMask;
 use super::painter::Painter;
 use super::repainter::Repainter;
-use super::sculpt::{self, sculpt};
+use super::sculpt::{sculpt, self};
 use super::smooth::Smoother;
+use super::spared_paint::SparedPaint;
 use super::stroke_buffer::{StrokeBuffer, StrokeBuffers, ease_out_cubic};
 use super::tip::BrushTip;
-use crate::edit::kernels::tile_last_use::TileLastUse;
-use crate::edit::transaction::create_land;
-use crate::edit::{Brush, Stroke, Transaction, spline};
-use crate::error::Result;
-use crate::lava::Area;
-use crate::math::interpolate::smoothstep;
-use crate::world::{Contents, Ground, PATCH_METRES, PatchCoord, Sheet};
 
 /// Long strokes run in batches of about this many ticks or patches, and can be cancelled between batches.
 const TICKS_PER_BATCH: usize = 120;
@@ -41,12 +42,15 @@ enum BrushEffect {
     Holes { cuts: bool },
     Paint(Painter),
     Repaint,
+    Tint(Option<Colour>),
+    EraseLayer,
     Smooth(Smoother),
 }
 
 pub(crate) struct StrokeApplier {
     tip: BrushTip,
     mask: Option<BrushMask>,
+    spared: Option<SparedPaint>,
     effect: BrushEffect,
     repainter: Option<Repainter>,
     buffers: StrokeBuffers,
@@ -60,7 +64,7 @@ impl StrokeApplier {
             BrushMethod::Paint(material) => {
                 BrushEffect::Paint(Painter::new(contents.materials.named(material)?.key))
             }
-            BrushMethod::Repaint => BrushEffect::Repaint,
+            BrushMethod::Repaint => BrushEffect::Repaint, BrushMethod::Tint(colour) => BrushEffect::Tint(colour), BrushMethod::EraseLayer => BrushEffect::EraseLayer,
             BrushMethod::Smooth if !stroke.is_area_fill() => BrushEffect::Smooth(Smoother::default()),
             BrushMethod::Erode => BrushEffect::Erode(Eroder::new(stroke, contents.grid())),
             BrushMethod::Holes { cuts } => BrushEffect::Holes { cuts },
@@ -70,7 +74,7 @@ impl StrokeApplier {
             tip: BrushTip::from_stroke(stroke, contents.grid())?,
             mask: BrushMask::from_stroke(stroke, &contents.materials)?,
             effect,
-            repainter: None,
+            spared: (stroke.brush == Brush::AutoPaint).then(|| SparedPaint::new(stroke.keeps_hand_paint, contents)), repainter: None,
             buffers: StrokeBuffers::new(),
             ticks_done: 0,
         })
@@ -85,14 +89,15 @@ impl StrokeApplier {
     }
 
     pub fn finish(self, stroke: &Stroke, transaction: &mut Transaction) -> Result<()> {
-        self.run_to_end(stroke, transaction)?;
-        if !stroke.brush.depends_on_heights() || stroke.sheet != Sheet::Ground {
-            return Ok(());
-        }
+        let before = transaction.contents.clone();
+ self.run_to_end(stroke, transaction)?;
+        if stroke.brush.depends_on_heights() && stroke.sheet == Sheet::Ground {
         let heights_only = Stroke { sediment: None, makes_land: false, ..stroke.clone() };
         spline::update_deltas_after_stroke(transaction, |without_splines| {
-            Self::new(&heights_only, &without_splines.contents)?.run_to_end(&heights_only, without_splines)
-        })
+            Self::new(&heights_only, &without_splines.contents)?.run_to_end(&heights_only, without_splines) })?;
+        }
+        transaction.capture(&*transaction.base.clone())?;
+        transaction.settle(&before)
     }
 
     fn run_to_end(mut self, stroke: &Stroke, transaction: &mut Transaction) -> Result<()> {
@@ -166,6 +171,8 @@ impl StrokeApplier {
     }
 
     fn begin(&mut self, stroke: &Stroke, transaction: &mut Transaction) -> Result<()> {
+        layers::require_paintable(transaction.layer, &transaction.contents)?;
+        ensure!(stroke.brush != Brush::EraseLayer || transaction.layer != BASE_LAYER, "nothing lies under the base layer; choose another layer to erase");
         transaction.sheet = stroke.sheet;
         if self.repainter.is_none() {
             self.repainter = Repainter::from_stroke(stroke, transaction)?;
@@ -236,8 +243,29 @@ impl StrokeApplier {
                     transaction.set_holes(patch, holes)?;
                 }
             }
-            _ => {
-                self.accumulate(footprint, patches, stroke, before, |_, _| Ok(()))?;
+                        BrushEffect::Tint(colour) => {
+                let tinted = |patch, buffer: &StrokeBuffer| {
+                    let tint = |(&old, weight): (&Tint, f32)| match colour {
+                        Some(colour) => Tint::full(colour).over(old, weight),
+                        None => Tint::from_premultiplied(old.premultiplied() * (1.0 - weight)),
+                    };
+                    Ok((patch, transaction.layer_tint(patch)?.iter().zip(buffer.influence(strength, ease_out_cubic)).map(tint).collect()))
+                };
+                for (patch, tint) in self.accumulate(footprint, patches, stroke, before, tinted)? {
+                    transaction.set_layer_tint(patch, tint)?;
+                }
+            }
+            BrushEffect::EraseLayer => {
+                let weights = |patch, buffer: &StrokeBuffer| Ok((patch, buffer.influence(strength, ease_out_cubic)));
+                for (patch, mut weights) in self.accumulate(footprint, patches, stroke, before, weights)? {
+                    for (weight, falloff) in weights.iter_mut().zip(transaction.border_falloff(patch).unwrap_or_default()) {
+                        *weight *= falloff;
+                    }
+                    layers::erase_land(patch, &weights, transaction)?;
+                    layers::erase_props(patch, &weights, transaction)?;
+                }
+            }
+            _ => { self.accumulate(footprint, patches, stroke, before, |_, _| Ok(()))?;
             }
         }
         if let BrushEffect::Paint(painter) = &mut self.effect {
@@ -252,7 +280,7 @@ impl StrokeApplier {
             opacity
         };
         if let Some(repainter) = &mut self.repainter {
-            repainter.paint(patches, opacity, transaction.ground_before())?;
+            repainter.paint(patches, opacity, transaction)?;
         }
         Ok(())
     }
@@ -302,9 +330,11 @@ impl StrokeApplier {
                 }
                 _ => mask.weights(patch, 1, before),
             };
-            Ok(StrokeBuffer::new(
-                self.mask.as_ref().map(mask_weights).transpose()?,
-                pattern,
+            let mut mask = self.mask.as_ref().map(mask_weights).transpose()?;
+            if let Some(spared) = &self.spared {
+                spared.apply(patch, before, mask.get_or_insert_with(|| vec![1.0; before.grid.step.patch_samples()]))?;
+            }
+            Ok(StrokeBuffer::new(mask, pattern,
                 before.grid.step,
             ))
         };

@@ -2,7 +2,5 @@
 
 pub(super) mod hills;
 pub(super) mod import;
-pub(super) mod island;
-pub(super) mod mountain;
 pub(super) mod paste;
 pub(super) mod resize;

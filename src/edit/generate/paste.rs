@@ -1,18 +1,15 @@
-//! The edit that copies a piece of land, with its paint, underside and holes, to another position.
+//! The edit that copies a piece of land, with its paint, tint, underside and holes, to another position.
 
 use glam::{DVec2, FloatExt};
 use serde::{Deserialize, Serialize};
 
 use crate::edit::kernels::weight_planes::WeightPlanes;
-use crate::edit::paint::eviction::{self, PendingSplats};
+use crate::edit::paint::eviction::{PendingSplats, self};
 use crate::edit::{Polygon, Transaction};
 use crate::error::{Result, ensure, within};
 use crate::lava::{Area, SymmetryCopy};
 use crate::math::interpolate::smoothstep;
-use crate::world::{
-    Contents, Ground, HeightField, HolePatch, MAX_HEIGHT, MapFloor, PatchCoord, SampleRect, Sheet,
-    is_default, round_height,
-};
+use crate::world::{Contents, Ground, HeightField, HolePatch, MAX_HEIGHT, MapFloor, PatchCoord, PatchData, SampleRect, Sheet, TintPatch, is_default, round_height};
 
 fn default_feather() -> f32 {
     12.0
@@ -99,11 +96,13 @@ impl CopyLand {
                     Ok((
                         pasted_patch.heights(ground)?,
                         pasted_patch.paint(ground)?.quantise(),
-                        pasted_patch.holes(ground)?,
-                    ))
+                        pasted_patch.holes(ground)?, pasted_patch.tint(transaction)?))
                 })?;
                 let mut pending = PendingSplats::new();
-                for (patch, (heights, paint, holes)) in pasted {
+                for (patch, (heights, paint, holes, tint)) in pasted {
+                    if let Some(tint) = tint {
+                        transaction.set_layer_tint(patch, tint)?;
+                    }
                     transaction.set_heights(patch, heights.into())?;
                     transaction.set_holes(patch, holes)?;
                     let tile = transaction.ground_before().tiles.tile(patch.tile())?;
@@ -222,6 +221,16 @@ impl PastedPatch {
             }
         }
         Ok(weights)
+    }
+
+    /// The chosen layer's tint with the copy's in its place, or `None` if that changes nothing.
+    fn tint(&self, transaction: &Transaction) -> Result<Option<TintPatch>> {
+        if transaction.sheet != Sheet::Ground {
+            return Ok(None);
+        }
+        let old = transaction.layer_tint(self.patch)?;
+        let copied = self.source_positions.iter().map(|&source| transaction.ground_before().tint(source)).collect::<Result<Vec<_>>>()?;
+        Ok(Some(old.blend(&copied, &self.opacity)).filter(|new| *new != old))
     }
 
     fn holes(&self, ground: Ground) -> Result<HolePatch> {

@@ -1,25 +1,23 @@
 //! Growing and cropping a map. New land continues the old edge, and smooths out with distance from it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::edit::Transaction;
-use crate::edit::kernels::sample_weights::{self, SampleWeights};
 use crate::edit::kernels::weight_planes::WeightPlanes;
+use crate::edit::stack::{Restack, TILES_PER_BATCH};
+use crate::edit::transaction::tile_view::TileView;
+use crate::edit::{Transaction, layers};
 use crate::error::{Result, ensure, within};
+use crate::lava::Area;
 use crate::math::hash::value_noise;
 use crate::math::interpolate::smoothstep;
-use crate::world::{
-    Channel, Contents, CropMark, Grid, Ground, HeightField, HeightPatch, Item, ItemId, MaterialKey,
-    PatchCoord, SampleRect, Sheet, SplatPatch, SplineDelta, Tile, TileCoord, TileSource, is_default,
-    round_height,
-};
+use crate::world::sample_weights::{SampleWeights, self};
+use crate::world::{Channel, Contents, CropMark, EntryKey, Grid, Ground, HeightField, HeightPatch, Item, ItemId, MAX_PATCH_MATERIALS, MaterialKey, PatchCoord, PatchSet, SampleRect, Sheet, SplatPatch, SplineDelta, StackPosition, Tile, TileCoord, TileSource, is_default, round_height};
 
-const TILES_PER_BATCH: usize = 16;
 /// The distance over which the old edge's paint fades to its most common material.
 const PAINT_FADE_METRES: f32 = 30.0;
 
@@ -150,11 +148,22 @@ impl MapBorder {
     }
 }
 
-struct MapResizer<'a> {
-    old: Ground<'a>,
+/// Resizes the bedrock, or the hand work at one place in the stack.
+struct LandResizer {
+    key: EntryKey,
+    land: TileView,
+    old: Grid,
     new: Grid,
     borders: [MapBorder; 2],
     material_limit: usize,
+}
+
+struct MapResizer<'a> {
+    old: Ground<'a>,
+    new: Grid,
+    bedrock: LandResizer,
+    /// One for each entry of hand work along the old border.
+    entries: Vec<LandResizer>,
     keeps_conflicts: bool,
 }
 
@@ -168,8 +177,7 @@ impl MapResizer<'_> {
         let old = self.old.tiles.tile(coord)?;
         let is_resolved = !old.has_conflicts() && !old.has_work_outside(coord, self.old.grid);
         ensure!(is_resolved || self.keeps_conflicts, "the tile {coord} has a conflict; resolve it first");
-        let mut tile = Tile::clone(Tile::blank(step));
-        let mut props = old.props.clone()?;
+        let mut tile = self.bedrock.resized(coord)?; let mut props = old.props.clone()?;
         if self.old.grid.stores_tile(coord) && self.new.stores_tile(coord) {
             tile.spline_deltas =
                 old.spline_deltas.iter().map(|(id, delta)| (*id, self.resized_delta(delta, coord))).collect();
@@ -177,17 +185,23 @@ impl MapResizer<'_> {
             tile.conflicts.clone_from(&old.conflicts);
         }
         // A tile off the map still owns the props that have moved out of it.
-        if props.count() > 0 {
+        if props.all().next().is_some() {
             let props = Arc::make_mut(&mut props);
             for patch in coord.patches() {
                 props.remove_from(patch, |prop| !self.new.contains(prop.at));
             }
         }
         tile.props = Ok(props);
-        for patch in coord.patches() {
-            if self.new.stores_patch(patch) {
-                self.fill_patch(patch, &mut tile)?;
+        if self.new.stores_tile(coord) {
+            // What landforms and roads give the new land is generated afterwards.
+            let kept = old.stack.as_ref().and_then(|_| old.cropped_to(coord, self.new.samples()).stack);
+            if let Some(kept) = kept.filter(|_| self.old.grid.stores_tile(coord)) {
+                tile.stack_mut().entries.clone_from(&kept.entries);
             }
+            for entry in &self.entries {
+                tile.unproject(entry.key, &entry.resized(coord)?);
+            }
+            tile.tidy_stack();
         }
         tile.drop_blank_spline_deltas();
         let [had, has] =
@@ -218,18 +232,40 @@ impl MapResizer<'_> {
         Arc::new(delta)
     }
 
+}
+
+impl LandResizer {
+    fn new(key: EntryKey, old: Grid, transaction: &Transaction) -> Result<Self> {
+        let base = transaction.base.clone();
+        let land = TileView::new(move |coord| Ok(Arc::new(base.tile(coord)?.projected(key))));
+        let [ground, underside] = Sheet::BOTH.map(|sheet| MapBorder::from_ground(Ground::new(old, &land).with_sheet(sheet)));
+        let material_limit = if key == EntryKey::BEDROCK { transaction.contents.header.material_limit } else { MAX_PATCH_MATERIALS };
+        Ok(Self { key, old, new: transaction.contents.grid(), borders: [ground?, underside?], land, material_limit })
+    }
+
+    fn resized(&self, coord: TileCoord) -> Result<Tile> {
+        let mut tile = Tile::clone(self.key.blank(self.new.step));
+        for patch in coord.patches().filter(|&patch| self.new.stores_patch(patch)) {
+            self.fill_patch(patch, &mut tile)?;
+            if self.old.stores_patch(patch) {
+                tile.hand_paint.0[patch.index_in_tile()] = self.land.tile(coord)?.hand_paint.0[patch.index_in_tile()];
+            }
+        }
+        Ok(tile)
+    }
+
     fn fill_patch(&self, patch: PatchCoord, tile: &mut Tile) -> Result<()> {
         let step = self.new.step;
-        let old = self.old.grid.samples();
+        let old = self.old.samples();
         let index = patch.index_in_tile();
         let (source, _) = step.locate(old.closest_sample(patch.samples(step).min));
-        let from = self.old.tiles.tile(source.tile())?;
+        let from = self.land.tile(source.tile())?;
         let source_index = source.index_in_tile();
-        let is_far = patch.neighbourhood().all(|other| !self.old.grid.stores_patch(other));
+        let is_far = patch.neighbourhood().all(|other| !self.old.stores_patch(other));
         let samples = || self.new.clamped_samples(patch).map(|sample| (sample, old.closest_sample(sample)));
         let origin = |nearest| step.locate(nearest).1;
         // New land is blank in the plain channels.
-        if self.old.grid.stores_patch(patch) {
+        if self.old.stores_patch(patch) {
             let origins = Vec::from_iter(samples().map(|(_, nearest)| origin(nearest)));
             let is_new = Vec::from_iter(samples().map(|(sample, nearest)| sample != nearest));
             for channel in Channel::plain() {
@@ -254,7 +290,7 @@ impl MapResizer<'_> {
                 _ => samples().map(height).collect(),
             };
             if is_far {
-                if border.dominant_material != sheet.default_material() {
+                if !self.key.blank(step).sheet(sheet).splats[0].contains(border.dominant_material) {
                     to.splats[index] =
                         Arc::new(SplatPatch::filled(border.dominant_material, step.patch_samples()));
                 }
@@ -284,19 +320,14 @@ impl MapResizer<'_> {
 /// an error unless `keeps_conflicts` is set, which only conflict resolution does.
 pub(crate) fn resize_tiles(old: Grid, keeps_conflicts: bool, transaction: &mut Transaction) -> Result<()> {
     let new = transaction.contents.grid();
-    let material_limit = transaction.contents.header.material_limit;
     let base = transaction.base.clone();
     let ground = Ground::new(old, &*base);
-    let resizer = MapResizer {
-        old: ground,
-        new,
-        material_limit,
-        keeps_conflicts,
-        borders: [
-            MapBorder::from_ground(ground)?,
-            MapBorder::from_ground(ground.with_sheet(Sheet::Underside))?,
-        ],
-    };
+    let mut keys = BTreeSet::new();
+    for coord in old.stored_tiles().filter(|coord| !coord.neighbourhood().all(|near| old.stores_tile(near))) {
+        keys.extend(base.tile(coord)?.hand_keys().skip(1));
+    }
+    let entries = keys.into_iter().map(|key| LandResizer::new(key, old, transaction)).collect::<Result<_>>()?;
+    let resizer = MapResizer { old: ground, new, keeps_conflicts, bedrock: LandResizer::new(EntryKey::BEDROCK, old, transaction)?, entries };
     let all = new.stored_tiles().chain(old.stored_tiles().filter(|&coord| !new.stores_tile(coord)));
     let is_unchanged = |coord: TileCoord| {
         let [was, is] = [old, new].map(|grid| grid.samples().intersection(coord.samples(new.step)));
@@ -308,13 +339,24 @@ pub(crate) fn resize_tiles(old: Grid, keeps_conflicts: bool, transaction: &mut T
         transaction.progress.report((done * TILES_PER_BATCH) as f32 / coords.len() as f32)?;
         let resize = |&coord: &TileCoord| Ok((coord, base.tile(coord)?, resizer.resized_tile(coord)?));
         for (coord, old, tile) in batch.par_iter().map(resize).collect::<Result<Vec<_>>>()? {
-            let props = old.props.iter().flat_map(|props| props.iter());
+            let props = old.props.iter().flat_map(|props| props.all());
             cropped.extend(props.filter(|prop| prop.from.is_some() && !new.contains(prop.at)).cloned());
+            for channel in Channel::all().filter(|_| new.stores_tile(coord)) {
+                let mark = if tile.stack.is_some() { Restack::mark } else { Restack::mark_moved };
+                mark(&mut transaction.restack, coord, channel, PatchSet::ALL, StackPosition::BOTTOM);
+            }
+            if !new.stores_tile(coord) {
+                layers::record_tile(coord, &BTreeSet::new(), &mut transaction.contents);
+            }
             if tile != *old {
                 transaction.changed.insert(coord, Arc::new(tile).into())?;
             }
         }
     }
+    let crosses_border = |bounds: Area| bounds.intersection(old.area()) != bounds.intersection(new.area());
+    let landforms = transaction.contents.landforms.list().iter().filter(|landform| crosses_border(landform.bounds())).map(|landform| landform.id);
+    let woods = transaction.contents.woods.list().iter().filter(|wood| crosses_border(wood.bounds())).map(|wood| wood.id);
+    transaction.restack.forced.extend(landforms.chain(woods));
     for prop in &cropped {
         transaction.remove_from_home(prop, true)?;
     }

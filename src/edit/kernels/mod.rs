@@ -1,11 +1,9 @@
 //! Algorithms on grids, polygons and splat weights, which know nothing of edits or transactions.
 
 pub(super) mod box_blur;
-pub(super) mod distance_transform;
 pub(super) mod fractal_noise;
 pub(super) mod gullies;
 pub(super) mod polygon;
-pub(super) mod sample_weights;
 pub(super) mod scalar_grid;
 pub(super) mod simd;
 pub(super) mod tile_last_use;

@@ -7,7 +7,6 @@ use crate::lava::{Area, check_positions, nearest_on_segment};
 use crate::math::polygon;
 use crate::world::{Grid, PatchCoord};
 
-const MAX_POINTS: usize = 1000;
 /// The maximum width or height in metres, which bounds the time that an edit takes.
 const MAX_SPAN: f64 = 16_384.0;
 const MIN_AREA: f64 = 4.0;
@@ -25,7 +24,7 @@ fn distance_to_segment([from, to]: [DVec2; 2], position: DVec2) -> f64 {
 impl Polygon {
     /// The outline may have either winding, and may repeat a point, such as its first at its end.
     pub fn new(outline: &[DVec2]) -> Result<Self> {
-        within("number of points in the outline", outline.len(), 0..=MAX_POINTS)?;
+        within("number of points in the outline", outline.len(), 0..=polygon::MAX_CORNERS)?;
         check_positions("outline", outline)?;
         let square_metres = polygon::checked_area(outline, MIN_AREA)?;
         let bounds = Area::from_points(outline.iter().copied());
@@ -84,13 +83,18 @@ impl Polygon {
 
     /// Returns [`Self::signed_distance`] for each sample of a patch, testing only the edges that can be nearest.
     pub fn signed_distances(&self, patch: PatchCoord, grid: Grid) -> Vec<f32> {
-        let centre = patch.centre();
+        self.shifted_signed_distances(DVec2::ZERO, patch, grid)
+    }
+
+    /// Like [`Self::signed_distances`], for the polygon moved by `shift`.
+    pub fn shifted_signed_distances(&self, shift: DVec2, patch: PatchCoord, grid: Grid) -> Vec<f32> {
+        let centre = patch.centre() - shift;
         let radius = f64::from(self.signed_distance(centre).abs()) + 2.0 * PatchCoord::BOUNDING_RADIUS;
         let near: Vec<[DVec2; 2]> =
             self.edges.iter().copied().filter(|&edge| distance_to_segment(edge, centre) < radius).collect();
         let mut row = (f64::NAN, Vec::new());
         let signed_distance = |sample| {
-            let position = grid.position(sample);
+            let position = grid.position(sample) - shift;
             if row.0 != position.y {
                 row = (position.y, self.crossings(position.y).collect());
             }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::sample_weights::{self, SampleWeights};
+use crate::world::sample_weights::{self, SampleWeights};
 use crate::world::{MATERIALS_PER_SAMPLE, MaterialKey, SplatPatch};
 
 /// One plane of weights per material. A sample's weights sum to about 255.

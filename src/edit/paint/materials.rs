@@ -9,10 +9,7 @@ use crate::edit::kernels::weight_planes::WeightPlanes;
 use crate::error::{Result, ensure};
 use crate::lava::{Colour, ShapeLabel};
 use crate::math::hash;
-use crate::world::{
-    Attachment, AutoPaintRules, Contents, Material, MaterialImages, MaterialKey, MaterialParams,
-    NormalMapConvention, Sheet, Splats, SplineDelta, Tile, TileSource,
-};
+use crate::world::{Attachment, AutoPaintRules, Channel, Contents, EntrySource, Form, Material, MaterialImages, MaterialKey, MaterialParams, NormalMapConvention, PatchSet, Sheet, Splats, SplineDelta, StackPosition, Tile, TileSource};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -116,6 +113,18 @@ pub(crate) fn remove_from_list(name: &str, contents: &mut Contents) -> Result<()
     for point in Arc::make_mut(&mut contents.splines).points_mut().filter(|point| point.material == key) {
         point.material = MaterialKey::GRASS;
     }
+    for landform in Arc::make_mut(&mut contents.landforms).iter_mut() {
+        match &mut landform.form {
+            Form::Mountain { paint, .. } => paint.retain(|rule| rule.0 != key),
+            Form::Pad { material, .. } => *material = material.filter(|&material| material != key),
+            Form::Stamp { .. } | Form::Island { .. } | Form::Chasm => {}
+        }
+    }
+    for wood in Arc::make_mut(&mut contents.woods).iter_mut() {
+        for material in [&mut wood.on, &mut wood.not_on] {
+            *material = material.filter(|&material| material != key);
+        }
+    }
     Arc::make_mut(&mut contents.materials).remove(key);
     Ok(())
 }
@@ -126,10 +135,12 @@ pub(crate) fn remove_from_tiles(key: MaterialKey, transaction: &mut Transaction)
     let grid = transaction.contents.grid();
     let full_opacity = vec![1.0; grid.step.patch_samples()];
     let tiles = Vec::from_iter(grid.stored_tiles());
-    let remove = |splats: &mut Splats, sheet: Sheet| {
+    // The splines' paint is replaced here, so their beds need not be laid again.
+ transaction.restack.applied.splines = transaction.contents.splines.clone();
+ let remove = |splats: &mut Splats, replacement: MaterialKey| {
         for splat in splats.iter_mut().filter(|splat| splat.contains(key)) {
             let mut weights = WeightPlanes::from_splat(splat);
-            weights.replace(key, sheet.default_material(), &full_opacity);
+            weights.replace(key, replacement, &full_opacity);
             *splat = weights.quantise();
         }
     };
@@ -138,11 +149,20 @@ pub(crate) fn remove_from_tiles(key: MaterialKey, transaction: &mut Transaction)
         let old = transaction.tile(coord)?;
         let mut tile = Tile::clone(&old);
         for sheet in Sheet::BOTH {
-            remove(&mut tile.sheet_mut(sheet).splats, sheet);
+            remove(&mut tile.sheet_mut(sheet).splats, sheet.default_material()); }
+        if let Some(stack) = tile.stack.as_mut().filter(|stack| stack.materials().any(|used| used == key)).map(Arc::make_mut) {
+            for sheet in Sheet::BOTH {
+                remove(&mut stack.base.sheet_mut(sheet).splats, sheet.default_material());
+                for (place, entry) in &mut stack.entries {
+                    let is_road = matches!(place.source, EntrySource::Spline(_));
+                    remove(&mut Arc::make_mut(entry).land.sheet_mut(sheet).splats, if is_road { MaterialKey::GRASS } else { MaterialKey::BELOW });
+                }
+                transaction.restack.mark(coord, Channel::splats(sheet), PatchSet::ALL, StackPosition::TOP);
+            }
+            stack.entries.values_mut().for_each(|entry| Arc::make_mut(entry).share_blank_patches());
         }
         for SplineDelta { change, applied_splats } in tile.spline_deltas.values_mut().map(Arc::make_mut) {
-            remove(&mut change.splats, Sheet::Ground);
-            remove(applied_splats, Sheet::Ground);
+            remove(&mut change.splats, MaterialKey::GRASS); remove(applied_splats, MaterialKey::GRASS);
         }
         if tile != *old {
             *transaction.tile_mut(coord)? = tile;

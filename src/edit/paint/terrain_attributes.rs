@@ -78,6 +78,11 @@ impl TerrainAttributes {
         })
     }
 
+    /// Anchors the noise to these positions, in place of those on the map.
+    pub fn with_noise_at(self, positions: Vec<DVec2>) -> Self {
+        Self { positions, ..self }
+    }
+
     /// Perturbs the heights and slopes slightly, so that no rule ends along a contour line.
     pub fn add_noise(&mut self, seed: u64) {
         for ((&position, height), slope) in self.positions.iter().zip(&mut self.heights).zip(&mut self.slopes)

@@ -54,6 +54,10 @@ fn cave_ground(tunnel: &Tunnel, point: Vec2, height: f32) -> (f32, bool) {
 }
 
 pub(super) fn fit_ground_to_prop(prop: &PlacedProp, transaction: &mut Transaction) -> Result<()> {
+    transaction.by_hand(|transaction| shape_ground(prop, transaction))
+}
+
+fn shape_ground(prop: &PlacedProp, transaction: &mut Transaction) -> Result<()> {
     let grid = transaction.contents.grid();
     let info = PlacementInfo::of(prop.variant(), &transaction.contents.models);
     let level = round_height(transaction.ground_now().height(prop.at)? as f32);
@@ -100,7 +104,8 @@ pub(super) fn fit_ground_to_prop(prop: &PlacedProp, transaction: &mut Transactio
     Ok(())
 }
 
-/// Removes the built-in trees and rocks around a building. Those above a tunnel stay.
+/// Removes the built-in trees and rocks around a building. Those above a tunnel stay, and a wood makes way
+/// by itself.
 pub(super) fn clear_site(building: &PlacedProp, transaction: &mut Transaction) -> Result<()> {
     let grid = transaction.contents.grid();
     let models = transaction.contents.models.clone();
@@ -114,11 +119,11 @@ pub(super) fn clear_site(building: &PlacedProp, transaction: &mut Transaction) -
     let to_local = building.heading() * DVec2::new(1.0, -1.0);
     let is_in_the_way = |prop: &PlacedProp| {
         distance_to_box(site, to_local.rotate(prop.at - building.at).as_vec2()) < BUILDING_CLEARANCE
-            && PlacementInfo::of(prop.variant(), &models).is_natural
+            && PlacementInfo::of(prop.variant(), &models).is_natural && prop.owner.is_none()
     };
     let radius = site[0].abs().max(site[1].abs()).length() + BUILDING_CLEARANCE;
     for patch in grid.patches_in(Area::from_points([building.at]).expanded(radius.into())) {
-        transaction.remove_props(patch, is_in_the_way)?;
+        transaction.erase_props(patch, is_in_the_way)?;
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::assets::props;
 use crate::edit::Transaction;
 use crate::error::{Error, Result};
-use crate::world::{Attachment, Contents, ImportedModel, ModelKey, TileSource};
+use crate::world::{Attachment, Contents, ImportedModel, ModelKey, TileSource, Wood};
 
 pub(in crate::edit) fn import(name: &str, file: &Attachment, contents: &mut Contents) -> Result<()> {
     let bounds = props::from_file(file)?.bounds.map(|corner| (corner * 1000.0).round() / 1000.0 + 0.0);
@@ -29,6 +29,14 @@ pub(in crate::edit) fn change(
 pub(in crate::edit) fn remove_from_list(name: &str, contents: &mut Contents) -> Result<()> {
     let key = key_of(name, contents)?;
     Arc::make_mut(&mut contents.models).remove(key);
+    for wood in contents.woods.clone().list().iter().filter(|wood| wood.mix.iter().any(|entry| entry.0 == key)) {
+        let mix = Vec::from_iter(wood.mix.iter().copied().filter(|entry| entry.0 != key));
+        let woods = Arc::make_mut(&mut contents.woods);
+        woods.remove(wood.id);
+        if !mix.is_empty() {
+            woods.put(Wood { mix, ..wood.clone() })?;
+        }
+    }
     Ok(())
 }
 
@@ -42,7 +50,7 @@ pub(in crate::edit) fn remove_props_of_model(
     let tiles = Vec::from_iter(transaction.contents.grid().stored_tiles());
     for (done, &tile) in tiles.iter().enumerate() {
         transaction.progress.report(done as f32 / tiles.len() as f32)?;
-        for prop in transaction.tile(tile)?.props.clone()?.iter().filter(|prop| prop.model == model) {
+        for prop in transaction.tile(tile)?.props.clone()?.all().filter(|prop| prop.model == model) {
             transaction.remove_props(prop.patch(), |other| other.model == model)?;
         }
     }

@@ -7,7 +7,7 @@ use glam::{DVec2, IVec2, Vec2};
 use crate::assets::props::PlacementInfo;
 use crate::error::Result;
 use crate::lava::Area;
-use crate::world::{Contents, Ground, ModelKey, PatchCoord, PlacedProp, sample_spline};
+use crate::world::{Contents, Ground, ModelKey, PatchCoord, PlacedProp, Spline, sample_spline};
 
 /// Existing props are considered if their origins lie within this many metres.
 const SEARCH_RADIUS: f64 = 64.0;
@@ -29,7 +29,7 @@ impl ScatterObstacle {
     }
 }
 
-pub(super) struct ObstacleGrid<'a> {
+pub(in crate::edit) struct ObstacleGrid<'a> {
     contents: &'a Contents,
     scattered_models: Vec<ModelKey>,
     spacing: f64,
@@ -63,7 +63,9 @@ impl<'a> ObstacleGrid<'a> {
             cells: HashMap::new(),
             loaded_patches: HashSet::new(),
         };
-        for sample in contents.splines.list().iter().flat_map(|spline| sample_spline(&spline.points)) {
+        let is_near = |spline: &&Spline| !contents.layers.is_hidden(spline.layer) && spline.rough_bounds().expanded(max_radius).intersection(area).is_some();
+        let splines = contents.splines.list().iter().filter(is_near);
+        for sample in splines.flat_map(|spline| sample_spline(&spline.points)) {
             grid.insert(ScatterObstacle::circle(
                 sample.position,
                 f64::from(sample.half_width) + SPLINE_CLEARANCE,
@@ -94,8 +96,12 @@ impl<'a> ObstacleGrid<'a> {
     }
 
     pub fn add(&mut self, prop: &PlacedProp) {
+        self.add_as(prop, self.scattered_models.contains(&prop.model));
+    }
+
+    /// Adds a prop that needs the spacing around it if it `is_scattered`, and otherwise only its footprint.
+    pub fn add_as(&mut self, prop: &PlacedProp, is_scattered: bool) {
         let info = PlacementInfo::of(prop.variant(), &self.contents.models);
-        let is_scattered = self.scattered_models.contains(&prop.model);
         if is_scattered {
             self.insert(ScatterObstacle::ScatteredProp(prop.at));
         }
@@ -113,7 +119,7 @@ impl<'a> ObstacleGrid<'a> {
 
     /// Adds the props that stood in and around an area before the scatter.
     pub fn add_existing_props(&mut self, area: Area, ground: Ground) -> Result<()> {
-        for patch in ground.grid.patches_in(area.expanded(SEARCH_RADIUS.max(self.spacing))) {
+        for patch in ground.grid.patches_in(self.search_area(area)) {
             if self.loaded_patches.insert(patch) {
                 for prop in ground.props(patch)?.iter() {
                     self.add(prop);
@@ -121,6 +127,11 @@ impl<'a> ObstacleGrid<'a> {
             }
         }
         Ok(())
+    }
+
+    /// The area in which a prop may block one in `area`.
+    pub fn search_area(&self, area: Area) -> Area {
+        area.expanded(SEARCH_RADIUS.max(self.spacing))
     }
 
     /// Keeps only the obstacles in the areas that will be queried again.

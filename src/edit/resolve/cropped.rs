@@ -5,17 +5,15 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
-use super::ConflictSide;
-use super::land::{FEATHER, height_in, offset_heights};
-use super::props::PropResolver;
 use crate::edit::Transaction;
 use crate::edit::generate::resize;
 use crate::error::Result;
 use crate::math::interpolate::smoothstep;
 use crate::vcs::UncroppedTile;
-use crate::world::{
-    CropMark, Grid, Item, ItemId, PlacedProp, SampleRect, Sheet, Tile, TileCoord, TileProps, TileSource,
-};
+use crate::world::{Channel, CropMark, EntryKey, Grid, Item, ItemId, PatchSet, PlacedProp, SampleRect, Sheet, StackPosition, Tile, TileCoord, TileProps, TileSource};
+use super::ConflictSide;
+use super::land::{FEATHER, height_in, offset_heights};
+use super::props::PropResolver;
 
 /// Either discards the work beyond the map's edge in these tiles, or grows the map to hold all such work.
 pub(super) fn resolve_crop_conflict(
@@ -96,8 +94,7 @@ impl CroppedWork {
         let mut props = Arc::unwrap_or_clone(tile.props.clone()?);
         props.set_cropped(None);
         let conflicted = tile.conflicted_props_outside(coord, grid).map(|(_, prop)| prop.at);
-        let max_prop_position =
-            props.iter().map(|prop| prop.at).chain(conflicted).fold(coord.south_west(), DVec2::max);
+        let max_prop_position = props.all().map(|prop| prop.at).chain(conflicted).fold(coord.south_west(), DVec2::max);
         Ok(Self {
             land: side.or(Some(tile).filter(|tile| tile.has_land_outside(coord, grid))).cloned(),
             props,
@@ -143,7 +140,16 @@ fn grow_to_fit_cropped_work(transaction: &mut Transaction) -> Result<()> {
     for (&coord, CroppedWork { land, props, .. }) in &works {
         let merged = base.tile(coord)?;
         let mut tile = land.clone().unwrap_or(Tile::clone(&*grown.tile(coord)?));
-        keep_heights(&merged, coord, old.samples(), &mut tile);
+        if merged.stack.is_none() && tile.stack.is_none() {
+            keep_heights(&merged, coord, old.samples(), &mut tile);
+        } else {
+            for key in BTreeSet::from_iter(merged.hand_keys().chain(tile.hand_keys())) {
+                let mut land = tile.projected(key);
+                keep_heights(merged.land_of(key), coord, old.samples(), &mut land);
+                tile.unproject(key, &land);
+            }
+            Channel::all().for_each(|channel| transaction.restack.mark(coord, channel, PatchSet::ALL, StackPosition::BOTTOM));
+        }
         tile = tile.cropped_to(coord, new.samples());
         tile.conflicts = merged.cropped_to(coord, old.samples()).conflicts;
         tile.props = Ok(Arc::new(props.clone()));
@@ -165,7 +171,9 @@ fn grow_to_fit_cropped_work(transaction: &mut Transaction) -> Result<()> {
         }
     }
     works.retain(|_, work| work.land.is_some());
-    blend_into_restored(&Vec::from_iter(works.into_keys()), old, &grown, transaction)
+    let restored = Vec::from_iter(works.into_keys());
+    let whole = transaction.clone();
+    transaction.on_projection(EntryKey::BEDROCK, |bedrock| blend_into_restored(&restored, old, [&grown, &whole], bedrock))
 }
 
 /// Adds the unedited land that comes back onto the map, and returns the props that were cropped with it.
@@ -210,12 +218,9 @@ fn keep_heights(merged: &Tile, coord: TileCoord, kept: SampleRect, tile: &mut Ti
 /// Offsets the newly `grown` land so that it meets the `restored` tiles without a step.
 fn blend_into_restored(
     restored: &[TileCoord],
-    old: Grid,
-    grown: &Transaction,
-    transaction: &mut Transaction,
+    old: Grid, [grown, whole]: [&Transaction; 2], transaction: &mut Transaction,
 ) -> Result<()> {
     let grid = transaction.contents.grid();
-    let whole = transaction.clone();
     let around = restored.iter().flat_map(|tile| tile.patches()).flat_map(|patch| patch.neighbourhood());
     let around = around.filter(|&patch| grid.stores_patch(patch) && !restored.contains(&patch.tile()));
     for patch in BTreeSet::from_iter(around) {
@@ -236,7 +241,7 @@ fn blend_into_restored(
         let sources = Vec::from_iter(grid.clamped_samples(patch).map(source));
         for sheet in Sheet::BOTH {
             let rise = |_, edge| {
-                Ok(height_in(&whole, sheet, edge, grid.step)? - height_in(grown, sheet, edge, grid.step)?)
+                Ok(height_in(whole, sheet, edge, grid.step)? - height_in(grown, sheet, edge, grid.step)?)
             };
             offset_heights(patch, sheet, &sources, rise, transaction)?;
         }

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::beds::remove_bed_from_conflicts;
-use crate::edit::Transaction;
-use crate::edit::spline::{self, SplineReapply};
+use crate::edit::spline::{SplineReapply, self};
+use crate::edit::{Transaction, layers};
 use crate::error::{Error, Result, ensure};
 use crate::lava::ShapeId;
 use crate::world::{Contents, Item, ItemConflict, ItemId, MergeStrategy, Spline};
+use super::beds::remove_bed_from_conflicts;
+use super::regenerate;
 
 /// Without a `winner` the item stays as it is. With one, it takes the winner's version plus the fields that only the
 /// loser changed.
@@ -34,7 +35,8 @@ pub(super) fn resolve_item_conflict(
             MergeStrategy::Theirs => set(theirs.clone())?,
         }
     }
-    let splines = [current, theirs.clone()].into_iter().filter_map(as_spline);
+    if let ItemId::Layer(layer) = *id && contents.layers.get(layer).is_none() { layers::remove_objects(layer, contents)?; }
+ let splines = [current, theirs.clone()].into_iter().filter_map(as_spline);
     match Vec::from_iter(splines)[..] {
         [] => Ok(()),
         ref splines => rebuild_river_lava(splines, winner, contents),
@@ -81,9 +83,9 @@ fn rebuild_river_lava(versions: &[Spline], winner: MergeStrategy, contents: &mut
     }
 }
 
-/// The merged land has the beds of both sides' splines. This replaces them with the beds of the versions that were
-/// kept.
-pub(super) fn reapply_resolved_splines(
+/// The merged land has what both sides' splines and landforms made. This replaces that with what the versions that were
+/// kept make.
+pub(super) fn reapply_resolved_items(
     conflicts: &[ItemConflict],
     before: &Contents,
     transaction: &mut Transaction,
@@ -93,7 +95,10 @@ pub(super) fn reapply_resolved_splines(
         _ => None,
     };
     let splines = Vec::from_iter(conflicts.iter().filter_map(to_reapply));
-    spline::reapply_splines(&before.splines, &splines, transaction)?;
+    for conflict in conflicts {
+        regenerate::after_resolving(conflict, before, transaction)?;
+    }
+    transaction.follow_objects(&splines)?;
     for coord in BTreeSet::from_iter(transaction.changed.tiles.keys().copied()) {
         for resolved in &splines {
             remove_bed_from_conflicts(resolved.id, coord, transaction)?;

@@ -5,17 +5,14 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
-use super::ConflictSide;
 use crate::edit::Transaction;
-use crate::edit::kernels::distance_transform::nearest_marked;
-use crate::edit::kernels::sample_weights::{self, SampleWeights};
 use crate::edit::kernels::weight_planes::WeightPlanes;
 use crate::error::{Error, Result};
+use crate::lava::ShapeId;
 use crate::math::interpolate::smoothstep;
-use crate::world::{
-    Channel, ChannelData, Grid, PatchCoord, PatchRegion, SampleStep, Sheet, SplineDelta, TILE_METRES, Tile,
-    TileConflict, TileCoord, TileSource, round_height,
-};
+use crate::world::sample_weights::{SampleWeights, self};
+use crate::world::{Channel, ChannelData, EntryKey, Grid, PatchCoord, PatchRegion, SampleStep, Sheet, SplineDelta, TILE_METRES, Tile, TileConflict, TileCoord, TileSource, nearest_marked, round_height};
+use super::ConflictSide;
 
 /// Around the conflicted samples, the chosen side fades into the merged land over this many metres.
 pub(super) const FEATHER: f64 = 16.0;
@@ -59,25 +56,14 @@ pub(super) fn resolve_land_conflict(
         resolver.conflicts.insert(coord, (number, conflict.clone()));
     }
     if take != ConflictSide::AsItIs {
-        let sides = resolver
-            .conflicts
-            .iter()
-            .map(|(&coord, (_, conflict))| (coord, Arc::new(conflict.sides[take as usize].clone())));
-        let merged = transaction.clone();
-        let sides = ChosenTiles(sides.collect());
-        let near =
-            region.iter().flat_map(|patch| patch.neighbourhood()).filter(|&patch| grid.stores_patch(patch));
-        for patch in BTreeSet::from_iter(near) {
-            transaction.progress.check_cancelled()?;
-            for sheet in Sheet::BOTH {
-                match sides.0.get(&patch.tile()) {
-                    Some(side) => resolver.take_side(patch, sheet, side, transaction)?,
-                    None => resolver.blend_into_clean_tile(patch, sheet, [&merged, &sides], transaction)?,
-                }
-            }
-            if let Some(side) = sides.0.get(&patch.tile()) {
-                resolver.take_plain_channels(patch, side, transaction)?;
-            }
+        let mut keys = BTreeSet::new();
+        for (&coord, (_, conflict)) in &resolver.conflicts {
+            let merged = transaction.tile(coord)?;
+            keys.extend(conflict.sides.iter().chain([&*merged]).flat_map(Tile::hand_keys).filter(|key| conflict.layers.contains(&key.layer)));
+        }
+        for key in keys {
+            let resolver = resolver.of_layer(key.layer);
+            transaction.on_projection(key, |projected| resolver.take(region, key, take, projected))?;
         }
     }
     for (&coord, (number, _)) in &resolver.conflicts {
@@ -138,7 +124,7 @@ pub(super) fn offset_heights(
 }
 
 /// The conflicts of one connected region.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct RegionResolver {
     /// Each tile's conflict, with its index in the tile's list.
     conflicts: BTreeMap<TileCoord, (usize, Arc<TileConflict>)>,
@@ -146,6 +132,36 @@ struct RegionResolver {
 }
 
 impl RegionResolver {
+    /// The conflicts that are about one layer's work.
+    fn of_layer(&self, layer: ShapeId) -> Self {
+        let mut resolver = self.clone();
+        resolver.conflicts.retain(|_, (_, conflict)| conflict.layers.contains(&layer));
+        resolver.conflict_masks.retain(|patch, _| resolver.conflicts.contains_key(&patch.tile()));
+        resolver
+    }
+
+    /// Takes one side's land at one place in the stack, which the transaction must be a projection of.
+    fn take(&self, region: &BTreeSet<PatchCoord>, key: EntryKey, take: ConflictSide, transaction: &mut Transaction) -> Result<()> {
+        let grid = transaction.contents.grid();
+        let sides = self.conflicts.iter().map(|(&coord, (_, conflict))| (coord, Arc::new(conflict.sides[take as usize].projected(key))));
+        let merged = transaction.clone();
+        let sides = ChosenTiles(sides.collect());
+        let near = region.iter().flat_map(|patch| patch.neighbourhood()).filter(|&patch| grid.stores_patch(patch));
+        for patch in BTreeSet::from_iter(near) {
+            transaction.progress.check_cancelled()?;
+            for sheet in Sheet::BOTH {
+                match sides.0.get(&patch.tile()) {
+                    Some(side) => self.take_side(patch, sheet, side, transaction)?,
+                    None => self.blend_into_clean_tile(patch, sheet, [&merged, &sides], transaction)?,
+                }
+            }
+            if let Some(side) = sides.0.get(&patch.tile()) {
+                self.take_plain_channels(patch, side, transaction)?;
+            }
+        }
+        Ok(())
+    }
+
     /// For each sample of a patch, the nearest sample in conflict in the channel that `bit` selects, and the blend
     /// weight of the chosen side. Returns `None` if no such sample is near.
     fn blend_weights(&self, patch: PatchCoord, bit: u8, grid: Grid) -> Option<(Vec<IVec2>, Vec<f32>)> {

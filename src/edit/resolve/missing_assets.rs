@@ -8,9 +8,9 @@ use rayon::prelude::*;
 
 use crate::assets::props;
 use crate::store::Document;
-use crate::world::{Contents, Item, ItemId, MapPart, TileCoord};
+use crate::world::{BASE_LAYER, Contents, Item, ItemId, MapPart, TileCoord};
 
-/// The materials, models and looks that a map uses but does not list.
+/// The materials, models, looks and layers that a map uses but does not list.
 pub(crate) struct MissingAssets {
     ids: Vec<ItemId>,
     /// Auto-paint rules refer to a material by name, not by key.
@@ -18,7 +18,7 @@ pub(crate) struct MissingAssets {
 }
 
 impl MissingAssets {
-    /// Searches the lava, the splines, the rules and these tiles. An asset that is in conflict is left to that conflict's
+    /// Searches the lava, the splines, the landforms, the woods, the rules and these tiles. An asset that is in conflict is left to that conflict's
     /// resolution.
     pub fn find(document: &Document, tiles: impl IntoIterator<Item = TileCoord>) -> Self {
         let contents = &document.contents;
@@ -27,10 +27,15 @@ impl MissingAssets {
             tiles.into_par_iter().flat_map_iter(|tile| document.tiles.referenced_items(tile)).collect();
         let points = contents.splines.list().iter().flat_map(|spline| &spline.points);
         let mut ids = Vec::new();
-        for id in of_tiles.into_iter().chain(points.map(|point| ItemId::Material(point.material))) {
+        let woods = contents.woods.list().iter();
+        let of_landforms = contents.landforms.list().iter().flat_map(|landform| landform.form.materials());
+        let materials = points.map(|point| point.material).chain(of_landforms).chain(woods.clone().flat_map(|wood| [wood.on, wood.not_on]).flatten());
+        let models = woods.flat_map(|wood| &wood.mix).map(|entry| ItemId::Model(entry.0));
+        for id in of_tiles.into_iter().chain(materials.map(ItemId::Material)).chain(models) {
             let is_listed = match id {
                 ItemId::Material(key) => contents.materials.get(key).is_some_and(|own| !own.is_placeholder()),
-                _ => props::keys(&contents.models).any(|key| id == ItemId::Model(key)),
+                ItemId::Layer(id) => id == BASE_LAYER || contents.layers.get(id).is_some() || contents.require(&[MapPart::Layers]).is_err(),
+ _ => props::keys(&contents.models).any(|key| id == ItemId::Model(key)),
             };
             if !is_listed && !ids.contains(&id) && !is_in_conflict(&id, contents) {
                 ids.push(id);

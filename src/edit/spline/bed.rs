@@ -9,18 +9,28 @@ use crate::edit::kernels::weight_planes::WeightPlanes;
 use crate::error::Result;
 use crate::lava::Area;
 use crate::math::interpolate::smoothstep;
-use crate::world::{
-    Grid, Ground, HeightPatch, PatchCoord, SPLINE_SAMPLE_SPACING, Spline, SplineKind, SplineSample,
-    round_height, sample_spline,
-};
+use crate::world::{Contents, EntryKey, Grid, Ground, HeightPatch, PatchCoord, SPLINE_SAMPLE_SPACING, Spline, SplineKind, SplinePoint, SplineSample, StackPosition, round_height, sample_spline};
 
-/// A deep cutting or a high embankment widens its banks, up to this many times.
-const MAX_BANK_SCALE: f32 = 3.0;
 /// The metres that banks widen by for each metre of height.
 const BANK_RUN: f32 = 1.4;
 
+/// A road takes this many of its widths to reach the height of one that it crosses.
+const CROSSING_WIDTHS: f32 = 4.0;
+/// A road's bed ends this far under each end of a bridge.
+const ABUTMENT_METRES: f32 = 2.0;
+
+/// The width of the slope from a river's bed up to its banks.
+pub(super) fn lip_width(banks: f32, depth: f32) -> f32 {
+    (0.5 * banks).min(1.0 + 1.5 * depth)
+}
+
+/// The first and last samples of each of a road's bridges, as far as its centre line has that many.
+pub(super) fn spans_of(spline: &Spline, samples: usize) -> impl Iterator<Item = (usize, usize)> {
+    spline.spans.iter().map(|&(first, last)| (first as usize, last as usize)).filter(move |&(_, last)| last < samples)
+}
+
 fn influence_radius(spline_sample: &SplineSample) -> f64 {
-    f64::from(spline_sample.half_width + MAX_BANK_SCALE * spline_sample.banks)
+    f64::from(spline_sample.half_width + SplinePoint::MAX_BANK_SCALE * spline_sample.banks)
 }
 
 /// For each patch that the spline may change, the indices of the centre line's segments that are near it.
@@ -72,9 +82,7 @@ fn descending_profile(limit: impl Iterator<Item = f32>, radius: usize) -> Vec<f3
     (0..lowest.len()).map(|index| (ahead(index).sum::<f64>() / (radius + 1) as f64) as f32).collect()
 }
 
-pub(super) struct SplineBed<'a> {
-    spline: &'a Spline,
-    centre_line: Vec<SplineSample>,
+pub(super) struct SplineBed { spline: Spline, pub centre_line: Vec<SplineSample>,
     /// The bed's height at each sample of the centre line.
     levels: Vec<f32>,
     pub footprint: BTreeMap<PatchCoord, Vec<usize>>,
@@ -86,17 +94,30 @@ struct BedProjection {
     edge_distance: f32,
     level: f32,
     banks: f32,
+    /// The index of a sample of the centre line, plus the fraction of the way to the next.
+    along: f32,
     /// The spline parameter: a control point's index plus the fraction of the way to the next.
     parameter: f32,
 }
 
-impl<'a> SplineBed<'a> {
-    pub fn new(spline: &'a Spline, ground: Ground) -> Result<Self> {
+impl SplineBed {
+    /// A bed that knows where it lies, but not how high.
+    pub fn course(spline: &Spline, grid: Grid) -> Self {
         let centre_line = sample_spline(&spline.points);
-        let heights: Vec<f32> = centre_line
+        Self { footprint: footprint(&centre_line, grid), spline: spline.clone(), levels: vec![0.0; centre_line.len()], centre_line }
+    }
+
+    pub fn new(spline: &Spline, ground: Ground) -> Result<Self> {
+        let centre_line = sample_spline(&spline.points);
+        let mut heights: Vec<f32> = centre_line
             .iter()
             .map(|spline_sample| Ok(ground.height(spline_sample.position)? as f32))
             .collect::<Result<_>>()?;
+        for (first, last) in spans_of(spline, heights.len()) {
+            for index in first + 1..last {
+                heights[index] = heights[first].lerp(heights[last], (index - first) as f32 / (last - first) as f32);
+            }
+        }
         let in_samples = |index: usize, widths: f32| {
             (2.0 * centre_line[index].half_width * widths / SPLINE_SAMPLE_SPACING as f32).ceil()
         };
@@ -121,11 +142,59 @@ impl<'a> SplineBed<'a> {
                 descending_profile(limits.into_iter(), in_samples(0, 0.8) as usize)
             }
         };
-        Ok(Self { footprint: footprint(&centre_line, ground.grid), spline, centre_line, levels })
+        Ok(Self { footprint: footprint(&centre_line, ground.grid), spline: spline.clone(), centre_line, levels })
+    }
+
+    /// Like [`Self::new`], but a road takes the height of each earlier road where it joins or crosses it.
+    pub fn among(spline: &Spline, contents: &Contents, ground: Ground) -> Result<Self> {
+        let mut bed = Self::new(spline, ground)?;
+        let place = |spline: &Spline| (StackPosition::of(EntryKey::hand(spline.layer, spline.rank), &contents.layers), spline.order);
+        let bounds = spline.rough_bounds();
+        let is_earlier = |other: &&Spline| {
+            let is_seen = other.layer == spline.layer || !contents.layers.is_hidden(other.layer);
+            other.id != spline.id && is_seen && place(other) < place(spline) && other.rough_bounds().intersection(bounds).is_some()
+        };
+        let roads = contents.splines.list().iter().filter(|other| other.way == SplineKind::Road && spline.way == SplineKind::Road);
+        let earlier = Vec::from_iter(roads.filter(is_earlier).map(|road| Self::course(road, ground.grid)));
+        let mut pins = BTreeMap::new();
+        for (index, sample) in bed.centre_line.iter().enumerate() {
+            let has_own_height = spline.points[sample.parameter.round() as usize].height.is_some();
+            if !has_own_height && earlier.iter().any(|road| road.is_on_ground_at(sample.position)) {
+                pins.insert(index, ground.height(sample.position)? as f32 - bed.levels[index]);
+            }
+        }
+        for (index, level) in bed.levels.iter_mut().enumerate() {
+            let reach = CROSSING_WIDTHS * 2.0 * bed.centre_line[index].half_width / SPLINE_SAMPLE_SPACING as f32;
+            let [before, after] = [pins.range(..=index).next_back(), pins.range(index..).next()].map(|pin| {
+                pin.map_or((0.0, f32::INFINITY), |(&at, &rise)| (rise, at.abs_diff(index) as f32))
+            });
+            // Between two pins that are close together, each fades out before the other.
+            let reach = reach.min(before.1 + after.1);
+            *level += pins.get(&index).copied().unwrap_or_else(|| [before, after].iter().map(|&(rise, away)| rise * smoothstep(reach, 0.0, away)).sum());
+        }
+        Ok(bed)
+    }
+
+    /// The distance in metres to the edge of the bed, which is negative on it, and the width of the banks there.
+    pub fn edge_distance(&self, position: DVec2) -> Option<(f32, f32)> {
+        let projection = self.project(position, self.footprint.get(&PatchCoord::containing(position))?);
+        Some((projection.edge_distance, projection.banks))
+    }
+
+    /// Whether a position is on the bed, and not on a bridge.
+    fn is_on_ground_at(&self, position: DVec2) -> bool {
+        let projection = self.footprint.get(&PatchCoord::containing(position)).map(|near| self.project(position, near));
+        projection.is_some_and(|projection| projection.edge_distance <= 0.0 && self.depth_in_span(projection.along) <= 0.0)
+    }
+
+    /// How far a place on the centre line lies inside a bridge's span, in metres. It is negative outside.
+    fn depth_in_span(&self, along: f32) -> f32 {
+        let depths = spans_of(&self.spline, self.centre_line.len()).map(|(first, last)| (along - first as f32).min(last as f32 - along));
+        depths.fold(-1e6, f32::max) * SPLINE_SAMPLE_SPACING as f32
     }
 
     fn project(&self, position: DVec2, near: &[usize]) -> BedProjection {
-        let mut nearest = BedProjection { edge_distance: f32::MAX, level: 0.0, banks: 1.0, parameter: 0.0 };
+        let mut nearest = BedProjection { edge_distance: f32::MAX, level: 0.0, banks: 1.0, parameter: 0.0, along: 0.0 };
         let mut sum = 0.0;
         let mut total = 0.0;
         for &index in near {
@@ -141,7 +210,7 @@ impl<'a> SplineBed<'a> {
                     edge_distance,
                     level,
                     banks: from.banks.lerp(to.banks, t),
-                    parameter: from.parameter.lerp(to.parameter, t),
+                    parameter: from.parameter.lerp(to.parameter, t), along: index as f32 + t,
                 };
             }
             let weight = f64::from(
@@ -181,22 +250,29 @@ impl<'a> SplineBed<'a> {
         let mut parameters = Vec::new();
         for (height, sample) in heights.iter_mut().zip(grid.clamped_samples(patch)) {
             let position = grid.position(sample);
-            let BedProjection { edge_distance, level, banks, parameter } = self.project(position, near);
+            let BedProjection { edge_distance, level, banks, parameter, along } = self.project(position, near);
             let edge_noise = signed_fbm(position / 7.0, self.spline.id.0.into(), 2);
             let (edge, painted) = match self.spline.way {
                 SplineKind::Road => (level, smoothstep(1.2, -0.6, edge_distance + edge_noise)),
                 SplineKind::River { depth, .. } => {
-                    let lip = (0.5 * banks).min(1.0 + 1.5 * depth) * (1.0 + 0.4 * edge_noise);
+                    let lip = lip_width(banks, depth) * (1.0 + 0.4 * edge_noise);
                     (
                         level + depth * smoothstep(0.0, lip, edge_distance),
                         smoothstep(lip + 0.4 * banks, 0.6 * lip, edge_distance + 2.0 * edge_noise),
                     )
                 }
             };
-            let run = (banks + BANK_RUN * (edge - *height).abs()).min(MAX_BANK_SCALE * banks);
-            let kept = smoothstep(0.0, run, edge_distance);
+            let run = (banks + BANK_RUN * (edge - *height).abs()).min(SplinePoint::MAX_BANK_SCALE * banks);
+            let mut kept = smoothstep(0.0, run, edge_distance);
+            let depth_in_span = self.depth_in_span(along);
+            // An embankment beside a bridge would spill into what it crosses.
+            if edge > *height {
+                kept = kept.max(smoothstep(-run, 0.0, depth_in_span) * smoothstep(0.0, ABUTMENT_METRES, edge_distance));
+            }
+            let on_bridge = smoothstep(0.0, ABUTMENT_METRES, depth_in_span);
+            kept = kept.max(on_bridge);
             *height = if kept < 1.0 { round_height(edge.lerp(*height, kept)) } else { *height };
-            opacities.push(painted);
+            opacities.push(painted * (1.0 - on_bridge));
             parameters.push(parameter);
         }
         planes.attenuate(&opacities);

@@ -2,13 +2,13 @@
 //! smoothing removes part of each cutting, so unapplying the whole delta afterwards would raise a ridge.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use crate::edit::Transaction;
 use crate::edit::kernels::box_blur::BoxBlur;
-use crate::edit::transaction::spline_deltas::{GroundWithoutSplines, add_heights, has_height_change};
+use crate::edit::transaction::spline_deltas::{GroundWithoutSplines, add_heights, spline_heights};
 use crate::error::Result;
-use crate::world::{HeightPatch, PatchCoord, SplineDelta, TileSource};
+use crate::world::{HeightPatch, PatchCoord, TileSource};
 
 /// How far a delta may spread with each stroke.
 const DELTA_SPREAD_METRES: f64 = 12.0;
@@ -29,7 +29,7 @@ pub(in crate::edit) fn update_deltas_after_stroke(
         let (old, new) = (base.tile(coord)?, transaction.tile(coord)?);
         let is_edited = |patch: &PatchCoord| {
             let index = patch.index_in_tile();
-            old.spline_deltas.values().any(|delta| has_height_change(delta, index))
+            spline_heights(&old, transaction.layer, index).next().is_some()
                 && old.ground.heights[index] != new.ground.heights[index]
         };
         patches.extend(
@@ -43,10 +43,10 @@ pub(in crate::edit) fn update_deltas_after_stroke(
     if patches.is_empty() {
         return Ok(());
     }
-    let bare = Arc::new(GroundWithoutSplines { base: base.clone(), patches, cache: Mutex::default() });
+    let bare = Arc::new(GroundWithoutSplines::new(base.clone(), transaction.layer, patches));
     let mut scratch = Transaction::new(&base, &transaction.contents);
     scratch.base_without_splines = Some(bare.clone());
-    scratch.work_area = transaction.work_area;
+    scratch.work_area = transaction.work_area; scratch.layer = transaction.layer;
     scratch.progress = transaction.progress.subrange(1.0..1.0);
     replay(&mut scratch)?;
     let mut patches = Vec::from_iter(bare.patches.iter().copied());
@@ -73,44 +73,26 @@ fn distribute_to_deltas(
 ) -> Result<()> {
     let grid = transaction.contents.grid();
     let base = transaction.base.clone();
-    let mut ids = BTreeSet::new();
+    let layer = transaction.layer;
+    let mut keys = BTreeSet::new();
     let mut nearness = Vec::new();
     for other in patch.neighbourhood().filter(|&other| grid.stores_patch(other)) {
-        let tile = base.tile(other.tile())?;
-        ids.extend(
-            tile.spline_deltas
-                .iter()
-                .filter(|(_, delta)| has_height_change(delta, other.index_in_tile()))
-                .map(|(id, _)| *id),
-        );
+        keys.extend(spline_heights(&*base.tile(other.tile())?, layer, other.index_in_tile()).map(|(key, _)| key));
     }
-    for id in ids {
+    for key in keys {
         let coverage = |other: PatchCoord| {
             let tile = base.tile(other.tile())?;
-            let changes =
-                tile.spline_deltas.get(&id).map(|delta| &delta.change.heights[other.index_in_tile()]);
-            Ok(Vec::from_iter(
-                (0..metres.len()).map(|i| f32::from(changes.is_some_and(|changes| changes[i] != 0.0))),
-            ))
+            let added = spline_heights(&tile, layer, other.index_in_tile()).find(|added| added.0 == key);
+            Ok(Vec::from_iter((0..metres.len()).map(|i| f32::from(added.is_some_and(|(_, heights)| heights[i] != 0.0)))))
         };
         let radius = (DELTA_SPREAD_METRES / grid.step.metres()) as i32;
-        nearness.push((
-            id,
-            BoxBlur::compute(patch.samples(grid.step), radius, grid, coverage)?.patch_values(patch),
-        ));
+        nearness.push((key, BoxBlur::compute(patch.samples(grid.step), radius, grid, coverage)?.patch_values(patch)));
     }
-    let totals =
-        Vec::from_iter((0..metres.len()).map(|i| nearness.iter().map(|(_, near)| near[i]).sum::<f32>()));
-    let tile = transaction.tile_mut(patch.tile())?;
-    for (id, near) in nearness {
+    let totals = Vec::from_iter((0..metres.len()).map(|i| nearness.iter().map(|(_, near)| near[i]).sum::<f32>()));
+    for (key, near) in nearness {
         // The whole change applies on a delta, and it falls off beside one.
-        let portion = |i: usize| metres[i] * near[i] / totals[i].max(0.25);
-        let delta = Arc::make_mut(
-            tile.spline_deltas.entry(id).or_insert_with(|| Arc::new(SplineDelta::blank(grid.step))),
-        );
-        let heights = &mut delta.change.heights[patch.index_in_tile()];
-        *heights = add_heights(heights, &Vec::from_iter((0..metres.len()).map(portion)), 1.0);
+        let portions = Vec::from_iter((0..metres.len()).map(|i| metres[i] * near[i] / totals[i].max(0.25)));
+        transaction.set_spline_heights(key, patch, |heights| add_heights(heights, &portions, 1.0))?;
     }
-    tile.drop_blank_spline_deltas();
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::bed::{self, SplineBed};
 use crate::edit::Transaction;
-use crate::edit::kernels::sample_weights::{self, SampleWeights};
+use crate::world::sample_weights::{self, SampleWeights};
 use crate::edit::paint::eviction::{self, PendingSplats};
 use crate::edit::transaction::spline_deltas::add_heights;
 use crate::error::Result;
@@ -28,7 +28,7 @@ pub(super) fn apply_spline(
 ) -> Result<()> {
     let ground = transaction.ground_now();
     let step = transaction.contents.grid().step;
-    let bed = SplineBed::new(spline, ground)?;
+    let bed = SplineBed::among(spline, &transaction.contents, ground)?;
     let applied =
         transaction.par_map_patches(&Vec::from_iter(bed.footprint.keys().copied()), part, |patch| {
             bed.apply_to_patch(patch, ground).map(|(heights, planes)| (heights, planes.quantise()))

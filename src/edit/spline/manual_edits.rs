@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::bed::SplineBed;
 use crate::edit::Transaction;
-use crate::edit::kernels::sample_weights::{self, SampleWeights};
+use crate::world::sample_weights::{self, SampleWeights};
 use crate::edit::paint::eviction::{self, PendingSplats};
 use crate::edit::transaction::spline_deltas::add_heights;
 use crate::error::Result;
@@ -28,27 +28,27 @@ pub(in crate::edit) struct SplineReapply {
 const SHIFT_FADE_METRES: (f32, f32) = (1.0, 3.0);
 
 /// How a spline has changed.
-pub(super) enum SplineChange<'a> {
+pub(super) enum SplineChange {
     /// It is reapplied only because it overlaps a spline that changed.
     Unchanged,
     /// The old bed and the new one.
-    Moved(Box<[SplineBed<'a>; 2]>),
+    Moved(Box<[SplineBed; 2]>),
     /// Our bed, theirs, and the merged one.
-    Merged(Box<[SplineBed<'a>; 3]>),
+    Merged(Box<[SplineBed; 3]>),
     /// It is added, removed, or reapplied from scratch.
     Replaced,
 }
 
-impl<'a> SplineChange<'a> {
+impl SplineChange {
     /// Compares the old and new versions of a spline. `bare` is the ground with the splines unapplied.
     pub fn between(
-        versions: [Option<&'a Spline>; 2],
-        reapply: Option<&'a SplineReapply>,
+        versions: [Option<&Spline>; 2],
+        reapply: Option<&SplineReapply>,
         bare: Ground,
     ) -> Result<Self> {
         let bed = |spline| SplineBed::new(spline, bare);
         Ok(match (versions, reapply) {
-            ([Some(old), Some(new)], None) if (old.way, &old.points) == (new.way, &new.points) => {
+            ([Some(old), Some(new)], None) if old.has_same_bed(new) => {
                 Self::Unchanged
             }
             ([Some(old), Some(new)], None) => Self::Moved(Box::new([bed(old)?, bed(new)?])),
@@ -60,7 +60,7 @@ impl<'a> SplineChange<'a> {
     }
 
     /// For each sample of a patch, the fraction of the manual edits on this spline to keep.
-    fn kept_weights(&self, patch: PatchCoord, bare: Ground) -> Result<Vec<f32>> {
+    pub fn kept_weights(&self, patch: PatchCoord, bare: Ground) -> Result<Vec<f32>> {
         let samples = bare.grid.step.patch_samples();
         Ok(match self {
             Self::Unchanged => vec![1.0; samples],

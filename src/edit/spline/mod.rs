@@ -1,7 +1,11 @@
-//! The edits of roads and rivers. Each changes the list of splines; [`reapply_splines`] then updates the terrain to
-//! match.
+//! The edits of roads and rivers. Each changes the list of splines; the terrain then follows, through
+//! [`reapply_splines`] for those in the bedrock and [`update_entries`] for the rest.
 
 mod bed;
+mod bridges;
+mod cover;
+mod entries;
+mod junctions;
 mod delta_update;
 mod deltas;
 mod manual_edits;
@@ -13,15 +17,18 @@ use std::sync::Arc;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Result, ensure, within};
+use crate::lava::{Area, ShapeId};
+use crate::world::{BASE_LAYER, Contents, MaterialKey, Spline, SplineKind, SplinePoint, is_default};
+use super::lava::looks;
+
+pub(super) use bridges::{place_bridges, update_spans};
+pub(super) use cover::BedCover;
+pub(super) use entries::{footprint, tiles_of, update_entries};
 pub(super) use delta_update::update_deltas_after_stroke;
 pub(in crate::edit) use manual_edits::SplineReapply;
 pub(super) use reapply::reapply_splines;
 pub(super) use river_lava::{puddles_of, remove_river_lava};
-
-use super::lava::looks;
-use crate::error::{Result, ensure, within};
-use crate::lava::{Area, ShapeId};
-use crate::world::{Contents, MaterialKey, Spline, SplineKind, SplinePoint, is_default};
 
 fn default_depth() -> f32 {
     2.0
@@ -39,6 +46,9 @@ pub(crate) struct Road {
     pub banks: Option<f32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub material: Option<String>,
+    /// Whether it crosses rivers and gaps on bridges, as it does by default.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bridges: Option<bool>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -63,11 +73,10 @@ pub(crate) struct River {
 }
 
 impl Road {
-    pub(super) fn apply(&self, contents: &mut Contents) -> Result<()> {
-        self.add(SplineKind::Road, "gravel", contents).map(drop)
+    pub(super) fn apply(&self, layer: ShapeId, contents: &mut Contents) -> Result<()> { self.add(SplineKind::Road, "gravel", layer, contents).map(drop)
     }
 
-    fn add(&self, way: SplineKind, default_material: &str, contents: &mut Contents) -> Result<ShapeId> {
+    fn add(&self, way: SplineKind, default_material: &str, layer: ShapeId, contents: &mut Contents) -> Result<ShapeId> {
         let default_key = contents
             .materials
             .get(MaterialKey::built_in(default_material))
@@ -91,7 +100,7 @@ impl Road {
             numbers.chain(self.name.bytes()).chain([u8::from(way == SplineKind::Road)]).collect();
         let spline = Spline {
             hidden: false,
-            locked: false,
+            locked: false, layer, rank: if layer == BASE_LAYER { 0 } else { contents.top_rank(layer) + 1 }, bridges: self.bridges.unwrap_or(true), spans: Vec::new(),
             id: ShapeId::from_hash(&bytes, |id| splines.get(id).is_some()),
             order: splines.list().last().map_or(1.0, |last| last.order.floor() + 1.0),
             name: self.name.trim().to_owned(),
@@ -110,12 +119,10 @@ impl Road {
 }
 
 impl River {
-    pub(super) fn apply(&self, contents: &mut Contents) -> Result<()> {
-        let Self { name, path, width, banks, material, depth, lava, look } = self.clone();
-        let id = Road { name, path, width, banks, material }.add(
+    pub(super) fn apply(&self, layer: ShapeId, contents: &mut Contents) -> Result<()> { let Self { name, path, width, banks, material, depth, lava, look } = self.clone();
+        let id = Road { name, path, width, banks, material, bridges: Some(false) }.add(
             SplineKind::River { depth, lava },
-            if lava { "basalt" } else { "gravel" },
-            contents,
+            if lava { "basalt" } else { "gravel" }, layer, contents,
         )?;
         if look.is_empty() { Ok(()) } else { set_look(id, &look, contents) }
     }
@@ -158,6 +165,11 @@ pub(crate) struct SetSpline {
     /// Swaps its ends, so that a river runs the other way.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reverse: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bridges: Option<bool>,
+    /// Moves it to the top of this layer.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub layer: Option<String>,
 }
 
 impl SetSpline {
@@ -168,7 +180,13 @@ impl SetSpline {
             .map(|name| contents.materials.named(name).map(|named| named.key))
             .transpose()?;
         let id = contents.splines.named(&self.spline)?.id;
-        change(&self.spline, contents, |spline| {
+        let layer = self.layer.as_ref().map(|name| contents.layers.find(name)).transpose()?.map(|layer| (layer.id, contents.top_rank(layer.id) + 1));
+        change(&self.spline, false, contents, |spline| {
+            ensure!(self.bridges.is_none() || spline.way == SplineKind::Road, "only a road has `bridges`");
+            spline.bridges = self.bridges.unwrap_or(spline.bridges);
+            if let Some(place) = layer.filter(|&(layer, _)| layer != spline.layer) {
+                (spline.layer, spline.rank) = place;
+            }
             let chosen = match self.index {
                 Some(index) => {
                     point_of(spline, index)?;
@@ -205,8 +223,7 @@ fn point_of(spline: &mut Spline, index: usize) -> Result<&mut SplinePoint> {
     Ok(&mut spline.points[index])
 }
 
-pub(super) fn move_point(name: &str, index: usize, to: DVec2, contents: &mut Contents) -> Result<()> {
-    change(name, contents, |spline| {
+pub(super) fn move_point(name: &str, index: usize, to: DVec2, is_alone: bool, contents: &mut Contents) -> Result<()> { change(name, !is_alone, contents, |spline| {
         point_of(spline, index)?.at = to;
         Ok(())
     })
@@ -214,7 +231,7 @@ pub(super) fn move_point(name: &str, index: usize, to: DVec2, contents: &mut Con
 
 /// Inserts a point at `index`, with the width, banks and material of its neighbours.
 pub(super) fn add_point(name: &str, index: usize, at: DVec2, contents: &mut Contents) -> Result<()> {
-    change(name, contents, |Spline { points, .. }| {
+    change(name, true, contents, |Spline { points, .. }| {
         within("index", index, 0..=points.len())?;
         let (before, after) = (points[index.saturating_sub(1)], points[index.min(points.len() - 1)]);
         let width = before.width.midpoint(after.width);
@@ -234,9 +251,7 @@ pub(super) fn add_point(name: &str, index: usize, at: DVec2, contents: &mut Cont
 }
 
 pub(super) fn remove_point(name: &str, index: usize, contents: &mut Contents) -> Result<()> {
-    change(name, contents, |spline| {
-        point_of(spline, index)?;
-        ensure!(spline.points.len() > 2, "a road or river needs two points; remove all of it instead");
+    change(name, true, contents, |spline| { point_of(spline, index)?; ensure!(spline.points.len() > 2, "a road or river needs two points; remove all of it instead");
         spline.points.remove(index);
         Ok(())
     })
@@ -244,17 +259,24 @@ pub(super) fn remove_point(name: &str, index: usize, contents: &mut Contents) ->
 
 pub(super) fn remove(name: &str, contents: &mut Contents) -> Result<()> {
     let spline = contents.splines.named(name)?.clone();
-    Arc::make_mut(&mut contents.splines).remove(spline.id);
-    river_lava::remove_river_lava(&spline, contents)
+    contents.layers.require_editable(spline.layer)?;
+    remove_with_lava(&spline, contents)
 }
 
-fn change(name: &str, contents: &mut Contents, change: impl FnOnce(&mut Spline) -> Result<()>) -> Result<()> {
-    let mut spline = contents.splines.named(name)?.clone();
-    change(&mut spline)?;
-    if contents.splines.get(spline.id) == Some(&spline) { Ok(()) } else { put(spline, contents) }
+pub(super) fn remove_with_lava(spline: &Spline, contents: &mut Contents) -> Result<()> {
+    Arc::make_mut(&mut contents.splines).remove(spline.id);
+    river_lava::remove_river_lava(spline, contents)
+}
+
+fn change(name: &str, moves_junctions: bool, contents: &mut Contents, change: impl FnOnce(&mut Spline) -> Result<()>) -> Result<()> {
+    let old = contents.splines.named(name)?.clone(); contents.layers.require_editable(old.layer)?; let mut spline = old.clone(); change(&mut spline)?;
+    if spline == old { return Ok(()); }
+    put(spline, contents)?;
+    if moves_junctions { junctions::follow(old, contents) } else { Ok(()) }
 }
 
 fn put(spline: Spline, contents: &mut Contents) -> Result<()> {
+    contents.layers.require_editable(spline.layer)?;
     let is_renamed = contents.splines.get(spline.id).is_none_or(|old| old.name != spline.name);
     let is_taken = contents.splines.named(&spline.name).is_ok_and(|other| other.id != spline.id);
     ensure!(!(is_renamed && is_taken), "there is a road or river {:?} already", spline.name);

@@ -24,12 +24,12 @@ pub(in crate::edit) fn reapply_splines(
     let new = transaction.contents.splines.clone();
     let grid = transaction.contents.grid();
     let is_unchanged_in = |spline: &Spline, others: &Splines| {
-        let is_same = |other: &Spline| (other.way, &other.points) == (spline.way, &spline.points);
+        let is_same = |other: &Spline| other.has_same_bed(spline);
         forced.iter().all(|forced| forced.id != spline.id) && others.get(spline.id).is_some_and(is_same)
     };
     let mut all = Vec::from_iter(old.list().iter().map(|spline| (spline, is_unchanged_in(spline, &new))));
     let changed = new.list().iter().filter(|spline| !is_unchanged_in(spline, old));
-    all.extend(changed.chain(forced.iter().flat_map(|forced| &forced.theirs)).map(|spline| (spline, false)));
+    all.extend(changed.chain(forced.iter().flat_map(|forced| &forced.theirs).filter(|theirs| theirs.rank == 0)).map(|spline| (spline, false)));
     all.sort_by(|(a, _), (b, _)| a.order.total_cmp(&b.order).then(a.id.cmp(&b.id)));
 
     // A spline that overlaps a changed one must be unapplied before it, and applied again after it.

@@ -10,13 +10,14 @@ use crate::edit::{Brush, Edit, History, ImportMaterial, Stroke};
 use crate::error::Error;
 use crate::formats::gltf::tests::TestModel;
 use crate::formats::heightmap;
+use crate::lava::Colour;
 use crate::script::Template;
 use crate::store::{Document, FORMAT, RonFiles, text};
 use crate::testing::{edited, edits, grid, map, merged, png16, props, tiles};
-use crate::world::{Attachment, Channel, Contents, DamagedFile, ItemChange, MapPart};
+use crate::world::{Attachment, BASE_LAYER, Channel, Contents, DamagedFile, ItemChange, MapPart};
 
-/// Edits that apply in any order. `ID` stands for the topmost shape, and `SPAWN`, `SPLINE`, `POUR`, `MODEL` and `PROP`
-/// for the first of each.
+/// Edits that apply in any order. `ID` stands for the topmost shape, and `SPAWN`, `SPLINE`, `POUR`, `MODEL`, `PROP`
+/// and `LANDFORM` for the first of each.
 pub(super) const EXAMPLES: &[&str] = &[
     "Lava(kind: Puddle, centre: (250.3, 250), radius: 9)",
     "Lava(kind: Arena, centre: (20, 25), radius: 90, level: 3, reach: 200, scale: [(0, 1), (5, 0.1)])",
@@ -86,6 +87,10 @@ pub(super) const EXAMPLES: &[&str] = &[
     "Within(area: (192, 192, 256, 224), edit: Stroke(brush: Raise, path: [(200, 220)], radius: 30))",
     "Budgets(props_per_tile: 5, heights: (-9, 90))",
     "Evict(near: (9, 9))",
+    "Stamp(shape: Butte, at: (240, 220), radius: 30, height: 12, turn: 20, blend: RaiseOnly)",
+    r#"Pad(outline: [(220, 200), (262, 205), (240, 250)], smooth: true, material: "sand")"#,
+    "SetLandform(landform: LANDFORM, seed: 9, scale: 0.9)",
+    "FoliageTint(0.5)",
 ];
 
 /// Edits that apply only once, to [`furnished_map`].
@@ -94,6 +99,13 @@ const ONE_OFF_EXAMPLES: &[&str] = &[
     "LayAgain(SPLINE)",
     "Crop(east: 1)",
     "PourAgain",
+    r#"AddLayer(name: "слой")"#,
+    r#"SetLayer(layer: "detail", name: "fine", opacity: 0.5)"#,
+    r#"OnLayer(layer: "detail", edit: Stroke(brush: Lower, path: [(9, 9)], radius: 9))"#,
+    r#"RemoveLayer("detail")"#,
+    r#"MergeDown("detail")"#,
+    "CopyLandform(landform: LANDFORM, shift: (20, 0))",
+    r#"SetScatter(scatter: "copse", density: 0.5, mix: [("pine", 1)])"#,
     r#"ListMaterial(key: "00000000000000aa", name: "lost")"#,
 ];
 
@@ -116,7 +128,7 @@ pub(super) fn brushes() -> Vec<Brush> {
         Brush::FillHole,
         Brush::Stamp(5.0),
         Brush::Ramp,
-        Brush::Paint("ash".into()),
+        Brush::Paint("ash".into()), Brush::Tint(Colour([200, 90, 30])), Brush::EraseTint, Brush::EraseLayer,
     ]
 }
 
@@ -124,13 +136,13 @@ pub(super) fn brushes() -> Vec<Brush> {
 pub(super) fn parse_example(script: &str, document: &Document) -> Option<Edit> {
     let contents = &document.contents;
     let first_prop = || props(document).first().map(|(prop, _)| prop.id.to_string());
-    let placeholders: [(&str, &dyn Fn() -> Option<String>); 6] = [
+    let placeholders: [(&str, &dyn Fn() -> Option<String>); 7] = [
         ("ID", &|| contents.lava.iter().next_back().map(|shape| shape.id.to_string())),
         ("SPAWN", &|| contents.spawns.list().first().map(|spawn| spawn.id.to_string())),
         ("SPLINE", &|| contents.splines.list().first().map(|spline| spline.id.to_string())),
         ("POUR", &|| contents.pours.list().first().map(|pour| pour.id.to_string())),
         ("MODEL", &|| contents.models.list().first().map(|model| model.name.clone())),
-        ("PROP", &first_prop),
+        ("PROP", &first_prop), ("LANDFORM", &|| contents.landforms.list().first().map(|landform| landform.id.to_string())),
     ];
     let mut script = script.to_owned();
     for (placeholder, value) in placeholders {
@@ -165,14 +177,18 @@ fn furnished_map() -> Document {
     record(import_model(), &mut History::default(), &mut document);
     edited(
         document,
-        r#"Lava(kind: Puddle, centre: (9, 9), radius: 3), Lava(kind: Puddle, centre: (29, 9), radius: 3),
+        r##"Lava(kind: Puddle, centre: (9, 9), radius: 3), Lava(kind: Puddle, centre: (29, 9), radius: 3),
         Pour(at: (60, 180), rate: 5, seconds: 20),
         Spawn(at: (50, 50)), Bookmark(name: "start", eye: (1, 2, 3), target: (4, 5, 6)),
         Road(path: [(150, 210), (200, 215), (250, 225)], width: 4),
         Stroke(brush: Raise, path: [(200, 215)], radius: 9), Stroke(brush: Raise, path: [(400, 100)], radius: 9),
         Stroke(brush: Paint("snow"), path: [(100, 100)], radius: 9),
         Stroke(brush: CutHole, path: [(100, 140)], radius: 3),
-        Prop(model: "sign", at: (225, 215)), Prop(model: "tree", at: (230, 215))"#,
+        Mountain(outline: [(300, 20), (360, 20), (330, 80)], height: 9), AddLayer(name: "detail"),
+        OnLayer(layer: "detail", edit: Stroke(brush: Raise, path: [(100, 70)], radius: 9)),
+        Stroke(brush: Tint("#123456"), path: [(100, 100)], radius: 9),
+        Scatter(name: "copse", model: "birch", spacing: 9, outline: [(420, 180), (490, 180), (450, 240)]),
+        Prop(model: "sign", at: (225, 215)), Prop(model: "tree", at: (230, 215))"##,
     )
 }
 
@@ -260,7 +276,8 @@ fn every_brush_has_an_example_that_changes_only_its_own_channel() {
     for brush in brushes() {
         let stroke = Stroke::new(brush.clone(), 40.0, vec![(100.0, 100.0).into(), (100.0, 140.0).into()]);
         let mut history = History::default();
-        record(Edit::Stroke(stroke), &mut history, &mut document);
+        let layer = if brush == Brush::EraseLayer { document.contents.layers.list()[0].id } else { BASE_LAYER };
+        record(Edit::Stroke(stroke).on_layer(layer), &mut history, &mut document);
         let new = tiles(&document).remove(0);
         let is_changed =
             |&channel: &Channel| !old.channel(channel).differing_patches(new.channel(channel)).is_empty();
@@ -269,7 +286,7 @@ fn every_brush_has_an_example_that_changes_only_its_own_channel() {
             BrushMethod::Displace | BrushMethod::Filter | BrushMethod::Smooth | BrushMethod::Erode => {
                 Channel::Ground
             }
-            BrushMethod::Holes { .. } => Channel::Holes,
+            BrushMethod::EraseLayer => Channel::Ground, BrushMethod::Tint(_) => Channel::Tint, BrushMethod::Holes { .. } => Channel::Holes,
             BrushMethod::Paint(_) | BrushMethod::Repaint => Channel::Paint,
         };
         assert_eq!(changed, [expected], "{brush:?}");

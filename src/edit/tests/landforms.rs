@@ -226,9 +226,9 @@ proptest! {
         let outline: Vec<DVec2> = corners.into_iter().map(|(x, y)| DVec2::new(x.into(), y.into()) * metres).collect();
         let document = flat(1, "");
         let edits = [
-            Edit::Mountain(Mountain { outline: outline.clone(), height: 50.0, style, seed: 1, rules: None }),
-            Edit::Island(Island { outline: outline.clone(), depth: 20.0, seed: 1, height: None, gap: None }),
-            Edit::Chasm(Chasm { outline, seed: 1 }),
+            Edit::Mountain(Mountain { outline: outline.clone(), height: 50.0, style, seed: 1, ..Mountain::default() }),
+            Edit::Island(Island { outline: outline.clone(), depth: 20.0, seed: 1, ..Island::default() }),
+            Edit::Chasm(Chasm { outline, seed: 1, ..Chasm::default() }),
         ];
         for transaction in edits.iter().filter_map(|edit| edit.prepare(&document).ok()) {
             let tiles = previewed(&transaction);

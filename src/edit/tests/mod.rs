@@ -5,6 +5,10 @@ mod examples;
 mod history;
 mod landforms;
 mod large;
+mod layers;
+mod revising;
+mod roads;
+mod woods;
 mod markers;
 mod painting;
 mod pouring;
@@ -21,10 +25,11 @@ use std::sync::Arc;
 use glam::DVec2;
 use proptest::prelude::*;
 
-use super::{Brush, Edit, Stroke, Transaction};
+use crate::script::Template;
 use crate::store::Document;
-use crate::testing::edits;
+use crate::testing::{edited, edits, grid, map, tiles};
 use crate::world::{Tile, TileCoord, ValueRange};
+use super::{Brush, Edit, Stroke, Transaction};
 
 const MATERIALS: [&str; 8] = ["grass", "dirt", "sand", "gravel", "rock", "basalt", "ash", "snow"];
 
@@ -35,7 +40,7 @@ fn any_paint() -> impl Strategy<Value = Brush> {
 /// Any brush that follows a path of any length.
 fn any_brush() -> impl Strategy<Value = Brush> {
     let mut brushes = examples::brushes();
-    brushes.retain(|brush| !matches!(brush, Brush::Ramp | Brush::Stamp(_)));
+    brushes.retain(|brush| !matches!(brush, Brush::Ramp | Brush::Stamp(_) | Brush::EraseLayer));
     prop_oneof![2 => prop::sample::select(brushes), 1 => any_paint()]
 }
 
@@ -72,4 +77,20 @@ fn refusal(document: &Document, script: &str) -> String {
 
 fn previewed(transaction: &Transaction) -> BTreeMap<TileCoord, Arc<Tile>> {
     transaction.preview().tiles.iter().map(|(coord, handle)| (*coord, handle.load().unwrap())).collect()
+}
+
+/// Whether two maps have the same finished land and show the same props.
+fn look_alike(one: &Document, other: &Document) -> bool {
+    let shown = |document| Vec::from_iter(crate::testing::props(document).into_iter().map(|(prop, _)| (prop.model, prop.at)));
+    tiles(one).iter().zip(&tiles(other)).all(|(one, other)| one.has_same_samples(other)) && shown(one) == shown(other)
+}
+
+/// The greatest difference between two maps' heights, in metres.
+fn height_difference(one: &Document, other: &Document) -> f32 {
+    let heights = |document| tiles(document).into_iter().flat_map(|tile| Vec::from_iter(tile.ground.heights.iter().flat_map(|patch| patch.to_vec())));
+    heights(one).zip(heights(other)).map(|(one, other)| (one - other).abs()).fold(0.0, f32::max)
+}
+
+fn hills(script: &str) -> Document {
+    edited(map(Template::Hills, grid(2)), script)
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::error::Result;
 use crate::store::{SpillFile, TileCache, TileHandle, locked};
-use crate::world::{SampleStep, Tile, TileCoord, TileSource};
+use crate::world::{SampleStep, Tile, TileCoord};
 
 /// Enough for the active region and the ring of tiles around it.
 const READ_CACHE_TILES: usize = 40;
@@ -61,9 +61,9 @@ impl ChangedTiles {
         Ok(())
     }
 
-    pub(crate) fn tile_mut(&mut self, coord: TileCoord, base: &TileCache) -> Result<&mut Tile> {
+    pub(crate) fn tile_mut(&mut self, coord: TileCoord, unchanged: impl FnOnce() -> Result<Arc<Tile>>) -> Result<&mut Tile> {
         if self.tiles.get(&coord).is_none_or(|handle| handle.in_memory().is_none()) {
-            self.insert(coord, self.get(coord).unwrap_or_else(|| base.tile(coord))?.into())?;
+            self.insert(coord, self.get(coord).unwrap_or_else(unchanged)?.into())?;
         }
         self.tiles.get_mut(&coord).expect("it has just been put there").make_mut()
     }

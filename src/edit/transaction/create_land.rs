@@ -12,6 +12,16 @@ const CLOSING_RISE: f32 = 1.0;
 /// New land is at least this thick, so that its edge lies between samples and not along them.
 const MIN_THICKNESS: f32 = 0.25;
 
+/// The offset to the underside that makes land of a column which is `thickness` thick, when a sheet moves outwards by
+/// `rise`.
+pub(crate) fn closing_offset(thickness: f32, rise: f32) -> f32 {
+    if thickness > 0.0 || rise <= 0.0 {
+        return 0.0;
+    }
+    let lip = (2.0 * rise).min(MIN_THICKNESS) * smoothstep(CLOSING_RISE, MIN_THICKNESS, rise);
+    thickness * smoothstep(0.0, CLOSING_RISE, rise) + lip
+}
+
 /// Sets the heights of the transaction's sheet, and creates land where the sheet moves outwards and there was none.
 pub(crate) fn set_heights_creating_land(
     patch: PatchCoord,
@@ -32,13 +42,8 @@ pub(crate) fn set_heights_creating_land(
     }
     let bottom = |((&top, &offset), &new): ((&f32, &f32), &f32)| {
         let old = floor.height() + offset;
-        let thickness = floor.thickness(top, offset);
         let (moved, rise) = if sheet == Sheet::Ground { (old, new - top) } else { (new, old - new) };
-        if thickness > 0.0 || rise <= 0.0 {
-            return moved;
-        }
-        let lip = (2.0 * rise).min(MIN_THICKNESS) * smoothstep(CLOSING_RISE, MIN_THICKNESS, rise);
-        round_height(moved + thickness * smoothstep(0.0, CLOSING_RISE, rise) + lip)
+        round_height(moved + closing_offset(floor.thickness(top, offset), rise))
     };
     let bottoms = tops.iter().zip(&**offsets).zip(&*heights).map(bottom).collect();
     transaction.set_heights(patch, heights)?;

@@ -3,6 +3,7 @@
 pub(super) mod changed_tiles;
 pub(super) mod create_land;
 pub(super) mod spline_deltas;
+pub(super) mod tile_view;
 pub(super) mod undo_record;
 pub(super) mod work_area;
 
@@ -11,19 +12,19 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use changed_tiles::{ChangedTiles, max_tiles_in_memory};
 use rayon::prelude::*;
-use spline_deltas::GroundWithoutSplines;
-use undo_record::UndoRecord;
 
-use super::PourWatcher;
+use changed_tiles::{ChangedTiles, max_tiles_in_memory};
 use crate::error::{Error, Result};
+use crate::lava::ShapeId;
 use crate::progress::Progress;
 use crate::store::{Document, TileCache};
-use crate::world::{
-    Channel, Contents, Ground, HeightPatch, HolePatch, MaterialKey, PATCHES_PER_TILE, PatchCoord, Sheet,
-    SplatPatch, Tile, TileCoord, TileSource, WorkArea, round_height,
-};
+use crate::world::{BASE_LAYER, Channel, Contents, Ground, HeightPatch, HolePatch, MaterialKey, PATCHES_PER_TILE, PatchCoord, Sheet, SplatPatch, Tile, TileCoord, TileSource, WorkArea, round_height};
+use spline_deltas::GroundWithoutSplines;
+use super::PourWatcher;
+use super::stack::{HandWork, Restack};
+use tile_view::TileView;
+use undo_record::UndoRecord;
 
 /// A patch's paint depends on its neighbours' evictions, and those on the slopes of their neighbours.
 const BLOCK_MARGIN: i32 = 2;
@@ -41,10 +42,17 @@ pub(crate) struct Transaction {
     pub work_area: Option<WorkArea>,
     /// Set if the edit is skipped because it would reach outside the work area.
     pub work_area_violation: Option<Error>,
+    /// The layer that hand work and new objects go on.
+    pub layer: ShapeId,
     /// The sheet whose heights and paint are read and written.
     pub(super) sheet: Sheet,
     pub(super) changed: ChangedTiles,
     pub(super) base: Arc<TileCache>,
+    /// Replaces `base` while the edit works on the bedrock, or on one entry of the stack.
+    pub(super) projection: Option<Arc<TileView>>,
+    pub(super) hand_work: HandWork,
+    pub(super) restack: Restack,
+    pub(super) tiles_with_changed_props: BTreeSet<TileCoord>,
     /// Replaces `base` when computing what an edit would have done to land without roads and rivers.
     pub(super) base_without_splines: Option<Arc<GroundWithoutSplines>>,
     /// The materials evicted to keep patches within the limit. Some may have been painted back since.
@@ -65,7 +73,7 @@ impl Transaction {
             pour_watcher: None,
             work_area: None,
             work_area_violation: None,
-            sheet: Sheet::Ground,
+            layer: BASE_LAYER, projection: None, tiles_with_changed_props: BTreeSet::new(), hand_work: HandWork::new(base), restack: Restack::new(base, contents), sheet: Sheet::Ground,
             changed: ChangedTiles::new(base),
             base: base.clone(),
             base_without_splines: None,
@@ -74,12 +82,19 @@ impl Transaction {
         }
     }
 
+    /// The tiles as they were when the edit began.
+    pub(super) fn start(&self) -> &dyn TileSource {
+        match &self.projection {
+            Some(projection) => &**projection,
+            None => &*self.base,
+        }
+    }
+
     /// The ground as it was when the edit began.
     pub(super) fn ground_before(&self) -> Ground<'_> {
         let tiles: &dyn TileSource = match &self.base_without_splines {
-            Some(without_splines) => &**without_splines,
-            None => &*self.base,
-        };
+            Some(without_splines) => &without_splines.tiles,
+            None => self.start() };
         Ground::new(self.contents.grid(), tiles).with_sheet(self.sheet)
     }
 
@@ -101,18 +116,22 @@ impl Transaction {
             Sheet::Underside => heights.iter().map(|height| round_height(height - floor)).collect(),
         };
         self.tile_mut(patch.tile())?.sheet_mut(sheet).heights[patch.index_in_tile()] = stored;
-        self.confine(Channel::heights(sheet), patch)
+        self.finish_write(Channel::heights(sheet), patch)
     }
 
     pub(super) fn set_splat(&mut self, patch: PatchCoord, splat: Arc<SplatPatch>) -> Result<()> {
         let sheet = self.sheet;
         self.tile_mut(patch.tile())?.sheet_mut(sheet).splats[patch.index_in_tile()] = splat;
-        self.confine(Channel::splats(sheet), patch)
+        self.finish_write(Channel::splats(sheet), patch)
     }
 
     pub(super) fn set_holes(&mut self, patch: PatchCoord, holes: HolePatch) -> Result<()> {
         self.tile_mut(patch.tile())?.holes[patch.index_in_tile()] = holes;
-        self.confine(Channel::Holes, patch)
+        self.finish_write(Channel::Holes, patch) }
+
+    fn finish_write(&mut self, channel: Channel, patch: PatchCoord) -> Result<()> {
+        self.hand_work.note(channel, patch);
+        self.confine(channel, patch)
     }
 
     /// Runs `work` on the patches, all at once if they fit in memory. Otherwise it runs in a scratch transaction for
@@ -141,13 +160,16 @@ impl Transaction {
         for (number, (block, patches)) in blocks.iter().enumerate() {
             let mut scratch = Self {
                 progress: self.progress.nth_subrange(number, blocks.len()),
-                work_area: self.work_area,
+                work_area: self.work_area, layer: self.layer,
                 sheet: self.sheet,
                 base_without_splines: self.base_without_splines.clone(),
                 ..Self::new(&self.base, &self.contents)
             };
             work(patches, &mut scratch)?;
             self.evicted.append(&mut scratch.evicted);
+            self.hand_work.adopt(scratch.hand_work, |coord| block_of(coord) == *block)?;
+            self.tiles_with_changed_props.append(&mut scratch.tiles_with_changed_props);
+self.restack.adopt(scratch.restack, |coord| block_of(coord) == *block);
             for (coord, tile) in scratch.changed.tiles {
                 if block_of(coord) == *block {
                     self.changed.insert(coord, tile)?;
@@ -174,7 +196,13 @@ impl Transaction {
     }
 
     pub(super) fn tile_mut(&mut self, coord: TileCoord) -> Result<&mut Tile> {
-        self.changed.tile_mut(coord, &self.base)
+        let start: &dyn TileSource = match &self.projection {
+            Some(projection) => &**projection,
+            None => &*self.base,
+        };
+        let tile = self.changed.tile_mut(coord, || start.tile(coord))?;
+        self.hand_work.has_met_a_stack |= tile.stack.is_some();
+        Ok(tile)
     }
 
     /// Fails if the work area rejected the edit.
@@ -207,6 +235,6 @@ impl Transaction {
 
 impl TileSource for Transaction {
     fn tile(&self, coord: TileCoord) -> Result<Arc<Tile>> {
-        self.changed.get(coord).unwrap_or_else(|| self.base.tile(coord))
+        self.changed.get(coord).unwrap_or_else(|| self.start().tile(coord))
     }
 }

@@ -55,8 +55,9 @@ impl TileUndoRecord {
         let props = tile.props.iter().map(|props| props.unshared_bytes());
         let sides =
             tile.conflicts.iter().flat_map(|conflict| &conflict.sides).map(|side| side.bytes(side.step()));
+        let stack = tile.stack.iter().map(|stack| stack.unshared_bytes());
         let parts = Channel::all().map(channel_bytes).chain(tile.spline_deltas.values().map(delta_bytes));
-        parts.chain(props).chain(sides).sum()
+        parts.chain(stack).chain(props).chain(sides).sum()
     }
 }
 
@@ -95,7 +96,7 @@ impl UndoRecord {
         tiles: Vec<(TileCoord, TileHandle)>,
         document: &mut Document,
     ) -> Result<()> {
-        document.tiles.replace(tiles)?;
+        document.tiles.replace_with(tiles, self.contents.as_ref())?;
         if let Some(contents) = &mut self.contents {
             mem::swap(contents, &mut document.contents);
             if contents.pours != document.contents.pours {

@@ -6,18 +6,22 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use crate::edit::Transaction;
-use crate::edit::kernels::sample_weights::{self, SampleWeights};
 use crate::edit::kernels::weight_planes::WeightPlanes;
 use crate::error::{Error, Result};
 use crate::math::interpolate::smoothstep;
-use crate::world::{
-    Channel, ChannelKind, PATCH_METRES, PatchCoord, PatchSet, SplatPatch, SplineDelta, Tile, TileSource,
-};
+use crate::world::sample_weights::{SampleWeights, self};
+use crate::world::{Channel, ChannelKind, Grid, PATCH_METRES, PatchCoord, PatchSet, SplatPatch, SplineDelta, Tile, TileSource, WorkArea};
 
 /// The width in metres of the strip inside the border that never changes, so that the land outside also keeps its slope
 /// and shading.
 pub(crate) const WORK_AREA_MARGIN: f64 = 1.0;
 const FULL_STRENGTH_DEPTH: f32 = 16.0;
+
+/// The fraction of a change that each sample keeps, or `None` if the whole patch is at full strength.
+pub(in crate::edit) fn border_falloff(area: WorkArea, patch: PatchCoord, grid: Grid) -> Option<Vec<f32>> {
+    let weight = |sample| smoothstep(WORK_AREA_MARGIN as f32, FULL_STRENGTH_DEPTH, area.depth_inside(grid.position(sample), grid) as f32);
+    (area.depth_inside(patch.centre(), grid) < PATCH_METRES).then(|| grid.clamped_samples(patch).map(weight).collect())
+}
 
 impl Transaction {
     pub(crate) fn allows(&self, patch: PatchCoord) -> bool {
@@ -50,18 +54,9 @@ impl Transaction {
         self.work_area_violation.clone().map_or(Ok(()), Err)
     }
 
-    /// The fraction of its change that each sample keeps, or `None` if the whole patch is at full strength.
+    /// The [`border_falloff`] of the work area, if there is one.
     pub(crate) fn border_falloff(&self, patch: PatchCoord) -> Option<Vec<f32>> {
-        let grid = self.contents.grid();
-        let area = self.work_area.filter(|area| area.depth_inside(patch.centre(), grid) < PATCH_METRES)?;
-        let weight = |sample| {
-            smoothstep(
-                WORK_AREA_MARGIN as f32,
-                FULL_STRENGTH_DEPTH,
-                area.depth_inside(grid.position(sample), grid) as f32,
-            )
-        };
-        Some(grid.clamped_samples(patch).map(weight).collect())
+        border_falloff(self.work_area?, patch, self.contents.grid())
     }
 
     /// Fades a patch that has just been written towards its old samples, near the border.

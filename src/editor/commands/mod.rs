@@ -67,6 +67,14 @@ pub(crate) enum Command {
     Flow,
     ImportMaterial,
     LoadTip,
+    LoadStamp,
+    AddLayer,
+    MergeLayerDown,
+    DeleteLayer,
+    PeekLayer,
+    HighlightLayer,
+    HideProps,
+    ShowProps,
     Confirm,
     LastOutline,
     Underside,
@@ -112,7 +120,7 @@ pub(crate) enum Command {
 
 impl Command {
     /// Each menu's title, and its groups of commands.
-    pub fn menus() -> [(&'static str, Vec<Vec<Self>>); 9] {
+    pub fn menus() -> [(&'static str, Vec<Vec<Self>>); 10] {
         use Command::*;
         let shadings = <Shading as clap::ValueEnum>::value_variants();
         [
@@ -121,7 +129,7 @@ impl Command {
                 vec![
                     vec![New, Open],
                     vec![Save, SaveAs, SaveHistory],
-                    vec![ImportHeightmap, ImportMaterial, ImportModel, LoadTip],
+                    vec![ImportHeightmap, ImportMaterial, ImportModel, LoadTip, LoadStamp],
                     vec![Export, ExportKit, Capture],
                     vec![Quit],
                 ],
@@ -134,7 +142,7 @@ impl Command {
                     vec![Duplicate, Reroll, Delete],
                     vec![SelectAll, Cancel],
                     vec![Group, Ungroup, BringForward, SendBackward],
-                    vec![Snap, FitGround],
+                    vec![Snap, FitGround, HideProps, ShowProps],
                     vec![Resize, Preferences],
                 ],
             ),
@@ -146,7 +154,8 @@ impl Command {
                     vec![Symmetry, PlaceCentre, MakeCopies],
                 ],
             ),
-            (
+            ("Layer", vec![vec![AddLayer, MergeLayerDown, DeleteLayer], vec![PeekLayer, HighlightLayer]]),
+ (
                 "Lava",
                 vec![
                     vec![Play, Rewind, Loop, Ghosts],
@@ -250,6 +259,14 @@ impl Command {
             Self::Flow => ("Flowing Lava", &[]),
             Self::ImportMaterial => ("Import Material…", &[]),
             Self::LoadTip => ("Load Brush Tip…", &[]),
+            Self::LoadStamp => ("Load Land Stamp…", &[]),
+            Self::AddLayer => ("New Layer", &["Ctrl+Shift+N"]),
+            Self::MergeLayerDown => ("Merge Layer Down", &["Ctrl+E"]),
+            Self::DeleteLayer => ("Delete Layer", &[]),
+            Self::PeekLayer => ("Peek Under the Layer", &["L"]),
+            Self::HighlightLayer => ("Highlight the Layer", &["Shift+L"]),
+            Self::HideProps => ("Hide Props", &["Ctrl+H"]),
+            Self::ShowProps => ("Show Hidden Props", &["Ctrl+Shift+H"]),
             Self::Confirm => ("Apply Outline or Path", &["Enter"]),
             Self::LastOutline => ("Use the Last Outline", &[]),
             Self::Underside => ("Brush the Underside", &["U"]),
@@ -321,7 +338,8 @@ impl Command {
             Self::Preferences => "settings options trackpad hints log quality full fast draft about version",
             Self::Help => "keyboard keys rebind hotkeys mouse",
             Self::Welcome => "recent samples templates",
-            Self::Quit => "exit close",
+            Self::PeekLayer => "compare before after solo",
+ Self::Quit => "exit close",
             _ => "",
         }
     }

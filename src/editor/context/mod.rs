@@ -24,6 +24,8 @@ pub(crate) struct ToolContext {
     pub draft: PointDraft,
     pub timeline: Timeline,
     pub snap: Snap,
+    /// Whether the ground shows what the chosen layer adds.
+    pub highlights_layer: bool,
     /// For the next landform, stamp, prop, scatter or brush over an area.
     pub seed: u64,
     /// The time of the input or frame that is being handled, in seconds.
@@ -41,7 +43,7 @@ impl ToolContext {
             draft: PointDraft::default(),
             timeline: Timeline::default(),
             snap: Snap { is_on: false, metres: 1.0, degrees: 15.0 },
-            seed: 1,
+            highlights_layer: false, seed: 1,
             now: 0.0,
             seeds_used: 0,
         }

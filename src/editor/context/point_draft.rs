@@ -16,6 +16,8 @@ pub(crate) struct PointDraft {
     pub points: Vec<DVec2>,
     /// The outline that was last applied, or dropped by a change of tool.
     pub last_outline: Vec<DVec2>,
+    /// Whether an outline is a curve through its points.
+    pub is_smooth: bool,
     /// What the chosen tool draws, if anything.
     kind: Option<PolylineKind>,
 }
@@ -32,8 +34,13 @@ impl PointDraft {
         }
     }
 
-    /// The points, once there are enough.
+    /// The path, or the outline with its curve, once there are enough points.
     pub fn complete(&self) -> Option<Vec<DVec2>> {
+        self.corners().map(|corners| polygon::outline(&corners, self.is_smooth && self.is_outline()))
+    }
+
+    /// The points, once there are enough.
+    pub fn corners(&self) -> Option<Vec<DVec2>> {
         let needed = if self.is_outline() { 3 } else { 2 };
         (self.points.len() >= needed).then(|| self.points.clone())
     }
@@ -41,7 +48,7 @@ impl PointDraft {
     /// Empties the draft, and remembers an outline.
     pub fn take(&mut self) -> Vec<DVec2> {
         if self.is_outline()
-            && let Some(outline) = self.complete()
+            && let Some(outline) = self.corners()
         {
             self.last_outline = outline;
         }

@@ -13,6 +13,8 @@ pub(crate) enum Selection {
     Shapes(ShapeSelection),
     Marker(ShapeId),
     Pour(ShapeId),
+    Landform(ShapeId),
+    Wood(ShapeId),
     Spline {
         id: ShapeId,
         point: Option<usize>,
@@ -89,6 +91,11 @@ impl Selection {
             }
             Self::Pour(id) => {
                 if contents.pours.get(*id).is_none() {
+                    *self = Self::Nothing;
+                }
+            }
+            Self::Landform(id) | Self::Wood(id) => {
+                if contents.landforms.get(*id).is_none() && contents.woods.get(*id).is_none() {
                     *self = Self::Nothing;
                 }
             }

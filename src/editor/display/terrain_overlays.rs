@@ -29,6 +29,7 @@ enum TextureSubject {
     Mask(Box<Stroke>),
     FreeMaterialSlots { limit: usize, sheet: Sheet },
     Conflicts,
+    Layer(ShapeId),
 }
 
 #[derive(Default)]
@@ -60,6 +61,9 @@ impl TerrainOverlays {
                 sheet: tool.target_sheet(cx).unwrap_or_default(),
             });
         }
+        if let Some(layer) = layers::chosen(&cx.map).filter(|_| cx.highlights_layer) {
+            return Some(TextureSubject::Layer(layer.id));
+        }
         // The hatching would hide the very difference that previewing a side shows.
         if !is_previewing_side && cx.map.committed().tiles().any(|(_, tile)| !tile.conflicts.is_empty()) {
             return Some(TextureSubject::Conflicts);
@@ -86,7 +90,8 @@ impl TerrainOverlays {
         if !is_current {
             self.params.texture = match &subject {
                 None => walkable,
-                Some(TextureSubject::Conflicts) => Some(Arc::new(OverlayTexture::from_conflicts(terrain))),
+                Some(TextureSubject::Layer(layer)) => Some(Arc::new(OverlayTexture::from_layer(*layer, &cx.map.contents_without_preview().layers, terrain))),
+ Some(TextureSubject::Conflicts) => Some(Arc::new(OverlayTexture::from_conflicts(terrain))),
                 Some(TextureSubject::FreeMaterialSlots { limit, sheet }) => {
                     Some(Arc::new(OverlayTexture::from_free_material_slots(*limit, *sheet, terrain)))
                 }

@@ -18,9 +18,9 @@ pub(crate) enum Request {
     Apply(Edit),
     /// Computes an edit and shows it without committing it, until the next request.
     Preview(Option<Edit>),
-    /// A stroke whose path is still growing.
-    StrokeSoFar(Stroke),
-    FinishStroke(Stroke),
+    /// A stroke whose path is still growing, and its layer.
+    StrokeSoFar(Stroke, ShapeId),
+    FinishStroke(Stroke, ShapeId),
     DropStroke,
     Undo,
     Redo,
@@ -30,6 +30,7 @@ pub(crate) enum Request {
     ImportMaterials(Vec<PathBuf>),
     ImportModels(Vec<PathBuf>),
     LoadTip(PathBuf),
+    LoadStamp(PathBuf),
     Save,
     SaveAs(PathBuf),
     SaveHistory(PathBuf),
@@ -53,8 +54,8 @@ pub(crate) enum Request {
     AcceptHalfSaved,
     Compare(Option<PathBuf>),
     SaveComparison(PathBuf),
-    /// Imports a heightmap. The worker reads its weight maps.
-    ImportLand(Box<ImportLand>),
+    /// Imports a heightmap onto a layer. The worker reads its weight maps.
+    ImportLand(Box<ImportLand>, ShapeId),
     NewFromHeightmap(Box<ImportLand>, SampleStep),
     /// Starts a bake, an export or a capture of the map as the earlier requests leave it.
     StartJob(OutputRequest),
@@ -117,6 +118,7 @@ pub(crate) struct WorkerReport {
 
 pub(crate) enum ImportedAsset {
     Tip(Attachment),
+    Stamp(Attachment),
     Material(MaterialKey),
     Model(ModelKey),
 }

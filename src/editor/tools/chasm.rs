@@ -22,7 +22,7 @@ pub(super) const INFO: ToolInfo = ToolInfo {
 pub(crate) struct ChasmTool;
 
 impl OutlineTool for ChasmTool {
-    fn edit(&self, outline: Vec<DVec2>, seed: u64) -> Edit {
-        Edit::Chasm(Chasm { outline, seed })
+    fn edit(&self, outline: Vec<DVec2>, cx: &ToolContext) -> Edit {
+        Edit::Chasm(Chasm { name: landforms::fresh_name("Chasm", cx), outline, smooth: cx.draft.is_smooth, seed: cx.seed })
     }
 }

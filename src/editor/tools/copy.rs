@@ -49,10 +49,11 @@ impl CopyTool {
                 self.destination = None;
             }
         } else if polyline::accept(
-            Polygon::on_map(&cx.draft.points, cx.map.contents_without_preview().grid()).map(drop),
+            Polygon::on_map(&cx.draft.complete().unwrap_or_default(), cx.map.contents_without_preview().grid()).map(drop),
             cx,
         ) {
-            self.copied = Some(cx.draft.take());
+            self.copied = cx.draft.complete();
+ cx.draft.take();
         }
     }
 
@@ -110,7 +111,7 @@ impl Tool for CopyTool {
             let text = if self.destination.is_some() { "preview" } else { "click where it goes" };
             return Some(DraftStatus { text: text.into(), verb: "Paste" });
         }
-        match cx.draft.complete() {
+        match cx.draft.corners() {
             Some(points) => Some(DraftStatus { text: format!("{} points", points.len()), verb: "Copy" }),
             None => DraftStatus::of_points(&cx.draft),
         }

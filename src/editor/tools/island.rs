@@ -26,8 +26,8 @@ impl Default for IslandTool {
 }
 
 impl OutlineTool for IslandTool {
-    fn edit(&self, outline: Vec<DVec2>, seed: u64) -> Edit {
+    fn edit(&self, outline: Vec<DVec2>, cx: &ToolContext) -> Edit {
         let Self { depth, height, gap } = *self;
-        Edit::Island(Island { outline, depth, seed, height, gap })
+        Edit::Island(Island { name: landforms::fresh_name("Island", cx), outline, smooth: cx.draft.is_smooth, depth, seed: cx.seed, height, gap })
     }
 }

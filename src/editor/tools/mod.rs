@@ -10,6 +10,9 @@ pub(crate) mod fairness;
 mod framework;
 pub(crate) mod hazard;
 pub(crate) mod island;
+pub(crate) mod land_stamp;
+pub(crate) mod pad;
+pub(crate) mod reshape;
 pub(crate) mod lava;
 pub(crate) mod look;
 pub(crate) mod marker;
@@ -110,11 +113,16 @@ tool_table! {
         Stamp => brush::kinds::STAMP,
         Paint => brush::kinds::PAINT,
         Auto => brush::kinds::AUTO_PAINT,
+        Tint => brush::kinds::TINT,
         Hole => brush::kinds::HOLE,
+        EraseLayer => brush::kinds::ERASE_LAYER,
     }
     Mountain(mountain: mountain::MountainTool) { Mountain => mountain::INFO }
+    LandStamp(land_stamp: land_stamp::LandStampTool) { LandStamp => land_stamp::INFO }
+    Pad(pad: pad::PadTool) { Pad => pad::INFO }
     Island(island: island::IslandTool) { Island => island::INFO }
     Chasm(chasm: chasm::ChasmTool) { Chasm => chasm::INFO }
+    Reshape(reshape: reshape::ReshapeTool) { Reshape => reshape::INFO }
     Copy(copy: copy::CopyTool) { Copy => copy::INFO }
     Spline(spline: spline::SplineTool) { Road => spline::ROAD, River => spline::RIVER }
     Lava(lava: lava::LavaTool) { Lava => lava::LAVA, Freehand => lava::FREEHAND }
@@ -183,7 +191,8 @@ impl Toolbox {
     pub(super) fn use_import(&mut self, asset: ImportedAsset, cx: &mut ToolContext) {
         match asset {
             ImportedAsset::Tip(image) => self.brush.use_tip_image(cx.tool, image),
-            ImportedAsset::Material(key) => {
+            ImportedAsset::Stamp(image) => self.land_stamp.use_image(image, cx),
+ ImportedAsset::Material(key) => {
                 cx.tool = ToolId::Paint;
                 self.brush.material = key;
             }

@@ -10,7 +10,7 @@ use crate::world::AutoPaintRules;
 
 pub(super) const INFO: ToolInfo = ToolInfo {
     search_words: "hill peak volcano mesa",
-    lesson: "Click three or more points around the area. Change the settings while you watch the preview, and then \
+    lesson: "Click points around the area, or drag to draw it. Change the settings while you watch the preview, and then \
              Apply.",
     ..ToolInfo::new("Mountain", Icon::MountainSnow, ToolMode::Landforms, "Raises a mountain in an outline.")
 };
@@ -22,6 +22,26 @@ pub(crate) enum MountainPaint {
     Desert,
     Volcanic,
     Bare,
+}
+
+impl MountainPaint {
+    pub fn of_style(style: MountainStyle) -> Self {
+        match style {
+            MountainStyle::Alpine | MountainStyle::Downs => Self::Map,
+            MountainStyle::Mesa => Self::Desert,
+            MountainStyle::Volcano => Self::Volcanic,
+        }
+    }
+
+    /// `None` stands for the map's own.
+    pub fn rules(self) -> Option<AutoPaintRules> {
+        match self {
+            Self::Map => None,
+            Self::Desert => Some(AutoPaintRules::desert()),
+            Self::Volcanic => Some(AutoPaintRules::volcanic()),
+            Self::Bare => Some(AutoPaintRules(Vec::new())),
+        }
+    }
 }
 
 pub(crate) struct MountainTool {
@@ -48,24 +68,15 @@ impl MountainTool {
     pub fn set_style(&mut self, style: MountainStyle) {
         self.style = style;
         if self.paint != MountainPaint::Bare {
-            self.paint = match style {
-                MountainStyle::Alpine | MountainStyle::Downs => MountainPaint::Map,
-                MountainStyle::Mesa => MountainPaint::Desert,
-                MountainStyle::Volcano => MountainPaint::Volcanic,
-            };
-        }
-    }
+            self.paint = MountainPaint::of_style(style);
+ }
+ }
 }
 
 impl OutlineTool for MountainTool {
-    fn edit(&self, outline: Vec<DVec2>, seed: u64) -> Edit {
-        let rules = match self.paint {
-            MountainPaint::Map => None,
-            MountainPaint::Desert => Some(AutoPaintRules::desert()),
-            MountainPaint::Volcanic => Some(AutoPaintRules::volcanic()),
-            MountainPaint::Bare => Some(AutoPaintRules(Vec::new())),
-        };
-        Edit::Mountain(Mountain { outline, height: self.height, style: self.style, seed, rules })
+    fn edit(&self, outline: Vec<DVec2>, cx: &ToolContext) -> Edit {
+        let Self { height, style, paint, .. } = *self;
+        Edit::Mountain(Mountain { name: landforms::fresh_name("Mountain", cx), outline, smooth: cx.draft.is_smooth, height, style, seed: cx.seed, rules: paint.rules() })
     }
 
     fn fit(&mut self, outline: &[DVec2]) {

@@ -34,6 +34,9 @@ pub(crate) struct ScatterTool {
     pub turn: f32,
     /// Without one, each model has its own default.
     pub leans: Option<bool>,
+    /// Whether what it scatters stays editable as a wood.
+    pub makes_woods: bool,
+    pub soft_edge: f32,
     pub erases: bool,
     /// Otherwise only the models of the mix are erased.
     pub erases_every_model: bool,
@@ -49,7 +52,7 @@ impl Default for ScatterTool {
             spacing: 7.0,
             scale: (0.8, 1.2),
             turn: 360.0,
-            leans: None,
+            leans: None, makes_woods: true, soft_edge: 0.0,
             erases: false,
             erases_every_model: false,
         }
@@ -57,15 +60,6 @@ impl Default for ScatterTool {
 }
 
 impl ScatterTool {
-    /// The last model of a mix stays in it.
-    pub fn toggle_in_mix(&mut self, model: ModelKey) {
-        if self.mix.iter().all(|entry| entry.0 != model) {
-            self.mix.push((model, 1.0));
-        } else if self.mix.len() > 1 {
-            self.mix.retain(|entry| entry.0 != model);
-        }
-    }
-
     pub fn is_over_outline(&self) -> bool {
         self.options.apply_mode == ApplyMode::Outline
     }
@@ -104,14 +98,35 @@ impl ScatterTool {
         }
     }
 
-    fn edit(&self, scatter: Scatter, erases: bool) -> Edit {
-        if !erases {
-            return Edit::Scatter(scatter);
+    /// The edit that adds a scatter: to the selected wood, to a like one that its stroke begins on, or as a new one.
+    fn adding(&self, scatter: Scatter, cx: &ToolContext) -> Edit {
+        let contents = cx.map.contents_without_preview();
+        let name = outliner::fresh_name("Wood", contents.woods.list().iter().map(Named::label));
+        let named = Scatter { name, soft_edge: (self.soft_edge > 0.0).then_some(self.soft_edge), ..scatter.clone() };
+        let Ok(new) = named.to_wood(cx.map.layer_id(), contents) else { return Edit::Scatter(scatter) };
+        let stroke = new.strokes.first();
+        let is_like = |wood: &&Wood| {
+            let Wood { id, ref name, order, density, seed, .. } = **wood;
+            let is_near = stroke.is_some_and(|stroke| wood.drawn_bounds().distance(stroke.path[0]) <= stroke.radius.into());
+            is_near && **wood == Wood { id, name: name.clone(), order, density, seed, strokes: wood.strokes.clone(), ..new.clone() }
+        };
+        let selected = landforms::selected_id(cx).filter(|_| stroke.is_some());
+        let joined = selected.or_else(|| contents.woods.list().iter().rfind(is_like).filter(|_| self.makes_woods).map(|wood| wood.id));
+        // A wood belongs to one work area, and loose props can be cut off at its border.
+        let is_inside = |area: WorkArea| WorkArea::unbounded_at_map_edges(area.area(), contents.grid()).contains_area(new.bounds());
+        match joined {
+            _ if !cx.map.work_area().is_none_or(is_inside) => Edit::Scatter(scatter),
+            Some(id) => Edit::SetScatter(SetScatter { stroke: stroke.cloned(), ..SetScatter::of(id) }),
+            None => Edit::Scatter(if self.makes_woods { named } else { scatter }),
         }
-        let Scatter {
-            mix,
-            outline,
-            path,
+    }
+
+    fn edit(&self, scatter: Scatter, erases: bool, cx: &ToolContext) -> Edit {
+        if !erases {
+            return self.adding(scatter, cx);
+        }
+        let wood = landforms::selected_wood(cx).map(|wood| wood.mix.iter().map(|entry| props::unambiguous_name(entry.0, &cx.map.contents().models)).collect());
+        let Scatter { mix, outline, smooth, path,
             radius,
             slope,
             height,
@@ -125,10 +140,8 @@ impl ScatterTool {
             ..
         } = scatter;
         let models =
-            if self.erases_every_model { Vec::new() } else { mix.into_iter().map(|entry| entry.0).collect() };
-        Edit::ClearProps(ClearProps {
-            models,
-            outline,
+            if self.erases_every_model { Vec::new() } else { wood.unwrap_or_else(|| mix.into_iter().map(|entry| entry.0).collect()) };
+        Edit::ClearProps(ClearProps { models, outline: polygon::outline(&outline, smooth),
             radius,
             path,
             slope,
@@ -156,6 +169,9 @@ impl ScatterTool {
 
 impl Tool for ScatterTool {
     fn hints(&self, cx: &ToolContext) -> Vec<Hint> {
+        if let Some(hints) = landforms::handles::handle_hints(cx).or_else(|| landforms::handles::badge_hints(cx)) {
+            return hints;
+        }
         if self.is_over_outline() {
             return polyline::click_hints("apply", cx);
         }
@@ -165,7 +181,14 @@ impl Tool for ScatterTool {
     }
 
     fn press(&mut self, cx: &mut ToolContext) -> Option<Box<dyn Drag<Self>>> {
+        if landforms::handles::under_pointer(cx).is_some() {
+            return landform_drag::press_handle(cx);
+        }
+        if let Some(drag) = landform_drag::press_badge(cx) {
+            return Some(drag);
+        }
         if self.is_over_outline() {
+            cx.selection = Selection::Nothing;
             return polyline::press(cx);
         }
         cx.view.hover?;
@@ -181,6 +204,13 @@ impl Tool for ScatterTool {
         match command {
             Command::Smaller => resizing(-1.0),
             Command::Larger => resizing(1.0),
+            Command::Delete | Command::Reroll if let Some(&Wood { id, locked, .. }) = landforms::selected_wood(cx) => {
+                let action = ToolAction::<Self>::new(move |_, cx| {
+                    let rerolled = Edit::SetScatter(SetScatter { seed: Some(cx.fresh_seed()), ..SetScatter::of(id) });
+                    cx.map.apply(if command == Command::Delete { Edit::Remove(id.to_string()) } else { rerolled });
+                });
+                Some(action.enabled_if(!locked))
+            }
             _ => polyline::command(command, cx),
         }
     }
@@ -195,7 +225,7 @@ impl Tool for ScatterTool {
     }
 
     fn preview(&self, cx: &ToolContext) -> Option<Edit> {
-        Some(self.edit(Scatter { outline: cx.draft.complete()?, ..self.settings(cx) }, self.erases))
+        Some(self.edit(Scatter { outline: cx.draft.corners()?, smooth: cx.draft.is_smooth, ..self.settings(cx) }, self.erases, cx))
     }
 
     fn draft_status(&self, cx: &ToolContext) -> Option<DraftStatus> {
@@ -208,15 +238,19 @@ impl Tool for ScatterTool {
     }
 
     fn overlay(&self, cx: &ToolContext, overlay: &mut Overlay) {
-        if self.is_over_outline() {
-            polyline::draw(cx, overlay);
-        } else if cx.view.is_idle {
+        let handle = landforms::handles::under_pointer(cx);
+        landforms::handles::draw_badges(cx, overlay);
+        landforms::handles::draw(handle, cx, overlay);
+        if self.is_over_outline() { polyline::draw(cx, overlay); } else if cx.view.is_idle && handle.is_none() && landforms::handles::badge_under_pointer(cx).is_none() {
             self.draw_cursor(cx, overlay);
         }
     }
 
     fn mask(&self, cx: &ToolContext) -> Option<Stroke> {
-        self.shows_mask.then(|| self.settings(cx).mask_stroke())
+        (self.shows_mask && landforms::selected_id(cx).is_none()).then(|| self.settings(cx).mask_stroke()) }
+
+    fn selection_bounds(&self, cx: &ToolContext) -> Option<(DVec3, f64)> {
+        Some(cx.projector().bounding_sphere(landforms::selected_wood(cx)?.drawn_bounds()))
     }
 
     fn follow_map(&mut self, contents: &Contents) {
@@ -240,7 +274,7 @@ impl Drag<ScatterTool> for ScatterDrag {
         if self.path.last().is_none_or(|last| last.distance(point) > f64::from(tool.radius) / 8.0) {
             self.path.push(point);
             let scatter = Scatter { path: self.path.clone(), radius: Some(tool.radius), ..tool.settings(cx) };
-            cx.map.preview(Some(tool.edit(scatter, self.erases)));
+            cx.map.preview(Some(tool.edit(scatter, self.erases, cx)));
         }
     }
 

@@ -67,6 +67,8 @@ pub(crate) enum OverlayIcon {
         is_hot: bool,
     },
     Marker(MarkerBadge),
+    /// Marks a landform or a wood, with the icon of the tool that makes it.
+    Badge { tool: ToolId, is_hot: bool },
     /// A bar that is this full.
     Health(f32, Colour),
     /// Ground that a player lacks.

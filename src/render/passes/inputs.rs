@@ -46,7 +46,7 @@ impl ViewPlan {
         let lod = TerrainLod::new(&camera, size.y, terrain.patches_or_gaps(), region, terrain.step, profile);
         let aspect = target_size.x as f32 / target_size.y as f32;
         let draws_baked = scene.baked.is_some() && !scene.baked_stats_only;
-        let frame = FrameUniform::new(
+        let mut frame = FrameUniform::new(
             scene,
             aspect,
             lod.terrain_distance,
@@ -54,6 +54,9 @@ impl ViewPlan {
             drawables.far.region_skirt,
             profile,
         );
+        if terrain.has_tint {
+            frame.foliage_tint = scene.contents.environment.foliage_tint;
+        }
         let occluders_in = |cascade: usize| {
             let (props, texels) = (&drawables.props.instances, targets.lava.glow_map.texture().width());
             occluders::in_cascade(

@@ -13,7 +13,7 @@ use super::codec::map_file::{EncodedTile, FileChecksum, TileFileKind};
 use super::codec::{prop_file, tile_file};
 use super::{MapFile, SpillFile, TileHandle, folder, locked};
 use crate::error::{Error, Result, ensure};
-use crate::world::{Grid, ItemId, SampleStep, Tile, TileCoord, TileSource};
+use crate::world::{Layer, Contents, Layers, MATERIALS_PER_SAMPLE, Grid, ItemId, SampleStep, Tile, TileCoord, TileSource};
 
 /// A tile that differs from its files.
 #[derive(Clone)]
@@ -43,9 +43,21 @@ pub(super) struct CacheDiskState {
     /// A generation counter, raised by every change that would make a load in progress stale.
     pub epoch: u64,
     spill: Arc<SpillFile>,
+    /// The map's layers and its material limit. A tile that a merge has left stale is composited as it is loaded.
+    pub layers: Arc<Layers>,
+    material_limit: usize,
+    is_finished_only: bool,
 }
 
 impl CacheDiskState {
+    /// Returns whether a tile may have become stale.
+    fn set_layers(&mut self, contents: &Contents) -> bool {
+        self.material_limit = contents.header.material_limit;
+        let old = std::mem::replace(&mut self.layers, contents.layers.clone());
+        let settings = |layer: &Layer| (layer.id, layer.blend(), layer.hidden);
+        !old.list().iter().map(settings).eq(self.layers.list().iter().map(settings))
+    }
+
     fn record_checksums(&mut self, coord: TileCoord, checksums: [FileChecksum; 2]) {
         if self.checksums.insert(coord, checksums).is_some_and(|before| before != checksums) {
             self.changed_externally.insert(coord);
@@ -63,6 +75,9 @@ impl TileCache {
             edited: BTreeSet::new(),
             epoch: 0,
             spill: SpillFile::new(root, step),
+            layers: Arc::default(),
+            material_limit: MATERIALS_PER_SAMPLE,
+            is_finished_only: false,
         };
         Self { step, memory: Mutex::default(), disk: disk.into() }
     }
@@ -88,15 +103,18 @@ impl TileCache {
             let epoch = disk.epoch;
             let root = disk.root.clone();
             let unsaved = disk.unsaved.get(&coord).map(|unsaved| unsaved.ours.clone());
+            let (layers, limit) = (disk.layers.clone(), disk.material_limit);
+            let finished_with = disk.is_finished_only.then_some(&*layers);
             drop(disk);
             let (tile, checksums) = match (unsaved, root) {
                 (Some(handle), _) => (handle.load(), None),
                 (None, Some(root)) => {
                     let encoded = EncodedTile::read(&root, coord);
-                    (encoded.decode(&root, coord, self.step), Some(encoded.checksums()))
+                    (encoded.decode_for(&root, coord, self.step, finished_with), Some(encoded.checksums()))
                 }
                 (None, None) => (Ok(Tile::blank(self.step).clone()), None),
             };
+            let tile = tile.map(|tile| tile.updated_to(&layers, coord, limit).map_or(tile, Arc::new));
             let mut disk = locked(&self.disk);
             if disk.epoch != epoch || matches!(self.peek(coord), Some(Ok(_))) {
                 continue;
@@ -117,6 +135,11 @@ impl TileCache {
 
     /// Replaces tiles atomically, and marks them as unsaved. A frame sees all the new tiles or none.
     pub fn replace(&self, tiles: Vec<(TileCoord, TileHandle)>) -> Result<()> {
+        self.replace_with(tiles, None)
+    }
+
+    /// Like [`Self::replace`], for a change that may also give the map new `contents`.
+    pub fn replace_with(&self, tiles: Vec<(TileCoord, TileHandle)>, contents: Option<&Contents>) -> Result<()> {
         let disk = &mut *locked(&self.disk);
         let unsaved = tiles.iter().map(|(coord, ours)| {
             Ok((*coord, UnsavedTile { ours: ours.clone(), base: self.base_of(*coord, disk)? }))
@@ -125,10 +148,14 @@ impl TileCache {
         disk.unsaved.extend(unsaved);
         disk.edited.extend(tiles.iter().map(|(coord, _)| coord));
         disk.epoch += 1;
+        let has_new_layers = contents.is_some_and(|contents| disk.set_layers(contents));
         self.insert_and_evict(
             disk,
             tiles.into_iter().map(|(coord, handle)| (coord, handle.in_memory().cloned().map(Ok))),
         );
+        if has_new_layers {
+            self.update_stale(disk);
+        }
         Ok(())
     }
 
@@ -161,6 +188,9 @@ impl TileCache {
         tiles: impl IntoIterator<Item = (TileCoord, Option<Result<Arc<Tile>>>)>,
     ) {
         let bytes = |tile: &Arc<Tile>| tile.bytes(self.step);
+        let up_to_date = |coord, tile: Arc<Tile>| tile.updated_to(&disk.layers, coord, disk.material_limit).map_or(tile, Arc::new);
+        let tiles = tiles.into_iter().map(|(coord, tile)| (coord, tile.map(|tile| Ok(up_to_date(coord, tile?)))));
+        let tiles = Vec::from_iter(tiles);
         let mut memory = locked(&self.memory);
         for (coord, tile) in tiles {
             let base = disk.unsaved.get(&coord).and_then(|unsaved| unsaved.base.in_memory());
@@ -234,15 +264,45 @@ impl TileCache {
             .find_map(|(file, bytes)| MapFile::Tile(file, coord).has_conflicts(&bytes).then_some(file))
     }
 
-    /// The materials and models that a tile uses. It decodes neither file.
+    /// The materials, models and layers that a tile uses. It decodes neither file.
     pub fn referenced_items(&self, coord: TileCoord) -> Vec<ItemId> {
-        let item_ids = |(file, bytes): (TileFileKind, Vec<u8>)| match file {
-            TileFileKind::Land => {
-                Vec::from_iter(tile_file::materials(&bytes).into_iter().map(ItemId::Material))
-            }
-            TileFileKind::Props => Vec::from_iter(prop_file::models(&bytes).into_iter().map(ItemId::Model)),
+        let item_ids = |(file, bytes): (TileFileKind, Vec<u8>)| {
+            let (assets, layers) = match file {
+                TileFileKind::Land => {
+                    (Vec::from_iter(tile_file::materials(&bytes).into_iter().map(ItemId::Material)), tile_file::layers(&bytes))
+                }
+                TileFileKind::Props => {
+                    let models = prop_file::values_of("model", &bytes).into_iter().map(ItemId::Model);
+                    (models.collect(), prop_file::values_of("layer", &bytes))
+                }
+            };
+            assets.into_iter().chain(layers.into_iter().map(ItemId::Layer))
         };
         self.files(coord).flat_map(item_ids).collect()
+    }
+
+    /// Makes the tiles follow the layers of these contents.
+    pub fn follow_layers(&self, contents: &Contents) {
+        let disk = &mut *locked(&self.disk);
+        if disk.set_layers(contents) {
+            disk.epoch += 1;
+            self.update_stale(disk);
+        }
+    }
+
+    fn update_stale(&self, disk: &mut CacheDiskState) {
+        let coords = locked(&self.memory).coords();
+        let updated = |coord| {
+            let tile = self.peek(coord)?.ok()?.updated_to(&disk.layers, coord, disk.material_limit)?;
+            Some((coord, Some(Ok(Arc::new(tile)))))
+        };
+        let tiles = Vec::from_iter(coords.into_iter().filter_map(updated));
+        self.insert_and_evict(disk, tiles);
+    }
+
+    /// From now on, loads tiles without their stacks. The map can then be read, but not edited.
+    pub fn read_finished_land_only(&self) {
+        locked(&self.disk).is_finished_only = true;
     }
 
     /// Whether a reload must come before the next edit.

@@ -3,18 +3,18 @@
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
 use super::planes::{self, HEIGHT_PLANES};
-use crate::error::{Result, ensure};
+use crate::error::{Error, Result, ensure};
 use crate::store::migrate;
 use crate::store::sections::{BorrowedSections, OwnedSections, SectionTag, deflate, inflate};
-use crate::world::{
+use crate::world::{HandPaint, 
     Channel, ChannelKind, HeightPatch, MaterialKey, Materials, PATCHES_PER_TILE, SampleStep, Sheet, Splats,
     SplineDelta, Tile, materials_in,
 };
 
 /// The tags of a splat map's two sections.
 #[derive(Clone, Copy)]
-pub(super) struct SplatTags {
-    pub materials: SectionTag,
+struct SplatTags {
+    materials: SectionTag,
     weights: SectionTag,
 }
 
@@ -22,7 +22,7 @@ impl SplatTags {
     /// The weights that a spline wrote. Its other sections have the ground's tags.
     const APPLIED: Self = Self { materials: *b"LMAT", weights: *b"LMIX" };
 
-    pub fn of(sheet: Sheet) -> Self {
+    fn of(sheet: Sheet) -> Self {
         let materials = match sheet {
             Sheet::Ground => *b"MATS",
             Sheet::Underside => *b"UMAT",
@@ -31,9 +31,9 @@ impl SplatTags {
     }
 }
 
-pub(super) fn encode_channels(tile: &Tile, sections: &mut OwnedSections) {
+/// Writes the channels that differ from `blank`'s.
+pub(super) fn encode_channels(tile: &Tile, blank: &Tile, sections: &mut OwnedSections) {
     let step = tile.step();
-    let blank = Tile::blank(step);
     for channel in Channel::all() {
         if tile.channel(channel).differing_patches(blank.channel(channel)).is_empty() {
             continue;
@@ -51,9 +51,9 @@ pub(super) fn encode_channels(tile: &Tile, sections: &mut OwnedSections) {
     }
 }
 
-/// Takes the channels' sections, and returns a tile that is otherwise blank.
-pub(super) fn decode_channels(sections: &mut BorrowedSections, step: SampleStep) -> Result<Tile> {
-    let blank = Tile::blank(step);
+/// Takes the channels' sections, and returns a tile that is otherwise `blank`.
+pub(super) fn decode_channels(sections: &mut BorrowedSections, blank: &Tile) -> Result<Tile> {
+    let step = blank.step();
     let mut tile = Tile::clone(blank);
     for channel in Channel::all() {
         let tag = channel.info().tag;
@@ -108,11 +108,11 @@ pub(super) fn with_blank_patches_shared(mut delta: SplineDelta, step: SampleStep
     delta
 }
 
-fn encode_heights(heights: &[HeightPatch], tag: SectionTag, step: SampleStep, sections: &mut OwnedSections) {
+pub(super) fn encode_heights(heights: &[HeightPatch], tag: SectionTag, step: SampleStep, sections: &mut OwnedSections) {
     sections.insert(tag, deflate(&planes::pack_heights(heights, step)));
 }
 
-fn decode_heights(
+pub(super) fn decode_heights(
     sections: &mut BorrowedSections,
     tag: SectionTag,
     step: SampleStep,
@@ -137,7 +137,7 @@ fn decode_splats(
     splats: &mut Splats,
 ) -> Result<()> {
     let (keys, rest) = sections.remove(&tags.materials).unwrap_or_default().as_chunks();
-    ensure!(rest.is_empty() && keys.len() <= Materials::MAX, "the tile's list of materials is damaged");
+    ensure!(rest.is_empty() && keys.len() <= Materials::MAX + 1, "the tile's list of materials is damaged");
     let materials = Vec::from_iter(keys.iter().map(|&key| MaterialKey(u64::from_le_bytes(key))));
     if let Some(migrated) = migrate::take_splats(sections, tags.weights, &materials, step)? {
         *splats = migrated;
@@ -147,4 +147,30 @@ fn decode_splats(
         *splats = planes::unpack_paint(&bytes, &materials, step)?;
     }
     Ok(())
+}
+
+/// Like [`Tile::materials`], but reads only the lists of materials.
+pub(super) fn listed_materials(sections: &BorrowedSections) -> impl Iterator<Item = MaterialKey> {
+    let listed = |sheet: Sheet| {
+        let keys = sections.get(&SplatTags::of(sheet).materials).copied().unwrap_or_default().as_chunks().0;
+        keys.iter().map(|&key| MaterialKey(u64::from_le_bytes(key)))
+    };
+    let underside = listed(Sheet::Underside).filter(|&key| key != MaterialKey::ROCK);
+    listed(Sheet::Ground).chain(underside).filter(|&key| key != MaterialKey::BELOW)
+}
+
+/// Optional, since it only steers auto-paint.
+const HAND_PAINT: SectionTag = *b"hand";
+
+pub(super) fn encode_hand_paint(cells: &HandPaint, sections: &mut OwnedSections) {
+    if *cells != HandPaint::NONE {
+        sections.insert(HAND_PAINT, deflate(cells.0.map(u64::to_le_bytes).as_flattened()));
+    }
+}
+
+pub(super) fn decode_hand_paint(sections: &mut BorrowedSections) -> Result<HandPaint> {
+    let Some(body) = sections.remove(&HAND_PAINT) else { return Ok(HandPaint::NONE) };
+    let bytes = decompress_to_vec_with_limit(body, size_of::<HandPaint>()).unwrap_or_default();
+    let words = <[[u8; 8]; PATCHES_PER_TILE]>::try_from(bytes.as_chunks().0);
+    Ok(HandPaint(words.map_err(|_| Error::new("a section of the tile is damaged"))?.map(u64::from_le_bytes)))
 }

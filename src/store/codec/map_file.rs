@@ -10,7 +10,7 @@ use super::{prop_file, tile_file};
 use crate::error::{Error, InFile, Result};
 use crate::store::folder::{IMAGES, MODELS, PROPS, TILES, list, read, safe_join};
 use crate::store::text;
-use crate::world::{MapPart, SampleStep, Tile, TileCoord, TileDirtyMask, TilePart};
+use crate::world::{Layers, MapPart, SampleStep, Tile, TileCoord, TileDirtyMask, TilePart};
 
 /// A file that is part of a map.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -167,11 +167,16 @@ impl EncodedTile {
 
     /// Decodes the tile. `root` is only used to name the files in errors.
     pub fn decode(&self, root: &Path, coord: TileCoord, step: SampleStep) -> Result<Arc<Tile>> {
+        self.decode_for(root, coord, step, None)
+    }
+
+    /// See [`tile_file::decode_for`].
+    pub fn decode_for(&self, root: &Path, coord: TileCoord, step: SampleStep, finished_with: Option<&Layers>) -> Result<Arc<Tile>> {
         let [land, props] = &self.0;
         let path = |file: TileFileKind| root.join(file.name(coord));
         let mut tile = match land.as_ref().map_err(Clone::clone)? {
             Some(bytes) => Arc::new(
-                tile_file::decode(bytes, step)
+                tile_file::decode_for(bytes, step, finished_with)
                     .map_err(Error::into_damage)
                     .in_file(&path(TileFileKind::Land))?,
             ),

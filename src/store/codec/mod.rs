@@ -11,3 +11,4 @@ pub(super) mod prop_file;
 pub(super) mod ron_files;
 mod salvage;
 pub(super) mod tile_file;
+mod stack;

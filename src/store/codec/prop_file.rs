@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::Result;
 use crate::store::text;
 use crate::world::{
-    CropMark, ModelKey, MovedProp, PlacedProp, PropConflict, PropId, TileCoord, TileProps, is_default,
+    CropMark, MovedProp, PlacedProp, PropConflict, PropId, TileCoord, TileProps, is_default,
 };
 
 /// Starts the line of a prop that this tile owns, but that has moved to another tile.
@@ -23,6 +23,8 @@ struct PropFile {
     cropped: Option<CropMark>,
     #[serde(default)]
     removed: BTreeSet<PropId>,
+    #[serde(default)]
+    felled: BTreeSet<PropId>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -40,7 +42,7 @@ pub(crate) fn encode(props: &TileProps) -> Result<Vec<u8>> {
     for (&id, moved_prop) in &props.moved_out {
         lines.insert(id, format!("        {MOVED}{}\n", text::to_ron(moved_prop, 0)?.trim_end()));
     }
-    for prop in props.iter() {
+    for prop in props.all() {
         lines.insert(prop.id, format!("        {},\n", text::to_ron(prop, 0)?.trim_end()));
     }
     let mut file = if lines.is_empty() {
@@ -48,7 +50,7 @@ pub(crate) fn encode(props: &TileProps) -> Result<Vec<u8>> {
     } else {
         format!("(\n    props: [\n{}    ],\n", String::from_iter(lines.into_values()))
     };
-    for (name, ids) in [("departed", &props.tombstones), ("removed", &props.removed)] {
+    for (name, ids) in [("departed", &props.tombstones), ("removed", &props.removed), ("felled", &props.felled)] {
         if !ids.is_empty() {
             file += &format!("    {name}: {},\n", text::to_ron(ids, 0)?.trim_end());
         }
@@ -64,13 +66,14 @@ pub(crate) fn encode(props: &TileProps) -> Result<Vec<u8>> {
     Ok((file + ")\n" + &text::conflict_lines(conflicts)?).into_bytes())
 }
 
-/// The models used by the props in the tile. It scans for that one field, which is much faster than parsing the file.
-pub(crate) fn models(bytes: &[u8]) -> BTreeSet<ModelKey> {
+/// The values that the props in the tile have in a quoted field, such as `model`. It scans for that one field, which
+/// is much faster than parsing the file.
+pub(crate) fn values_of<T: TryFrom<String>>(name: &str, bytes: &[u8]) -> Vec<T> {
     let text = text::decode(bytes);
     let lines = text.lines().filter(|line| !line.trim_start().starts_with("//"));
-    let keys = lines.flat_map(|line| strings_with_fields(line).filter(|(field, _)| *field == "model"));
-    let keys = keys.map(|(_, key)| key);
-    BTreeSet::from_iter(keys).into_iter().filter_map(|key| key.to_owned().try_into().ok()).collect()
+    let fields = lines.flat_map(|line| strings_with_fields(line).filter(|(field, _)| *field == name));
+    let values = BTreeSet::from_iter(fields.map(|(_, value)| value));
+    values.into_iter().filter_map(|value| value.to_owned().try_into().ok()).collect()
 }
 
 /// Each quoted string of a line, with the name of the field before it. A user's text cannot pass for a field.
@@ -94,11 +97,12 @@ fn check(prop: &PlacedProp, tile: TileCoord) -> Result<()> {
 
 pub(crate) fn decode(bytes: &[u8], tile: TileCoord) -> Result<TileProps> {
     let text = text::decode(bytes);
-    let PropFile { props, departed, cropped, removed } = text::from_ron(&text)?;
+    let PropFile { props, departed, cropped, removed, felled } = text::from_ron(&text)?;
     let mut props = TileProps::of(tile, props)?;
     props.tombstones = departed;
     props.cropped = cropped;
     props.removed = removed;
+    props.felled = felled;
     // The prop itself is in another file, so a line that cannot be read loses nothing.
     let moved =
         text.lines().filter_map(|line| text::from_ron::<MovedProp>(line.trim().strip_prefix(MOVED)?).ok());

@@ -1,12 +1,14 @@
 //! The tile file: a header, tagged sections and a checksum. `docs/format.md` gives the layout.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::channels::{
-    SplatTags, decode_channels, decode_spline_delta, encode_channels, encode_spline_delta,
+    decode_hand_paint, encode_hand_paint, listed_materials, decode_channels, decode_spline_delta, encode_channels, encode_spline_delta,
     with_blank_patches_shared,
 };
 use super::planes;
+use super::stack::{self, STACK};
 use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::lava::ShapeId;
 use crate::store::sections::{
@@ -15,7 +17,7 @@ use crate::store::sections::{
 };
 use crate::store::text;
 use crate::world::{
-    CropMark, MaterialKey, SampleStep, Sheet, SplineDelta, Tile, TileConflict, TileCoord, TilePart,
+    CropMark, MaterialKey, SampleStep, BASE_LAYER, Layers, TileStack, SplineDelta, Tile, TileConflict, TileCoord, TilePart,
 };
 
 const MAGIC: &[u8; 8] = b"CALDTILE";
@@ -25,12 +27,14 @@ const SPLINE_DELTAS: SectionTag = *b"SPLN";
 /// Holds a section for each conflict, tagged with its index. Each holds [`CONFLICT_MASK`] and [`SIDES`].
 const CONFLICTS: SectionTag = *b"CNFL";
 const CONFLICT_MASK: SectionTag = *b"MASK";
+/// The ids of the layers in conflict, unless that is the base alone.
+const CONFLICT_LAYERS: SectionTag = *b"LYRS";
 const SIDES: [SectionTag; 2] = [*b"OURS", *b"THRS"];
 const CROPPED: SectionTag = *b"CROP";
 const MERGE_ID: SectionTag = *b"mrge";
 /// Zeros that lengthen a file until it passes the [`MAX_EXPANSION_RATIO`] check.
 const PADDING: SectionTag = *b"pad ";
-/// A guard against decompression bombs: a tile's spline deltas may take this many bytes of memory, plus
+/// A guard against decompression bombs: a tile's spline deltas and stack may take this many bytes of memory, plus
 /// [`MAX_EXPANSION_RATIO`] bytes for each byte of the file.
 const BASE_MEMORY_BUDGET: usize = 16 << 20;
 const MAX_EXPANSION_RATIO: usize = 256;
@@ -59,20 +63,25 @@ fn with_header_and_checksum(sections: OwnedSections, step: SampleStep) -> Vec<u8
     bytes
 }
 
-/// The memory that a tile's spline deltas take once decoded, with their blank patches shared.
+/// The memory that a tile's spline deltas and stack entries take once decoded, with their blank patches shared.
 fn spline_delta_bytes(tile: &Tile) -> usize {
     let step = tile.step();
     let decoded_bytes =
         |delta: &Arc<SplineDelta>| with_blank_patches_shared(SplineDelta::clone(delta), step).bytes(step);
-    tile.spline_deltas.values().map(decoded_bytes).sum()
+    tile.spline_deltas.values().map(decoded_bytes).chain(tile.entries().map(|(_, entry)| entry.bytes())).sum()
 }
 
 /// Refuses a tile that [`decode`] would refuse.
 pub(crate) fn require_readable(tile: &Tile) -> Result<()> {
     ensure!(
         spline_delta_bytes(tile) <= SplineDelta::MAX_BYTES_PER_TILE,
-        "the tile's roads and rivers would take more than the limit of {} MB of memory",
+        "the tile's roads and rivers, landforms and layers would take more than the limit of {} MB of memory",
         SplineDelta::MAX_BYTES_PER_TILE >> 20
+    );
+    ensure!(
+        tile.entries().count() <= TileStack::MAX_ENTRIES,
+        "a tile holds at most {} landforms, roads, rivers and layers of hand work",
+        TileStack::MAX_ENTRIES
     );
     Ok(())
 }
@@ -84,11 +93,14 @@ pub(crate) fn has_conflicts(bytes: &[u8]) -> bool {
 /// Like [`Tile::materials`], but reads only the file's material lists.
 pub(crate) fn materials(bytes: &[u8]) -> Vec<MaterialKey> {
     let sections = sections_of(bytes, step_of(bytes)).unwrap_or_default();
-    let listed = |sheet: Sheet| {
-        let keys = sections.get(&SplatTags::of(sheet).materials).copied().unwrap_or_default().as_chunks().0;
-        keys.iter().map(|&key| MaterialKey(u64::from_le_bytes(key)))
-    };
-    listed(Sheet::Ground).chain(listed(Sheet::Underside).filter(|&key| key != MaterialKey::ROCK)).collect()
+    let stacked = sections.get(&STACK).and_then(|body| stack::materials(body).ok());
+    listed_materials(&sections).chain(stacked.unwrap_or_default()).collect()
+}
+
+/// The layers that have work in the tile. It decodes nothing else.
+pub(crate) fn layers(bytes: &[u8]) -> Vec<ShapeId> {
+    let body = sections_of(bytes, step_of(bytes)).ok().and_then(|mut sections| sections.remove(&STACK));
+    body.and_then(|body| stack::recorded_layers(body).ok()).unwrap_or_default().into_keys().collect()
 }
 
 pub(super) fn merge_id(bytes: &[u8]) -> Option<u64> {
@@ -112,7 +124,7 @@ pub(super) fn with_merge_id(bytes: &[u8], id: Option<u64>) -> Vec<u8> {
 
 fn tile_sections(tile: &Tile, step: SampleStep) -> OwnedSections {
     let mut sections = OwnedSections::new();
-    encode_channels(tile, &mut sections);
+    encode_channels(tile, Tile::blank(step), &mut sections);
     for part in TilePart::all().filter(|&part| tile.differs_in(part, Tile::blank(step))) {
         match part {
             TilePart::SplineDeltas => {
@@ -121,6 +133,8 @@ fn tile_sections(tile: &Tile, step: SampleStep) -> OwnedSections {
                     .map(|(id, delta)| (id.0.to_be_bytes(), join_sections(encode_spline_delta(delta, step))));
                 sections.insert(SPLINE_DELTAS, join_sections(nested.collect()));
             }
+            TilePart::Stack => sections.extend(tile.stack.iter().map(|own| (STACK, stack::encode(own, tile)))),
+            TilePart::HandPaint => encode_hand_paint(&tile.hand_paint, &mut sections),
             // Props have a file of their own.
             TilePart::Props => {}
             TilePart::Conflicts => {
@@ -147,6 +161,9 @@ fn tile_sections(tile: &Tile, step: SampleStep) -> OwnedSections {
 fn encode_conflict(conflict: &TileConflict, step: SampleStep) -> Vec<u8> {
     let mut sections = OwnedSections::new();
     sections.insert(CONFLICT_MASK, deflate(&planes::pack_conflict_mask(&conflict.mask, step)));
+    if conflict.layers != BTreeSet::from([BASE_LAYER]) {
+        sections.insert(CONFLICT_LAYERS, conflict.layers.iter().flat_map(|id| id.0.to_le_bytes()).collect());
+    }
     for (tag, side) in SIDES.into_iter().zip(&conflict.sides) {
         sections.insert(tag, join_sections(tile_sections(side, step)));
     }
@@ -169,10 +186,21 @@ pub(crate) fn decode_standalone(bytes: &[u8]) -> Result<Tile> {
 }
 
 pub(crate) fn decode(bytes: &[u8], step: SampleStep) -> Result<Tile> {
+    decode_for(bytes, step, None)
+}
+
+/// With `finished_with`, it leaves out the stack if the land was composited with those layers' settings. Such a tile
+/// is quick to read, and must never be saved.
+pub(crate) fn decode_for(bytes: &[u8], step: SampleStep, finished_with: Option<&Layers>) -> Result<Tile> {
     ensure!(!text::is_lfs_pointer(bytes), text::lfs_pointer_error());
     let mut sections = sections_of(bytes, step)
         .map_err(|cause| if text::has_conflict_markers(bytes) { text::markers_error() } else { cause })?;
     sections.retain(|tag, _| ![MERGE_ID, PADDING].contains(tag));
+    if let (Some(layers), Some(body)) = (finished_with, sections.get(&STACK))
+        && layers.match_record(&stack::recorded_layers(body)?)
+    {
+        sections.remove(&STACK);
+    }
     let mut memory_budget = BASE_MEMORY_BUDGET + MAX_EXPANSION_RATIO * bytes.len();
     let conflicts = split_sections(sections.remove(&CONFLICTS).unwrap_or_default())?;
     ensure!(conflicts.len() <= TileConflict::MAX_PER_TILE, "the tile holds the conflicts of too many merges");
@@ -185,20 +213,23 @@ pub(crate) fn decode(bytes: &[u8], step: SampleStep) -> Result<Tile> {
         });
         let mask = planes::unpack_conflict_mask(&mask, step);
         let sides = [ours?, theirs?];
+        let ids = parts.remove(&CONFLICT_LAYERS).unwrap_or(&[0; 4]).as_chunks().0;
+        let layers = ids.iter().map(|&id| ShapeId(u32::from_le_bytes(id))).collect();
         ensure!(!mask.is_empty() && parts.is_empty(), "a conflict in the tile is damaged");
-        tile.conflicts.push(Arc::new(TileConflict { mask, sides }));
+        tile.conflicts.push(Arc::new(TileConflict { mask, sides, layers }));
     }
     Ok(tile)
 }
 
-/// Decodes a tile's terrain. Spline deltas are the only part of unbounded size, so they are charged to `memory_budget`,
+/// Decodes a tile's terrain. Spline deltas and the stack are the only parts of unbounded size, so they are charged to `memory_budget`,
 /// in bytes.
 fn decode_terrain(
     mut sections: BorrowedSections,
     step: SampleStep,
     memory_budget: &mut usize,
 ) -> Result<Tile> {
-    let mut tile = decode_channels(&mut sections, step)?;
+    let mut tile = decode_channels(&mut sections, Tile::blank(step))?;
+    tile.hand_paint = decode_hand_paint(&mut sections)?;
     if let Some(body) = sections.remove(&CROPPED) {
         let numbers =
             Vec::from_iter(body.as_chunks().0.iter().map(|&pair| i32::from(i16::from_le_bytes(pair))));
@@ -209,6 +240,14 @@ fn decode_terrain(
         tile.cropped = Some(CropMark { tile: coord, to: [west, south, east, north] });
     }
     let min_remaining = memory_budget.saturating_sub(SplineDelta::MAX_BYTES_PER_TILE);
+    let mut charge = |bytes: usize| {
+        let too_large = || Error::new("the tile's roads and rivers, or its layers, would take far more memory than a real tile's");
+        *memory_budget = memory_budget.checked_sub(bytes).filter(|&left| left >= min_remaining).ok_or_else(too_large)?;
+        Ok(())
+    };
+    if let Some(body) = sections.remove(&STACK) {
+        tile.stack = Some(Arc::new(stack::decode(body, &tile, &mut charge)?));
+    }
     for (id, body) in split_sections(sections.remove(&SPLINE_DELTAS).unwrap_or_default())? {
         let mut parts = split_sections(body)?;
         let delta = decode_spline_delta(&mut parts, step)?;
@@ -216,12 +255,7 @@ fn decode_terrain(
             parts.is_empty(),
             ErrorKind::NewerFormat.error("a road or river in the tile needs a newer version of Caldera")
         );
-        let too_large =
-            || Error::new("the tile's roads and rivers would take far more memory than a real tile's");
-        *memory_budget = memory_budget
-            .checked_sub(delta.bytes(step))
-            .filter(|&left| left >= min_remaining)
-            .ok_or_else(too_large)?;
+        charge(delta.bytes(step))?;
         tile.spline_deltas.insert(ShapeId(u32::from_be_bytes(id)), Arc::new(delta));
     }
     for (tag, body) in sections {

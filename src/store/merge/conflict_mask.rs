@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// For each patch, a byte for each sample, which holds a bit for each channel.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct ConflictMask(BTreeMap<usize, Vec<u8>>);
 
 impl ConflictMask {
@@ -20,6 +20,12 @@ impl ConflictMask {
         let marked = self.0.entry(patch).or_insert_with(|| vec![0; bits.len()]);
         for (marked, bits) in marked.iter_mut().zip(bits) {
             *marked |= bits;
+        }
+    }
+
+    pub fn include(&mut self, other: &Self) {
+        for (&patch, bits) in &other.0 {
+            self.mark_bits(patch, bits);
         }
     }
 

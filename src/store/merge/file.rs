@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{items, merge_sets, props, terrain};
+use super::{items, merge_sets, props, stack, terrain};
 use crate::error::{Result, ensure};
 use crate::store::codec::{annotations, prop_file, tile_file};
 use crate::store::{MapFile, RonFiles, TileFileKind, folder};
@@ -10,6 +10,7 @@ use crate::world::{Item, MATERIALS_PER_SAMPLE, MapPart, Tile, TileProps};
 
 pub(crate) struct MergedFile {
     pub bytes: Vec<u8>,
+    /// Whether the merge must stop for `vcs resolve`: the file holds a conflict, or there is one in another file.
     pub has_conflicts: bool,
 }
 
@@ -63,14 +64,16 @@ pub(crate) fn material_limit(root: &Path) -> usize {
 
 /// Merges the base, our and their versions of one file. `limit` is how many materials a patch may hold.
 pub(crate) fn file(file: &MapFile, versions: [&[u8]; 3], limit: usize) -> Result<MergedFile> {
+    let mut needs_other_files = false;
     let bytes = match *file {
         MapFile::Text(part) => merge_ron_file(part, versions)?,
-        MapFile::Tile(TileFileKind::Land, _) => {
+        MapFile::Tile(TileFileKind::Land, coord) => {
             let step =
                 tile_file::step_of(versions.into_iter().rfind(|bytes| !bytes.is_empty()).unwrap_or_default());
             let tiles = decode_versions(versions, |bytes| tile_file::decode(bytes, step))?;
             let tiles = tiles.each_ref().map(|tile| tile.as_ref().unwrap_or(Tile::blank(step)));
-            let merged = terrain::merge(tiles, limit)?;
+            needs_other_files = stack::has_work_on_removed_layer(tiles);
+            let merged = terrain::merge(coord, tiles, limit)?;
             tile_file::require_readable(&merged)?;
             tile_file::encode(&merged, step)
         }
@@ -91,7 +94,7 @@ pub(crate) fn file(file: &MapFile, versions: [&[u8]; 3], limit: usize) -> Result
             ours.max(theirs).to_vec()
         }
     };
-    Ok(MergedFile { has_conflicts: has_conflicts(file, &bytes)?, bytes })
+    Ok(MergedFile { has_conflicts: needs_other_files || has_conflicts(file, &bytes)?, bytes })
 }
 
 pub(crate) fn has_conflicts(file: &MapFile, bytes: &[u8]) -> Result<bool> {

@@ -9,8 +9,8 @@ use crate::world::{
     Contents, Item, ItemChange, ItemConflict, ItemId, MapPart, MergeStrategy, Spline, trivial_merge,
 };
 
-/// Merges one item, or returns `None` for a conflict. A road or river whose fields merge is still a conflict if it
-/// would have to be reapplied to the terrain.
+/// Merges one item, or returns `None` for a conflict. A spline, landform or wood whose fields merge is still a
+/// conflict if it would have to be applied to the terrain again.
 fn merged(versions: [Option<&Item>; 3]) -> Option<Option<Item>> {
     if let (None, [Some(Item::Spline(a)), Some(Item::Spline(b)), Some(Item::Spline(c))]) =
         (trivial_merge(versions), versions)
@@ -18,7 +18,17 @@ fn merged(versions: [Option<&Item>; 3]) -> Option<Option<Item>> {
     {
         return None;
     }
-    MergeStrategy::Fail.merge_item(versions)
+    // The tiles hold neither side's output for settings that both have changed.
+    let needs_regenerating = match versions {
+        [Some(Item::Landform(a)), Some(Item::Landform(b)), Some(Item::Landform(c))] => {
+            ![(a, b), (a, c), (b, c)].iter().any(|(one, other)| one.has_same_land(other))
+        }
+        [Some(Item::Wood(a)), Some(Item::Wood(b)), Some(Item::Wood(c))] => {
+            ![(a, b), (a, c), (b, c)].iter().any(|(one, other)| one.has_same_props(other))
+        }
+        _ => false,
+    };
+    if needs_regenerating { None } else { MergeStrategy::Fail.merge_item(versions) }
 }
 
 fn by_id(items: &[Item]) -> HashMap<ItemId, &Item> {

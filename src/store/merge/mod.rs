@@ -9,6 +9,7 @@ mod file;
 mod items;
 mod props;
 mod spline_deltas;
+mod stack;
 mod terrain;
 
 pub(crate) use file::{file, has_conflicts, material_limit};
@@ -31,7 +32,7 @@ pub(crate) fn tiles(coord: TileCoord, versions: [&Tile; 3], limit: usize) -> Res
         [base, ours, theirs] if base == ours => theirs,
         [base, Ok(ours), theirs] => Ok(props::merge(coord, [&*base?, &*ours, &*theirs?]).into()),
     };
-    Ok(Tile { props, ..terrain::merge(versions, limit)? })
+    Ok(Tile { props, ..terrain::merge(coord, versions, limit)? })
 }
 
 /// The files of a merged tile with conflicts that neither side had.

@@ -14,12 +14,14 @@ pub(super) fn merge(tile: TileCoord, versions: [&TileProps; 3]) -> TileProps {
     let [base, ours, theirs] = versions;
     let by_id: [BTreeMap<PropId, &PlacedProp>; 3] = versions.map(|props| {
         let moved = props.moved_out.values().map(|moved| &moved.prop);
-        props.iter().chain(moved).map(|prop| (prop.id, prop)).collect()
+        props.all().chain(moved).map(|prop| (prop.id, prop)).collect()
     });
     let mut merged = ours.clone();
     merged.cropped = MergeStrategy::Ours.pick(versions.map(|props| props.cropped)).flatten();
     merged.tombstones.retain(|id| theirs.tombstones.contains(id) || !base.tombstones.contains(id));
     merged.tombstones.extend(theirs.tombstones.difference(&base.tombstones));
+    merged.felled.retain(|id| theirs.felled.contains(id) || !base.felled.contains(id));
+    merged.felled.extend(theirs.felled.difference(&base.felled));
     merged.removed.extend(theirs.removed.difference(&base.removed));
     merged.conflicts.retain(|id, _| theirs.conflicts.contains_key(id) || !base.conflicts.contains_key(id));
     let added = theirs.conflicts.iter().filter(|(id, conflict)| base.conflicts.get(id) != Some(conflict));
@@ -55,7 +57,9 @@ pub(super) fn merge(tile: TileCoord, versions: [&TileProps; 3]) -> TileProps {
         let has_escaped = |cropper: usize| {
             is_cropped_by(cropper, old) && tiles[1 + cropper].is_none() && tiles[2 - cropper] != tiles[0]
         };
-        let is_conflict = trivial_merge(found).is_none() && tiles != [tiles[0]; 3]
+        let stays_with_owner = found.iter().flatten().all(|prop| prop.owner.is_some() && prop.tile() == tile)
+            && old.is_none_or(PlacedProp::is_generated);
+        let is_conflict = trivial_merge(found).is_none() && tiles != [tiles[0]; 3] && !stays_with_owner
             || other != old && is_cropped_by(0, other)
             || own != old && is_cropped_by(1, own);
         let prop = match (has_escaped(0), has_escaped(1)) {

@@ -20,7 +20,7 @@ use crate::math::hash::mix;
 use crate::world::{Grid, SampleStep, TILE_METRES, Tile, TileCoord};
 
 /// The cache's folder. Raise its number whenever the way that nodes are built changes.
-const FOLDER: &str = "pyramid-1";
+const FOLDER: &str = "pyramid-2";
 /// `BLANK` and `DAMAGED` are the keys of blank terrain and of an unreadable tile. Any other key has a flag set for each
 /// kind of tile under the node.
 const BLANK: u64 = 0;
@@ -93,6 +93,9 @@ pub(crate) struct Pyramid {
     pub unsaved: BTreeMap<TileCoord, TileHandle>,
     /// The checksums of the tiles' files, as last scanned.
     pub checksums: BTreeMap<TileCoord, u32>,
+    /// A merge may leave a tile's file composited with other settings than these, and under another material limit.
+    layers: Arc<Layers>,
+    material_limit: usize,
     tiles_read: AtomicUsize,
     root: Option<PathBuf>,
     /// Holds the nodes that cannot be written to `.caldera`, or that include unsaved tiles and so are valid for this
@@ -118,7 +121,7 @@ impl Pyramid {
             grid,
             unsaved: BTreeMap::new(),
             checksums: BTreeMap::new(),
-            tiles_read: AtomicUsize::new(0),
+            layers: Arc::default(), material_limit: MATERIALS_PER_SAMPLE, tiles_read: AtomicUsize::new(0),
             root: None,
             spill: SpillFile::new(None, grid.step),
             spilled: Mutex::default(),
@@ -138,11 +141,22 @@ impl Pyramid {
         self.tiles_read.load(Ordering::Relaxed)
     }
 
+    pub fn follow_layers(&mut self, contents: &Contents) {
+        self.layers = contents.layers.clone();
+        self.material_limit = contents.header.material_limit;
+    }
+
+    fn saved_key(&self, coord: TileCoord, checksum: u32) -> u64 {
+        let blends = self.layers.list().iter().filter(|layer| layer.tiles.contains(&coord)).map(Layer::blend);
+        let with_blend = |hash: u64, blend: LayerBlend| mix(hash) ^ (u64::from(blend.order.to_bits()) << 32 | u64::from(blend.opacity.to_bits()));
+        leaf_key(SAVED, blends.fold(checksum.into(), with_blend))
+    }
+
     /// A key that changes whenever the node's contents would.
     pub fn key(&self, id: PyramidNodeId) -> u64 {
         match (id.level, self.unsaved.get(&id.south_west_tile), self.checksums.get(&id.south_west_tile)) {
             (0, Some(handle), _) => leaf_key(UNSAVED, handle.serial),
-            (0, None, checksum) => checksum.map_or(BLANK, |&checksum| leaf_key(SAVED, checksum.into())),
+            (0, None, checksum) => checksum.map_or(BLANK, |&checksum| self.saved_key(id.south_west_tile, checksum)),
             _ => parent_key(id.children(self.grid).map(|(quadrant, child)| (quadrant, self.key(child)))),
         }
     }
@@ -189,8 +203,9 @@ impl Pyramid {
             return Some((key, handle.load().ok()?));
         }
         let bytes = folder::read(self.root.as_ref()?, TileFileKind::Land.name(coord)).ok()??;
-        let tile = tile_file::decode(&bytes, self.grid.step).ok()?;
-        Some((leaf_key(SAVED, TileFileKind::Land.checksum(&bytes)?.into()), Arc::new(tile)))
+        let tile = tile_file::decode_for(&bytes, self.grid.step, Some(&self.layers)).ok()?;
+ let tile = tile.updated_to(&self.layers, coord, self.material_limit).unwrap_or(tile);
+        Some((self.saved_key(coord, TileFileKind::Land.checksum(&bytes)?), Arc::new(tile)))
     }
 
     fn file(id: PyramidNodeId) -> PathBuf {

@@ -1,4 +1,5 @@
-//! A pyramid node: a square of tiles at low resolution, with both sheets' heights, normals and splat weights. A node
+//! A pyramid node: a square of tiles at low resolution, with both sheets' heights, normals, splat
+//! weights and tint. A node
 //! depends only on its own tiles, so its north and east edges use their last samples, not the neighbours' first.
 
 use glam::{IVec2, Vec2};
@@ -22,6 +23,8 @@ pub(crate) struct PyramidSheet {
     /// The x and y of the upward normal, times 127.
     pub normals: Vec<[i8; 2]>,
     pub paint: Vec<(MaterialKey, Vec<u8>)>,
+    /// Premultiplied. It is empty if there is none.
+    pub tint: Vec<[u8; 4]>,
 }
 
 /// A node's data for each sheet.
@@ -29,6 +32,11 @@ pub(crate) struct PyramidNode(pub [PyramidSheet; 2]);
 
 fn square(side: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..side).flat_map(move |y| (0..side).map(move |x| (x, y)))
+}
+
+fn mean_tint(tints: impl Iterator<Item = [u8; 4]>) -> [u8; 4] {
+    let (sum, count) = tints.fold((UVec4::ZERO, 0), |(sum, count), tint| (sum + UVec4::from(tint.map(u32::from)), count + 1));
+    (sum / count).to_array().map(|channel| channel as u8)
 }
 
 impl PyramidSheet {
@@ -67,8 +75,7 @@ impl PyramidSheet {
             }
         }
         let heights = square(CORNERS).map(|(x, y)| height(IVec2::new(x as i32, y as i32) * cell)).collect();
-        Self { heights, normals: square(TEXELS).map(normal).collect(), paint }
-    }
+        Self { heights, normals: square(TEXELS).map(normal).collect(), paint, tint: Vec::new() } }
 
     /// Downsamples a child by two into one quadrant.
     fn downsample_child(&mut self, child: &Self, (east, north): (usize, usize)) {
@@ -87,6 +94,12 @@ impl PyramidSheet {
                 (sources.iter().map(|&i| i32::from(child.normals[i][axis])).sum::<i32>() / 4) as i8
             });
         }
+        if !child.tint.is_empty() {
+            self.tint.resize(TEXELS * TEXELS, [0; 4]);
+            for (target, sources) in texels() {
+                self.tint[target] = mean_tint(sources.iter().map(|&i| child.tint[i]));
+            }
+        }
         for (material, weights) in child.paint.iter().take(Materials::MAX) {
             let plane = plane_or_insert(&mut self.paint, *material, TEXELS * TEXELS);
             for (target, sources) in texels() {
@@ -98,7 +111,9 @@ impl PyramidSheet {
     fn encode(&self, bytes: &mut Vec<u8>) {
         bytes.extend(self.heights.iter().flat_map(|height| height.to_le_bytes()));
         bytes.extend(self.normals.as_flattened().iter().map(|part| part.cast_unsigned()));
-        bytes.push(self.paint.len().min(Materials::MAX) as u8);
+        bytes.push(u8::from(!self.tint.is_empty()));
+ bytes.extend(self.tint.as_flattened());
+ bytes.push(self.paint.len().min(Materials::MAX) as u8);
         for (material, weights) in self.paint.iter().take(Materials::MAX) {
             bytes.extend(material.0.to_le_bytes().iter().chain(weights));
         }
@@ -110,18 +125,30 @@ impl PyramidSheet {
             take(4 * CORNERS * CORNERS)?.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
         let normals =
             take(2 * TEXELS * TEXELS)?.as_chunks().0.iter().map(|pair| pair.map(u8::cast_signed)).collect();
-        let count = take(1)?[0];
+        let has_tint = take(1)?[0] != 0;
+ let tint = take(4 * TEXELS * TEXELS * usize::from(has_tint))?.as_chunks().0.to_vec();
+ let count = take(1)?[0];
         let plane = |_| {
             Some((MaterialKey(u64::from_le_bytes(*take(8)?.first_chunk()?)), take(TEXELS * TEXELS)?.to_vec()))
         };
         let paint = (0..count).map(plane).collect::<Option<_>>()?;
-        heights.iter().all(|height| height.is_finite()).then_some(Self { heights, normals, paint })
+        heights.iter().all(|height| height.is_finite()).then_some(Self { heights, normals, paint, tint })
     }
 }
 
 impl PyramidNode {
     pub(super) fn from_tile(tile: &Tile) -> Self {
-        Self(Sheet::BOTH.map(|sheet| PyramidSheet::of(tile.sheet(sheet), tile.step())))
+        let step = tile.step();
+        let [mut ground, underside] = Sheet::BOTH.map(|sheet| PyramidSheet::of(tile.sheet(sheet), step));
+        if tile.tint != Tile::blank(step).tint {
+            let side = step.tile_side() / TEXELS;
+            let tint_at = |x: usize, y: usize| {
+                let (patch, index) = step.locate(IVec2::new(x as i32, y as i32));
+                tile.tint[patch.index_in_tile()][index].premultiplied_bytes()
+            };
+            ground.tint = square(TEXELS).map(|(x, y)| mean_tint(square(side).map(|(i, j)| tint_at(x * side + i, y * side + j)))).collect();
+        }
+        Self([ground, underside])
     }
 
     /// Builds a node from its children on the map, each with its quadrant. A later child overwrites a shared edge.
@@ -130,7 +157,7 @@ impl PyramidNode {
         for (quadrant, child) in children {
             for (sheet, child) in sheets.iter_mut().zip(&child.0) {
                 sheet
-                    .get_or_insert_with(|| PyramidSheet { paint: Vec::new(), ..child.clone() })
+                    .get_or_insert_with(|| PyramidSheet { paint: Vec::new(), tint: Vec::new(), ..child.clone() })
                     .downsample_child(child, quadrant);
             }
         }
@@ -156,7 +183,7 @@ impl PyramidNode {
             return None;
         }
         let uncompressed =
-            decompress_to_vec_with_limit(compressed, 2 * (Materials::MAX + 8) * TEXELS * TEXELS).ok()?;
+            decompress_to_vec_with_limit(compressed, 2 * (Materials::MAX + 12) * TEXELS * TEXELS).ok()?;
         let rest = &mut &uncompressed[..];
         Some(Self([PyramidSheet::decode(rest)?, PyramidSheet::decode(rest)?]))
     }

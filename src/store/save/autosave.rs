@@ -200,6 +200,7 @@ impl AutosaveJournal {
             let contents = std::mem::replace(&mut document, Document::open(root)?).contents;
             document.contents = merge::contents([&self.contents(base)?, &contents, &document.contents]);
         }
+        document.tiles.follow_layers(&document.contents);
         let step = document.tiles.step;
         let limit = document.contents.header.material_limit;
 

@@ -20,6 +20,10 @@ const MAX_NAMES: usize = 4;
 pub(super) fn show(ui: &mut Ui, cx: &mut ToolContext, fields: &mut RenameField, commands: &mut Commands) {
     snap::show(ui, &mut cx.snap);
     selected(ui, cx, fields, commands);
+    let hidden = arrange::hidden(cx).count();
+    if hidden > 0 {
+        commands.row(ui, &[(Command::ShowProps, &format!("Show {}", pluralise(hidden, "Hidden Prop")), "Show the props in view that were hidden")]);
+    }
     symmetry::show(ui, cx, commands);
 }
 
@@ -65,6 +69,12 @@ fn selected(ui: &mut Ui, cx: &mut ToolContext, fields: &mut RenameField, command
     fields.text(ui, name, |name| {
         edit(&first.clone().with_details(PropDetails { name: name.trim().into(), ..details.clone() }))
     });
+    let model = Some(first.model).filter(|&model| selected.iter().all(|prop| prop.model == model));
+    let model = choice_menu::model(ui, model, &models);
+    let layer = choice_menu::layer(ui, first.layer, &cx.map.contents().layers);
+    let swapped = (model.is_some() || layer.is_some()).then(|| {
+        copies::edit(&copies::families(&selected, cx), cx, |prop| PlacedProp { model: model.unwrap_or(prop.model), layer: layer.unwrap_or(prop.layer), ..prop })
+    }).flatten();
     let mut new = shown.clone();
     number::position(ui, "Position", ["East", "North"], &mut new.at);
     props::pose(ui, &mut new, &models);
@@ -80,6 +90,12 @@ fn selected(ui: &mut Ui, cx: &mut ToolContext, fields: &mut RenameField, command
     if new != *shown {
         cx.map.preview(edit(&new));
     }
+    cx.map.apply_if_some(swapped);
+    if let Some(id) = first.owner.filter(|&id| cx.map.contents().woods.get(id).is_some())
+        && widgets::button_row(ui, &[((), "Select Its Wood", "Show the settings of the wood that it grows in")]).is_some()
+    {
+        landforms::select(id, cx);
+    }
     ui.add_space(2.0);
     commands.row(
         ui,
@@ -89,7 +105,8 @@ fn selected(ui: &mut Ui, cx: &mut ToolContext, fields: &mut RenameField, command
         ui,
         &[
             (Command::Duplicate, "Duplicate", "Put copies beside them"),
-            (Command::Delete, "Delete", "Delete the selected props"),
+            (Command::HideProps, "Hide", "Take them out of the map, its exports and the game, until they are shown again"),
+ (Command::Delete, "Delete", "Delete the selected props"),
         ],
     );
 }

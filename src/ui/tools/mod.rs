@@ -8,6 +8,10 @@ mod copy;
 mod fairness;
 mod hazard;
 mod island;
+mod land_stamp;
+mod pad;
+mod reshape;
+mod wood;
 mod lava;
 mod look;
 mod marker;
@@ -65,6 +69,9 @@ impl ToolPanel {
         match tools.typed(cx.tool) {
             ActiveTool::Brush(tool) => brush.show(ui, tool, cx, rules, rename, commands),
             ActiveTool::Mountain(tool) => mountain::show(ui, tool, cx, rules, commands),
+            ActiveTool::LandStamp(tool) => land_stamp::show(ui, tool, cx, &mut brush.tips, commands),
+            ActiveTool::Pad(tool) => pad::show(ui, tool, cx, commands),
+            ActiveTool::Reshape(_) => reshape::show(ui, cx, &tools.land_stamp.images, &mut brush.tips, rename, commands),
             ActiveTool::Island(tool) => island::show(ui, tool, cx, commands),
             ActiveTool::Chasm(_) => chasm::show(ui, cx, commands),
             ActiveTool::Copy(tool) => copy::show(ui, tool, cx, commands),
@@ -74,7 +81,7 @@ impl ToolPanel {
             ActiveTool::Select(_) => select::show(ui, cx, rename, commands),
             ActiveTool::Look(tool) => look::show(ui, tool, cx, rename, commands),
             ActiveTool::Place(tool) => place::show(ui, tool, cx, models, rename, commands),
-            ActiveTool::Scatter(tool) => scatter::show(ui, tool, cx, models, commands),
+            ActiveTool::Scatter(tool) => scatter::show(ui, tool, cx, models, rename, commands),
             ActiveTool::Arrange(_) => arrange::show(ui, cx, rename, commands),
             ActiveTool::Marker(tool) => marker::show(ui, tool, cx, kinds, &jobs.fairness, rename, commands),
             ActiveTool::Fairness(tool) => fairness::show(ui, tool, cx, &jobs.fairness),

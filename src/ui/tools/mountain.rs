@@ -11,14 +11,14 @@ use crate::ui::commands::Commands;
 use crate::ui::widgets;
 use crate::ui::widgets::number::NumberField;
 
-const STYLES: [(MountainStyle, &str, &str); 4] = [
+pub(super) const STYLES: [(MountainStyle, &str, &str); 4] = [
     (MountainStyle::Alpine, "Alpine", "Sharp ridges and branching valleys"),
     (MountainStyle::Downs, "Downs", "Rounded hills"),
     (MountainStyle::Mesa, "Mesa", "A flat top, cliffs and scree"),
     (MountainStyle::Volcano, "Volcano", "A cone with a crater"),
 ];
-const PAINTS: [(MountainPaint, &str, &str); 4] = [
-    (MountainPaint::Map, "Rules", "Paint by the map's rules, listed below"),
+pub(super) const PAINTS: [(MountainPaint, &str, &str); 4] = [
+    (MountainPaint::Map, "Rules", "Paint by the map's auto-paint rules"),
     (MountainPaint::Desert, "Desert", "Sand, dirt and rock"),
     (MountainPaint::Volcanic, "Ash", "Ash, basalt and rock"),
     (MountainPaint::Bare, "None", "Keep the paint that is there"),

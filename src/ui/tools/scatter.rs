@@ -2,14 +2,16 @@
 
 use egui::Ui;
 
-use super::sections::model_palette::ModelPalette;
-use super::sections::{brush_shape, mask, outline, props, symmetry};
-use crate::edit::Scatter;
 use crate::editor::ToolContext;
 use crate::editor::tools::scatter::ScatterTool;
 use crate::ui::commands::Commands;
-use crate::ui::widgets;
 use crate::ui::widgets::number::NumberField;
+use crate::ui::widgets;
+use crate::world::Wood;
+use super::sections::model_palette::ModelPalette;
+use super::sections::{brush_shape, mask, outline, props, symmetry};
+
+use super::wood;
 
 const MODES: [(bool, &str, &str); 2] = [
     (false, "Add", "Add props, avoiding lava, holes, roads, rivers and other props"),
@@ -25,31 +27,32 @@ pub(crate) fn show(
     ui: &mut Ui,
     tool: &mut ScatterTool,
     cx: &mut ToolContext,
-    palette: &mut ModelPalette,
-    commands: &mut Commands,
-) {
-    widgets::segmented_control(ui, &mut tool.options.apply_mode, &brush_shape::APPLY_MODES[..2]);
+    palette: &mut ModelPalette, rename: &mut RenameField, commands: &mut Commands) { widgets::segmented_control(ui, &mut tool.options.apply_mode, &brush_shape::APPLY_MODES[..2]);
     widgets::segmented_control(ui, &mut tool.erases, &MODES);
-    if tool.is_over_outline() {
-        outline::seed(ui, cx, commands);
-    } else {
+    if !tool.is_over_outline() {
         brush_shape::radius(ui, &mut tool.radius);
     }
-    NumberField::length("Spacing", Scatter::SPACING, "The minimum distance between props of the mix")
-        .slider(ui, &mut tool.spacing);
-    mix(ui, tool, cx, palette);
+    if let Some(selected) = landforms::selected_wood(cx).cloned() {
+        wood::show(ui, &selected, cx, palette, rename, commands);
+        return;
+    }
+    if tool.is_over_outline() {
+        outline::seed(ui, cx, commands);
+    }
+    wood::spacing(ui, &mut tool.spacing);
+    wood::mix(ui, &mut tool.mix, &cx.map.contents().models, palette);
     props::import_button(ui, commands);
     widgets::section(ui, "Variation");
 
-    widgets::labelled(ui, "Size", |ui| {
-        NumberField::factor("Largest", 0.01..=100.0, "The maximum scale, relative to the model's size")
-            .field(ui, &mut tool.scale.1);
-        NumberField::factor("Smallest", 0.01..=100.0, "The minimum scale, relative to the model's size")
-            .field(ui, &mut tool.scale.0);
-    });
-    NumberField::integer("Random rotation", "°", 0.0..=360.0, "The range of the random rotation")
+    wood::size(ui, &mut tool.scale);
+NumberField::integer("Random rotation", "°", 0.0..=360.0, "The range of the random rotation")
         .slider(ui, &mut tool.turn);
     widgets::segmented_control(ui, &mut tool.leans, &ALIGNMENTS);
+    let tip = "A wood can be thinned and reshaped later, and makes way for roads and houses. Otherwise the props are loose";
+    ui.checkbox(&mut tool.makes_woods, "Keep as a wood").on_hover_text(tip);
+    if tool.makes_woods {
+        wood::soft_edge(ui, &mut tool.soft_edge);
+    }
     ui.checkbox(&mut tool.erases_every_model, "Erase every model")
         .on_hover_text("When off, only the models in the mix are erased");
     mask::section(ui, &mut tool.options, &mut tool.shows_mask, mask::GENTLE, &cx.map.contents().materials);
@@ -59,18 +62,3 @@ pub(crate) fn show(
     }
 }
 
-fn mix(ui: &mut Ui, tool: &mut ScatterTool, cx: &ToolContext, palette: &mut ModelPalette) {
-    widgets::section(ui, "Mix");
-    let models = cx.map.contents().models.clone();
-    let is_in_mix = |model| tool.mix.iter().any(|entry| entry.0 == model);
-    if let Some(model) = palette.show(ui, &models, "Click to add it to the mix, or to take it out", is_in_mix)
-    {
-        tool.toggle_in_mix(model);
-    }
-    let mix = &mut tool.mix;
-    let total: f32 = mix.iter().map(|entry| entry.1).sum();
-    for (model, weight) in mix.iter_mut().filter(|entry| entry.1 < total) {
-        let name = format!("{:.0}% {}", 100.0 * *weight / total, models.name_of(*model));
-        NumberField::factor(&name, 0.05..=20.0, "Its weight in the mix").decimals(1).row(ui, weight);
-    }
-}

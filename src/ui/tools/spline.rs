@@ -23,7 +23,10 @@ pub(crate) fn show(
     commands: &mut Commands,
 ) {
     match spline::selected(cx).cloned().zip(spline::unchanged(cx)) {
-        Some((spline, changes)) => selected(ui, &spline, changes, cx, rename_field, commands),
+        Some((spline, changes)) => {
+            selected(ui, &spline, changes, cx, rename_field, commands);
+            ui.checkbox(&mut tool.moves_junctions, "Move junctions as one").on_hover_text("When off, dragging a point pulls it away from what is joined there");
+        }
         None if spline::selected(cx).is_some() => drop(ui.weak(LOCKED)),
         None => next(ui, tool, cx),
     }
@@ -40,6 +43,10 @@ fn bed(ui: &mut Ui, bed: &mut BedSettings, materials: &Materials) {
     material_menu::row(ui, "Material", &mut bed.material, materials);
 }
 
+fn bridges(ui: &mut Ui, has_bridges: &mut bool) -> bool {
+    ui.checkbox(has_bridges, "Bridges").on_hover_text("Cross rivers and gaps on bridges, which follow the road").changed()
+}
+
 fn depth(ui: &mut Ui, metres: &mut f32) -> bool {
     NumberField::length(
         "Depth",
@@ -54,7 +61,8 @@ fn next(ui: &mut Ui, tool: &mut SplineTool, cx: &mut ToolContext) {
     let materials = &cx.map.contents().materials;
     if cx.tool == ToolId::Road {
         bed(ui, &mut tool.road, materials);
-        ui.weak("Click along its path.");
+        bridges(ui, &mut tool.has_bridges);
+ ui.weak("Click along its path. A point on another road joins it.");
         return;
     }
     bed(ui, &mut tool.river, materials);
@@ -129,14 +137,20 @@ fn selected(
             ground,
         ) {
             changes.height = height;
-            changes.follows_ground = height.is_none();
-        }
+            changes.follows_ground = height.is_none(); }
+        let mut has_bridges = spline.bridges;
+        changes.bridges = bridges(ui, &mut has_bridges).then_some(has_bridges);
     }
+    changes.layer = choice_menu::layer(ui, spline.layer, &cx.map.contents().layers).map(|layer| layer.to_string());
     if changes != unchanged {
         cx.map.preview(Some(Edit::SetSpline(changes)));
     }
     if unchanged.index.is_some() {
-        commands.row(ui, &[(Command::Delete, "Delete Point", "Remove the selected point")]);
+        match widgets::button_row(ui, &[(false, "Branch", "Begin another that is joined at this point"), (true, "Delete Point", "Remove the selected point")]) {
+            Some(true) => commands.push(Command::Delete),
+            Some(false) => spline::branch(cx),
+            None => {}
+        }
     }
     if widgets::button_row(ui, &[((), "Reapply", "Carve and paint it again, over any later edits")]).is_some()
     {

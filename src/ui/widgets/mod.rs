@@ -1,5 +1,6 @@
 //! The controls that the panels share.
 
+pub(super) mod choice_menu;
 pub(super) mod colour_picker;
 pub(super) mod elide;
 pub(super) mod look_menu;

@@ -32,15 +32,26 @@ pub(crate) struct Patchy(pub (f32, f32));
 
 /// Restricts a stroke or a rule by the shape of the terrain.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct TerrainFilter {
     /// The slope range, in degrees.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub slope: Option<ValueRange>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub height: Option<ValueRange>,
     /// Curvature runs from −1 on a sharp ridge to 1 in a narrow gully.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub curvature: Option<ValueRange>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub patchy: Option<Patchy>,
     /// Multiplies the width over which each limit fades.
     pub softness: f32,
+}
+
+impl Default for TerrainFilter {
+    fn default() -> Self {
+        Self::NONE
+    }
 }
 
 impl TerrainFilter {
@@ -119,6 +130,11 @@ fn curved(low: f32, high: f32, filter: TerrainFilter) -> TerrainFilter {
 
 impl AutoPaintRules {
     pub const MAX: usize = 32;
+
+    /// The rules, each with its material's key in place of its name.
+    pub fn keyed(&self, materials: &Materials) -> Result<Vec<PaintRule>> {
+        self.0.iter().map(|rule| Ok((materials.named(&rule.material)?.key, rule.terrain_filter()))).collect()
+    }
 
     pub fn alpine() -> Self {
         let snow_line = Some(ValueRange((140.0, MAX_HEIGHT)));

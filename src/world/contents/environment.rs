@@ -70,11 +70,24 @@ pub(crate) struct Bookmark {
     pub target: DVec3,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Environment {
     pub daylight: Daylight,
     pub bookmarks: Vec<Bookmark>,
+    /// How much foliage takes the tint of the ground under it, from 0 to 1.
+    #[serde(skip_serializing_if = "is_default_foliage_tint")]
+    pub foliage_tint: f32,
+}
+
+fn is_default_foliage_tint(strength: &f32) -> bool {
+    *strength == Environment::default().foliage_tint
+}
+
+impl Default for Environment {
+    fn default() -> Self {
+        Self { daylight: Daylight::default(), bookmarks: Vec::new(), foliage_tint: 1.0 }
+    }
 }
 
 impl Environment {
@@ -101,7 +114,8 @@ impl Environment {
         within("elevation", self.daylight.elevation, Daylight::ELEVATION)?;
         within("haze", self.daylight.haze, Daylight::HAZE)?;
         within("exposure", self.daylight.exposure, Daylight::EXPOSURE)?;
-        within("number of bookmarks", self.bookmarks.len(), 0..=Self::MAX_BOOKMARKS)?;
+        within("FoliageTint", self.foliage_tint, 0.0..=1.0)?;
+ within("number of bookmarks", self.bookmarks.len(), 0..=Self::MAX_BOOKMARKS)?;
         for Bookmark { name, eye, target } in &self.bookmarks {
             ShapeLabel::check_name(name.trim(), 1)?;
             for (field, position) in [("eye", eye), ("target", target)] {
@@ -135,14 +149,15 @@ impl MapObject for Bookmark {
 
 impl Part for Environment {
     fn items(&self) -> Vec<Item> {
-        let Self { daylight, bookmarks } = self;
-        [Item::Daylight(*daylight)].into_iter().chain(bookmarks.iter().cloned().map(Item::Bookmark)).collect()
+        let Self { daylight, bookmarks, foliage_tint } = self;
+        [Item::Daylight(*daylight), Item::FoliageTint(*foliage_tint)].into_iter().chain(bookmarks.iter().cloned().map(Item::Bookmark)).collect()
     }
 
     fn set(&mut self, id: &ItemId, item: Option<Item>) -> Result<()> {
         match (id, item) {
             (_, Some(Item::Daylight(daylight))) => self.daylight = daylight,
-            (_, Some(Item::Bookmark(bookmark))) => self.set_bookmark(bookmark)?,
+            (_, Some(Item::FoliageTint(strength))) => self.foliage_tint = strength,
+ (_, Some(Item::Bookmark(bookmark))) => self.set_bookmark(bookmark)?,
             (ItemId::Bookmark(name), None) => self.bookmarks.retain(|bookmark| bookmark.name != *name),
             _ => return Err(id.cannot_be_removed()),
         }

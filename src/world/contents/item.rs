@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::part::MapObject;
 use crate::error::Error;
 use crate::lava::{Area, Look, NamedLook, Pour, ShapeId, ShapeRecord};
-use crate::world::{
+use crate::world::{Wood, Landform, Layer, 
     AutoPaintRules, Bookmark, Budgets, Contents, Daylight, ImportedModel, MapFloor, MarkerKind, Material,
     MaterialKey, ModelKey, Phase, PlacedMarker, PlaySettings, SampleStep, SavedSymmetry, Spline,
 };
@@ -33,8 +33,12 @@ pub(crate) enum ItemId {
     Look,
     NamedLook(ShapeId),
     Pour(ShapeId),
+    Layer(ShapeId),
+    Landform(ShapeId),
+    Wood(ShapeId),
     Rules,
     Daylight,
+    FoliageTint,
     Bookmark(String),
     Budgets,
 }
@@ -67,8 +71,12 @@ pub(crate) enum Item {
     Look(Look),
     NamedLook(NamedLook),
     Pour(Pour),
+    Layer(Layer),
+    Landform(Landform),
+    Wood(Wood),
     Rules(AutoPaintRules),
     Daylight(Daylight),
+    FoliageTint(f32),
     Bookmark(Bookmark),
     Budgets(Budgets),
 }
@@ -98,7 +106,8 @@ impl Item {
             Self::Look(_) => Setting(ItemId::Look, "the lava's look"),
             Self::Rules(_) => Setting(ItemId::Rules, "the list of paint rules"),
             Self::Daylight(_) => Setting(ItemId::Daylight, "the sun and haze"),
-            Self::Budgets(_) => Setting(ItemId::Budgets, "the list of budgets"),
+            Self::FoliageTint(_) => Setting(ItemId::FoliageTint, "the tint of foliage"),
+ Self::Budgets(_) => Setting(ItemId::Budgets, "the list of budgets"),
             Self::Symmetry(_) => Setting(ItemId::Symmetry, "the symmetry"),
             Self::TimelineLength(_) => Setting(ItemId::TimelineLength, "the timeline's length"),
             Self::Play(_) => Setting(ItemId::Play, "the list of play settings"),
@@ -109,6 +118,9 @@ impl Item {
             Self::MarkerKind(kind) => Object(kind),
             Self::Phase(phase) => Object(phase),
             Self::Spline(spline) => Object(spline),
+            Self::Layer(layer) => Object(layer),
+            Self::Landform(landform) => Object(landform),
+            Self::Wood(wood) => Object(wood),
             Self::NamedLook(look) => Object(look),
             Self::Pour(pour) => Object(pour),
             Self::Bookmark(bookmark) => Object(bookmark),

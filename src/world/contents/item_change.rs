@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::lava::Area;
-use crate::world::{Contents, Grid, Item, ItemId, MapPart};
+use crate::world::{BASE_LAYER, MapObject, Contents, Grid, Item, ItemId, MapPart};
 
 /// A merge conflict on one item. `theirs` is `None` if they removed it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,7 +64,14 @@ impl ItemChange {
     }
 
     pub fn is_within(&self, area: Area, grid: Grid) -> bool {
+        // A layer is a name until it has work, and a designer's own work on it is not a change to all of it.
+        if let (old, Some(Item::Layer(new))) = (&self.old, &self.new)
+            && !matches!(old, Some(Item::Layer(old)) if !old.has_same_settings(new) && old.area().is_some())
+        {
+            return new.id != BASE_LAYER;
+        }
         match (&self.old, &self.id) {
+            (Some(Item::Layer(old)), _) if old.area().is_none() => old.id != BASE_LAYER,
             (None, ItemId::Material(_) | ItemId::Model(_) | ItemId::NamedLook(_))
             | (_, ItemId::Bookmark(_) | ItemId::Symmetry | ItemId::TimelineLength) => true,
             _ => self.versions().all(|item| {

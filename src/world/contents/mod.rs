@@ -18,12 +18,12 @@ use std::sync::Arc;
 
 use strum::VariantArray;
 
-use super::{
+use super::{Woods, Landforms, Layers, 
     ArenaSettings, AutoPaintRules, Budgets, DamagedFile, Environment, Grid, Item, ItemConflict, ItemId,
     MapHeader, MarkerKinds, Markers, Materials, Models, Part, Spawns, Splines,
 };
 use crate::error::Result;
-use crate::lava::{LavaShapes, Look, NamedLooks, Pours};
+use crate::lava::{ShapeId, LavaShapes, Look, NamedLooks, Pours};
 
 /// The header comes first, since it determines which other files must exist.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, VariantArray)]
@@ -40,6 +40,9 @@ pub(crate) enum MapPart {
     Looks,
     Pours,
     Splines,
+    Layers,
+    Landforms,
+    Woods,
     Rules,
     Environment,
     Budgets,
@@ -49,6 +52,8 @@ impl MapPart {
     /// The parts that decide what burns.
     pub const LAVA: [Self; 2] = [Self::Lava, Self::Pours];
 
+    /// The parts that every edit of the land depends on.
+    pub const STACK: [Self; 3] = [Self::Layers, Self::Landforms, Self::Woods];
     /// The parts that say what the markers are.
     pub const MARKERS: [Self; 3] = [Self::Spawns, Self::Markers, Self::MarkerKinds];
 
@@ -70,6 +75,9 @@ impl MapPart {
             Self::Looks => "looks.ron",
             Self::Pours => "pours.ron",
             Self::Splines => "splines.ron",
+            Self::Layers => "layers.ron",
+            Self::Landforms => "landforms.ron",
+            Self::Woods => "woods.ron",
             Self::Rules => "rules.ron",
             Self::Environment => "outlook.ron",
             Self::Budgets => "budgets.ron",
@@ -97,8 +105,11 @@ impl MapPart {
             ItemId::Look => Self::Look,
             ItemId::NamedLook(_) => Self::Looks,
             ItemId::Pour(_) => Self::Pours,
+            ItemId::Layer(_) => Self::Layers,
+            ItemId::Landform(_) => Self::Landforms,
+            ItemId::Wood(_) => Self::Woods,
             ItemId::Rules => Self::Rules,
-            ItemId::Daylight | ItemId::Bookmark(_) => Self::Environment,
+            ItemId::Daylight | ItemId::FoliageTint | ItemId::Bookmark(_) => Self::Environment,
             ItemId::Budgets => Self::Budgets,
         }
     }
@@ -121,6 +132,9 @@ pub(crate) struct Contents {
     pub looks: Arc<NamedLooks>,
     pub pours: Arc<Pours>,
     pub splines: Arc<Splines>,
+    pub layers: Arc<Layers>,
+    pub landforms: Arc<Landforms>,
+    pub woods: Arc<Woods>,
     pub rules: Arc<AutoPaintRules>,
     pub environment: Arc<Environment>,
     pub budgets: Arc<Budgets>,
@@ -144,12 +158,29 @@ impl Contents {
             looks: Arc::default(),
             pours: Arc::default(),
             splines: Arc::default(),
+            layers: Arc::default(),
+            landforms: Arc::default(),
+            woods: Arc::default(),
             rules: Arc::default(),
             environment: Arc::default(),
             budgets: Arc::default(),
             conflicts: Arc::default(),
             damaged: Arc::default(),
         }
+    }
+
+    /// Whether any tile may have a stack.
+    pub fn has_stack(&self) -> bool {
+        self.layers.above_base().next().is_some()
+            || !self.landforms.list().is_empty()
+            || self.splines.list().iter().any(|spline| spline.rank > 0)
+    }
+
+    /// The highest rank among a layer's landforms, roads and rivers.
+    pub fn top_rank(&self, layer: ShapeId) -> u32 {
+        let landforms = self.landforms.list().iter().map(|landform| landform.key());
+        let keys = landforms.chain(self.splines.list().iter().map(|spline| spline.key()));
+        keys.filter(|key| key.layer == layer).map(|key| key.rank).max().unwrap_or(0)
     }
 
     pub fn grid(&self) -> Grid {
@@ -171,6 +202,9 @@ impl Contents {
             looks,
             pours,
             splines,
+            layers,
+            landforms,
+            woods,
             rules,
             environment,
             budgets,
@@ -190,6 +224,9 @@ impl Contents {
             MapPart::Looks => &**looks,
             MapPart::Pours => &**pours,
             MapPart::Splines => &**splines,
+            MapPart::Layers => &**layers,
+            MapPart::Landforms => &**landforms,
+            MapPart::Woods => &**woods,
             MapPart::Rules => &**rules,
             MapPart::Environment => &**environment,
             MapPart::Budgets => &**budgets,
@@ -210,6 +247,9 @@ impl Contents {
             MapPart::Looks => Arc::<NamedLooks>::make_mut(&mut self.looks),
             MapPart::Pours => Arc::<Pours>::make_mut(&mut self.pours),
             MapPart::Splines => Arc::<Splines>::make_mut(&mut self.splines),
+            MapPart::Layers => Arc::<Layers>::make_mut(&mut self.layers),
+            MapPart::Landforms => Arc::<Landforms>::make_mut(&mut self.landforms),
+            MapPart::Woods => Arc::<Woods>::make_mut(&mut self.woods),
             MapPart::Rules => Arc::<AutoPaintRules>::make_mut(&mut self.rules),
             MapPart::Environment => Arc::<Environment>::make_mut(&mut self.environment),
             MapPart::Budgets => Arc::<Budgets>::make_mut(&mut self.budgets),
@@ -231,6 +271,9 @@ impl Contents {
             MapPart::Looks => self.looks = other.looks.clone(),
             MapPart::Pours => self.pours = other.pours.clone(),
             MapPart::Splines => self.splines = other.splines.clone(),
+            MapPart::Layers => self.layers = other.layers.clone(),
+            MapPart::Landforms => self.landforms = other.landforms.clone(),
+            MapPart::Woods => self.woods = other.woods.clone(),
             MapPart::Rules => self.rules = other.rules.clone(),
             MapPart::Environment => self.environment = other.environment.clone(),
             MapPart::Budgets => self.budgets = other.budgets.clone(),

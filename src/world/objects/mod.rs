@@ -5,3 +5,7 @@ pub(super) mod prop;
 pub(super) mod properties;
 pub(super) mod spline;
 pub(super) mod tile_props;
+pub(super) mod landform;
+pub(super) mod named;
+pub(super) mod tip_shape;
+pub(super) mod wood;

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::model::{SCALE_RANGE, default_scale};
 use crate::error::{Error, Result, ensure, within};
-use crate::lava::{POSITION_TOLERANCE, ShapeLabel, SymmetryCopy, check_positions};
-use crate::world::{ModelKey, PATCH_METRES, PatchCoord, Properties, TileCoord};
+use crate::lava::{ShapeId, POSITION_TOLERANCE, ShapeLabel, SymmetryCopy, check_positions};
+use crate::world::{BASE_LAYER, is_base, ModelKey, PATCH_METRES, PatchCoord, Properties, TileCoord};
 
 /// A prop's id. It is wide enough that millions of props, made on separate branches, do not collide.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -62,13 +62,27 @@ fn is_default_scale(scale: &f32) -> bool {
     *scale == default_scale()
 }
 
+/// How much say a prop's owner still has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Ownership {
+    /// The owner makes it, changes it and removes it.
+    #[default]
+    Generated,
+    /// It was changed by hand where it stands. The owner decides only whether it is there.
+    Restyled,
+    /// It was restyled, and the owner has no room for it now.
+    Dormant,
+    /// It was moved by hand, and stays whatever the owner does.
+    Pinned,
+}
+
 /// What few props have. It lies behind a pointer, so that a forest pays nothing for it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct PropDetails {
     #[serde(skip_serializing_if = "is_default")]
     pub name: String,
-    /// The width, depth and height of a blockout prop before its scale.
+    /// The width, depth and height of a blockout prop before its scale, or the width, length and rise of a bridge.
     #[serde(skip_serializing_if = "is_default")]
     pub size: Option<Vec3>,
     #[serde(skip_serializing_if = "is_default")]
@@ -126,6 +140,20 @@ pub(crate) struct PlacedProp {
     pub stance: PropAlignment,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub details: Option<Arc<PropDetails>>,
+    #[serde(default, skip_serializing_if = "is_base")]
+    pub layer: ShapeId,
+    /// A hidden prop is in no view, query or export.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hidden: bool,
+    /// The other layer that it was erased on, or the landform that took its ground. It is back while that layer is
+    /// hidden, or once it has ground again.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cleared_by: Option<ShapeId>,
+    /// The wood or road that made it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub owner: Option<ShapeId>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ownership: Ownership,
     /// The tile that it was created in, if it stands in a different one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub from: Option<TileCoord>,
@@ -173,6 +201,11 @@ impl PlacedProp {
             offset: 0.0,
             stance: PropAlignment::Upright,
             details: None,
+            layer: BASE_LAYER,
+            hidden: false,
+            cleared_by: None,
+            owner: None,
+            ownership: Ownership::Generated,
             from: None,
         }
     }
@@ -185,6 +218,24 @@ impl PlacedProp {
     pub fn with_details(self, details: PropDetails) -> Self {
         let size = ModelVariant::new(self.model, details.size).size();
         Self { details: (!is_default(&details)).then(|| Arc::new(PropDetails { size, ..details })), ..self }
+    }
+
+    /// Whether its owner can make it again as it is.
+    pub fn is_generated(&self) -> bool {
+        self.owner.is_some() && self.ownership == Ownership::Generated
+    }
+
+    /// Marks it as changed by hand, so that its owner leaves it as it is.
+    pub fn restyled(self) -> Self {
+        Self { ownership: if self.is_generated() { Ownership::Restyled } else { self.ownership }, ..self }
+    }
+
+    /// Whether it is in the finished map, while these layers are hidden.
+    pub fn is_shown(&self, hidden_layers: &[ShapeId]) -> bool {
+        !self.hidden
+            && self.ownership != Ownership::Dormant
+            && !hidden_layers.contains(&self.layer)
+            && self.cleared_by.is_none_or(|layer| hidden_layers.contains(&layer))
     }
 
     pub fn variant(&self) -> ModelVariant {

@@ -10,7 +10,7 @@ use crate::lava::{Area, ShapeId, ShapeLabel, check_positions};
 use crate::math::interpolate::smooth;
 use crate::world::contents::item::{Item, ItemId, describe_named};
 use crate::world::contents::part::{Collection, MapObject};
-use crate::world::{MAX_HEIGHT, MaterialKey};
+use crate::world::{BASE_LAYER, EntryKey, EntrySource, Landform, is_base, is_default, MAX_HEIGHT, MaterialKey};
 
 const MAX_POINTS: usize = 1000;
 const MAX_LENGTH: f64 = 20_000.0;
@@ -32,6 +32,8 @@ pub(crate) struct SplinePoint {
 }
 
 impl SplinePoint {
+    /// A deep cutting or a high embankment widens the banks, up to this many times.
+    pub const MAX_BANK_SCALE: f32 = 3.0;
     pub const WIDTH: RangeInclusive<f32> = 1.0..=200.0;
     pub const BANKS: RangeInclusive<f32> = 0.5..=200.0;
 }
@@ -60,7 +62,18 @@ pub(crate) struct Spline {
     pub hidden: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub locked: bool,
+    #[serde(default, skip_serializing_if = "is_base")]
+    pub layer: ShapeId,
+    /// Its place in its layer; see [`EntryKey`]. At 0 it is carved into the bedrock, and needs no stack.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rank: u32,
     pub way: SplineKind,
+    /// Whether a road crosses rivers and gaps on bridges.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bridges: bool,
+    /// The stretches that bridges carry, each as its first and last sample.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spans: Vec<(u32, u32)>,
     pub points: Vec<SplinePoint>,
     /// The lava shapes that it owns.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -140,6 +153,22 @@ impl Spline {
         Some(beyond(first, -1.0).rev().chain(course).chain(beyond(last, 1.0)).collect())
     }
 
+    pub fn key(&self) -> EntryKey {
+        EntryKey { layer: self.layer, rank: self.rank, source: EntrySource::Spline(self.id) }
+    }
+
+    /// Whether the two give the land the same bed.
+    pub fn has_same_bed(&self, other: &Self) -> bool {
+        (self.way, &self.points, &self.spans) == (other.way, &other.points, &other.spans)
+    }
+
+    /// Bounds that hold its curve and its widest banks, found without sampling it.
+    pub fn rough_bounds(&self) -> Area {
+        let bulge = self.points.windows(2).map(|pair| pair[0].at.distance(pair[1].at) / 4.0).fold(0.0, f64::max);
+        let reach = self.points.iter().map(|point| point.width / 2.0).fold(0.0, f32::max) + SplinePoint::MAX_BANK_SCALE * self.points.iter().map(|point| point.banks).fold(0.0, f32::max);
+        Area::from_points(self.points.iter().map(|point| point.at)).expanded(bulge + f64::from(reach))
+    }
+
     pub fn kind_name(&self) -> &'static str {
         if self.way == SplineKind::Road { "Road" } else { "River" }
     }
@@ -151,6 +180,8 @@ impl Spline {
     fn check(&self) -> Result<()> {
         within("order", self.order, f32::MIN..=f32::MAX)?;
         ShapeLabel::check_name(&self.name, 0)?;
+        within("rank", self.rank, u32::from(self.layer != BASE_LAYER)..=Landform::MAX_RANK)?;
+        ensure!(self.spans.iter().all(|(first, last)| first < last), "a span must end after it starts");
         within("number of points", self.points.len(), 2..=MAX_POINTS)?;
         if let SplineKind::River { depth, .. } = self.way {
             within("depth", depth, SplineKind::DEPTH)?;
@@ -216,6 +247,11 @@ impl Splines {
 
     pub fn remove(&mut self, id: ShapeId) {
         self.0.retain(|spline| spline.id != id);
+    }
+
+    /// The splines that are carved into the bedrock.
+    pub fn in_bedrock(&self) -> Self {
+        Self(self.0.iter().filter(|spline| spline.rank == 0).cloned().collect())
     }
 
     pub fn points_mut(&mut self) -> impl Iterator<Item = &mut SplinePoint> {

@@ -8,6 +8,7 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, ensure, within};
+use crate::lava::ShapeId;
 use crate::math::hash;
 use crate::world::{CropMark, PATCHES_PER_TILE, PatchCoord, PlacedProp, PropConflict, PropId, TileCoord};
 
@@ -24,8 +25,14 @@ pub(crate) struct MovedProp {
 /// Clones share patches, copy-on-write.
 #[derive(Clone, Debug)]
 pub(crate) struct TileProps {
-    /// The props of each patch, sorted by id.
+    /// The props of each patch that are shown, sorted by id.
     patches: [Arc<Vec<PlacedProp>>; PATCHES_PER_TILE],
+    /// The props that are not shown. Only editing and merging see them.
+    unseen: BTreeMap<PropId, PlacedProp>,
+    /// The layers that were hidden when the props were sorted into the two above. It is not saved.
+    hidden_layers: Vec<ShapeId>,
+    /// The props of woods and roads that were removed by hand, and must not be made again.
+    pub felled: BTreeSet<PropId>,
     /// The props that were created here and stand in other tiles.
     pub moved_out: BTreeMap<PropId, MovedProp>,
     /// Tombstones for props that were cropped away with another tile, or that moved out in format 4 or 5, which
@@ -42,6 +49,8 @@ pub(crate) struct TileProps {
 impl PartialEq for TileProps {
     fn eq(&self, other: &Self) -> bool {
         self.moved_out == other.moved_out
+            && self.unseen == other.unseen
+            && self.felled == other.felled
             && self.tombstones == other.tombstones
             && self.conflicts == other.conflicts
             && self.cropped == other.cropped
@@ -60,6 +69,9 @@ impl TileProps {
             let empty = Arc::new(Vec::new());
             Arc::new(TileProps {
                 patches: array::from_fn(|_| Arc::clone(&empty)),
+                unseen: BTreeMap::new(),
+                hidden_layers: Vec::new(),
+                felled: BTreeSet::new(),
                 moved_out: BTreeMap::new(),
                 tombstones: BTreeSet::new(),
                 cropped: None,
@@ -98,6 +110,32 @@ impl TileProps {
         self.patches.iter().flat_map(|patch| patch.iter())
     }
 
+    pub fn unseen(&self) -> impl Iterator<Item = &PlacedProp> {
+        self.unseen.values()
+    }
+
+    /// Every prop that stands here, shown or not.
+    pub fn all(&self) -> impl Iterator<Item = &PlacedProp> {
+        self.iter().chain(self.unseen())
+    }
+
+    /// Whether hiding just these layers would show or hide any prop.
+    pub fn is_stale(&self, hidden_layers: &[ShapeId]) -> bool {
+        self.hidden_layers != hidden_layers
+            && self.all().any(|prop| prop.is_shown(hidden_layers) != prop.is_shown(&self.hidden_layers))
+    }
+
+    /// Hides the props of these layers, and shows those of the others.
+    pub fn hide_layers(&mut self, hidden_layers: &[ShapeId]) {
+        if self.hidden_layers == hidden_layers {
+            return;
+        }
+        let old = std::mem::replace(&mut self.hidden_layers, hidden_layers.to_vec());
+        for prop in self.remove_all(|prop| prop.is_shown(hidden_layers) != prop.is_shown(&old)) {
+            self.insert(prop);
+        }
+    }
+
     pub fn in_patch(&self, patch: PatchCoord) -> &Arc<Vec<PlacedProp>> {
         &self.patches[patch.index_in_tile()]
     }
@@ -106,6 +144,7 @@ impl TileProps {
         self.patches
             .iter()
             .find_map(|patch| Some(&patch[patch.binary_search_by_key(&id, |prop| prop.id).ok()?]))
+            .or_else(|| self.unseen.get(&id))
     }
 
     /// Finds a prop that stands here, or was created here and moved out.
@@ -118,7 +157,7 @@ impl TileProps {
         let numbers = [prop.at.x, prop.at.y, prop.turn.into(), prop.scale.into(), prop.offset.into()];
         let seed = hash::of_bytes(prop.model.as_str().as_bytes());
         let mut id = PropId(numbers.iter().fold(seed, |hash, number| hash::mix(hash ^ number.to_bits())));
-        while self.tombstones.contains(&id) || self.get_or_moved_out(id).is_some() {
+        while self.tombstones.contains(&id) || self.felled.contains(&id) || self.get_or_moved_out(id).is_some() {
             id = PropId(hash::mix(id.0));
         }
         self.put(PlacedProp { id, from: None, ..prop })?;
@@ -129,35 +168,52 @@ impl TileProps {
     pub fn put(&mut self, prop: PlacedProp) -> Result<()> {
         let TileCoord { x, y } = prop.patch().tile();
         ensure!(
-            self.count < PlacedProp::MAX_PER_TILE,
+            self.count + self.unseen.len() < PlacedProp::MAX_PER_TILE,
             "the tile {x}_{y} would exceed the limit of {} props",
             PlacedProp::MAX_PER_TILE
         );
-        let patch = Arc::make_mut(&mut self.patches[prop.patch().index_in_tile()]);
         self.moved_out.remove(&prop.id);
-        patch.insert(patch.partition_point(|other| other.id < prop.id), prop);
-        self.count += 1;
+        self.insert(prop);
         Ok(())
     }
 
-    /// Removes a patch's matching props and returns them.
+    fn insert(&mut self, prop: PlacedProp) {
+        if !prop.is_shown(&self.hidden_layers) {
+            self.unseen.insert(prop.id, prop);
+            return;
+        }
+        let patch = Arc::make_mut(&mut self.patches[prop.patch().index_in_tile()]);
+        patch.insert(patch.partition_point(|other| other.id < prop.id), prop);
+        self.count += 1;
+    }
+
+    /// Removes the matching props of every patch, shown or not, and returns them.
+    pub fn remove_all(&mut self, should_remove: impl Fn(&PlacedProp) -> bool) -> Vec<PlacedProp> {
+        TileCoord::default().patches().flat_map(|patch| self.remove_from(patch, &should_remove)).collect()
+    }
+
+    /// Removes a patch's matching props, shown or not, and returns them.
     pub fn remove_from(
         &mut self,
         patch: PatchCoord,
         should_remove: impl Fn(&PlacedProp) -> bool,
     ) -> Vec<PlacedProp> {
-        let patch = &mut self.patches[patch.index_in_tile()];
-        if !patch.iter().any(&should_remove) {
-            return Vec::new();
+        let index = patch.index_in_tile();
+        let mut removed = Vec::new();
+        if self.patches[index].iter().any(&should_remove) {
+            removed.extend(Arc::make_mut(&mut self.patches[index]).extract_if(.., |prop| should_remove(prop)));
+            self.count -= removed.len();
         }
-        let removed = Vec::from_iter(Arc::make_mut(patch).extract_if(.., |prop| should_remove(prop)));
-        self.count -= removed.len();
+        let unseen = self.unseen.extract_if(.., |_, prop| prop.patch().index_in_tile() == index && should_remove(prop));
+        removed.extend(unseen.map(|(_, prop)| prop));
         removed
     }
 
     /// Replaces or removes the prop that [`Self::get_or_moved_out`] finds. `tile` is this tile's coordinate.
     pub fn set(&mut self, tile: TileCoord, id: PropId, prop: Option<PlacedProp>) -> Result<()> {
-        if let Some(old) = self.get(id).map(PlacedProp::patch) {
+        if self.unseen.remove(&id).is_none()
+            && let Some(old) = self.get(id).map(PlacedProp::patch)
+        {
             self.remove_from(old, |other| other.id == id);
         }
         self.moved_out.remove(&id);
@@ -175,11 +231,13 @@ impl TileProps {
     pub fn copy_patch(&mut self, patch: PatchCoord, other: &Self) {
         let old = std::mem::replace(&mut self.patches[patch.index_in_tile()], other.in_patch(patch).clone());
         self.count = self.count + other.in_patch(patch).len() - old.len();
+        self.unseen.retain(|_, prop| prop.patch() != patch);
+        self.unseen.extend(other.unseen().filter(|prop| prop.patch() == patch).map(|prop| (prop.id, prop.clone())));
     }
 
     /// The memory used by the patches that no clone shares.
     pub fn unshared_bytes(&self) -> usize {
         let unshared = self.patches.iter().filter(|patch| Arc::strong_count(patch) == 1);
-        unshared.map(|patch| size_of_val(patch.as_slice())).sum()
+        unshared.map(|patch| size_of_val(patch.as_slice())).sum::<usize>() + self.unseen.len() * size_of::<PlacedProp>()
     }
 }

@@ -17,6 +17,7 @@ pub(crate) enum Channel {
     Underside,
     UndersidePaint,
     Holes,
+    Tint,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +58,7 @@ impl Channel {
             Self::Underside => ("the underside", Heights(Sheet::Underside), b"UHGT", Some(4)),
             Self::UndersidePaint => ("the underside's paint", Splats(Sheet::Underside), b"UMIX", Some(8)),
             Self::Holes => ("the holes", Plain, b"HOLE", None),
+            Self::Tint => ("the tint", Plain, b"TINT", Some(16)),
         };
         ChannelInfo { name, kind, tag: *tag, conflict_bit }
     }
@@ -102,6 +104,9 @@ impl Tile {
             ground: SheetData { heights, splats },
             underside,
             holes,
+            tint,
+            stack: _,
+            hand_paint: _,
             spline_deltas: _,
             props: _,
             conflicts: _,
@@ -114,6 +119,7 @@ impl Tile {
             Channel::Underside => &underside.heights,
             Channel::UndersidePaint => &underside.splats,
             Channel::Holes => holes,
+            Channel::Tint => tint,
         }
     }
 
@@ -124,6 +130,7 @@ impl Tile {
             Channel::Underside => &mut self.underside.heights,
             Channel::UndersidePaint => &mut self.underside.splats,
             Channel::Holes => &mut self.holes,
+            Channel::Tint => &mut self.tint,
         }
     }
 

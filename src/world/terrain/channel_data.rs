@@ -184,6 +184,9 @@ pub(crate) trait ChannelData: Any {
         unshared.map(|patch| self.bytes_in_memory(patch)).sum()
     }
 
+    /// The memory of the patches that nothing else shares.
+    fn sole_bytes(&self) -> usize;
+
     /// Shares `other`'s patch.
     fn copy_patch(&mut self, other: &dyn ChannelData, patch: usize);
 
@@ -232,6 +235,10 @@ impl<T: PatchData + ?Sized> ChannelData for Patches<T> {
 
     fn bytes_in_memory(&self, patch: usize) -> usize {
         self[patch].bytes_in_memory()
+    }
+
+    fn sole_bytes(&self) -> usize {
+        self.iter().filter(|patch| Arc::strong_count(patch) == 1).map(|patch| patch.bytes_in_memory()).sum()
     }
 
     fn copy_patch(&mut self, other: &dyn ChannelData, patch: usize) {

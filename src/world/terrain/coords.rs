@@ -156,6 +156,11 @@ impl TileCoord {
         PatchCoord::new(self.x * PATCHES_PER_SIDE + column, self.y * PATCHES_PER_SIDE + row)
     }
 
+    /// The tiles that an area overlaps.
+    pub fn covering(area: Area) -> impl Iterator<Item = Self> {
+        Self::containing(area.min).range_to(Self::containing(area.max))
+    }
+
     /// The rectangle of tiles from this one to `last`, inclusive.
     pub fn range_to(self, last: Self) -> impl Iterator<Item = Self> {
         cells(IVec2::new(self.x, self.y), IVec2::new(last.x, last.y)).map(|cell| Self::new(cell.x, cell.y))
@@ -200,6 +205,10 @@ impl PatchCoord {
 
     pub fn centre(self) -> DVec2 {
         self.south_west() + PATCH_METRES / 2.0
+    }
+
+    pub fn area(self) -> Area {
+        Area { min: self.south_west(), max: self.south_west() + PATCH_METRES }
     }
 
     /// The samples that it owns: its south and west edges, but not the other two.

@@ -34,10 +34,13 @@ impl TileConflict {
 
 impl Tile {
     pub fn has_land_outside(&self, coord: TileCoord, grid: Grid) -> bool {
-        let blank = Self::blank(grid.step);
-        (0..PATCHES_PER_TILE).filter(|&index| !grid.stores_patch(coord.patch(index))).any(|index| {
-            Channel::all().any(|channel| self.channel(channel).differs_in(blank.channel(channel), index))
-        })
+        let differs_outside = |land: &Self, blank: &Self| {
+            (0..PATCHES_PER_TILE).filter(|&index| !grid.stores_patch(coord.patch(index))).any(|index| {
+                Channel::all().any(|channel| land.channel(channel).differs_in(blank.channel(channel), index))
+            })
+        };
+        differs_outside(self, Self::blank(grid.step))
+            || self.entries().any(|(_, entry)| differs_outside(&entry.land, Self::transparent(grid.step)))
     }
 
     /// Whether it holds land, props or a side of a conflict beyond the map's edge.
@@ -45,7 +48,7 @@ impl Tile {
         if grid.contains(coord.centre()) {
             return false;
         }
-        let mut props = self.props.iter().flat_map(|props| props.iter());
+        let mut props = self.props.iter().flat_map(|props| props.all());
         let is_out_of_bounds =
             |conflict: &Arc<TileConflict>| conflict.side_out_of_bounds(coord, grid).is_some();
         props.any(|prop| !grid.contains(prop.at))
@@ -79,13 +82,28 @@ impl Tile {
     /// Returns the tile with only the terrain at the `kept` samples. As on any map, a patch along the edge repeats
     /// that edge.
     pub fn cropped_to(&self, coord: TileCoord, kept: SampleRect) -> Self {
+        let blank = Self::blank(self.step());
+        let mut tile = self.cropped_with(blank, coord, kept);
+        if let Some(stack) = tile.stack.as_mut().map(Arc::make_mut) {
+            stack.base = stack.base.cropped_with(blank, coord, kept);
+            for entry in stack.entries.values_mut().map(Arc::make_mut) {
+                entry.land = entry.land.cropped_with(Self::transparent(self.step()), coord, kept);
+                entry.crop_mask(coord, kept);
+            }
+        }
+        tile.tidy_stack();
+        tile
+    }
+
+    /// Crops all but the stack, and fills what is cut away from `blank`.
+    fn cropped_with(&self, blank: &Self, coord: TileCoord, kept: SampleRect) -> Self {
         let step = self.step();
         let mut tile = self.clone();
-        let blank = Self::blank(step);
         let blank_delta = SplineDelta::blank(step);
         for (index, patch) in coord.patches().enumerate() {
             let owned = patch.samples(step);
             if owned.intersection(kept).is_none() {
+                tile.hand_paint.0[index] = 0;
                 for channel in Channel::all() {
                     tile.channel_mut(channel).copy_patch(blank.channel(channel), index);
                 }

@@ -27,6 +27,10 @@ impl TileDirtyMask {
         self.channels[channel as usize]
     }
 
+    pub fn add(&mut self, channel: Channel, patches: PatchSet) {
+        self.channels[channel as usize] = self.patches(channel).union(patches);
+    }
+
     pub fn has(&self, part: TilePart) -> bool {
         self.parts[part as usize]
     }

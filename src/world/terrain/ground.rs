@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{DQuat, DVec2, DVec3, FloatExt, IVec2, Vec2};
 
 use crate::error::{Error, Result};
-use crate::world::{
+use crate::world::{Tint, TintPatch, 
     Grid, HeightPatch, HolePatch, MaterialKey, PatchCoord, PlacedProp, PropAlignment, PropTransform,
     SampleRect, Sheet, SplatPatch, Tile, TileCoord,
 };
@@ -79,6 +79,16 @@ impl<'a> Ground<'a> {
 
     pub fn holes(self, patch: PatchCoord) -> Result<HolePatch> {
         Ok(self.tiles.tile(patch.tile())?.holes[patch.index_in_tile()].clone())
+    }
+
+    pub fn tints(self, patch: PatchCoord) -> Result<TintPatch> {
+        Ok(self.tiles.tile(patch.tile())?.tint[patch.index_in_tile()].clone())
+    }
+
+    /// The nearest sample's tint.
+    pub fn tint(self, point: DVec2) -> Result<Tint> {
+        let (patch, index) = self.grid.step.locate(self.nearest_sample(point));
+        Ok(self.tints(patch)?[index])
     }
 
     pub fn props(self, patch: PatchCoord) -> Result<Arc<Vec<PlacedProp>>> {

@@ -11,7 +11,7 @@ use super::channel_data::ChannelData;
 use super::tile_part::TilePart;
 use crate::error::Result;
 use crate::lava::ShapeId;
-use crate::world::{
+use crate::world::{HandPaint, TileStack, Tint, TintPatch, 
     CropMark, MaterialKey, PATCHES_PER_SIDE, PatchData, PlacedProp, SampleStep, SplatPatch, TileProps,
 };
 
@@ -119,6 +119,8 @@ pub(crate) struct TileConflict {
     pub mask: BTreeMap<usize, Arc<[u8]>>,
     /// Our version of the terrain, then theirs.
     pub sides: [Tile; 2],
+    /// The layers whose work is in conflict. The work on any other has merged.
+    pub layers: BTreeSet<ShapeId>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -127,6 +129,10 @@ pub(crate) struct Tile {
     /// The underside's heights are measured from the map's floor.
     pub underside: SheetData,
     pub holes: [HolePatch; PATCHES_PER_TILE],
+    pub tint: [TintPatch; PATCHES_PER_TILE],
+    /// The layers and landforms that the channels above are composited from, if there are any here.
+    pub stack: Option<Arc<TileStack>>,
+    pub hand_paint: HandPaint,
     pub spline_deltas: BTreeMap<ShapeId, Arc<SplineDelta>>,
     /// The props, or the error from reading their file. The terrain stays usable either way.
     pub props: Result<Arc<TileProps>>,
@@ -144,6 +150,7 @@ impl Tile {
         BLANK[step as usize].get_or_init(|| {
             let heights: HeightPatch = vec![0.0; step.patch_samples()].into();
             let holes: HolePatch = vec![false; step.patch_samples()].into();
+            let tint: TintPatch = vec![Tint::NONE; step.patch_samples()].into();
             let [ground, underside] = Sheet::BOTH.map(|sheet| {
                 let splat = Arc::new(SplatPatch::filled(sheet.default_material(), step.patch_samples()));
                 SheetData {
@@ -155,6 +162,9 @@ impl Tile {
                 ground,
                 underside,
                 holes: array::from_fn(|_| holes.clone()),
+                tint: array::from_fn(|_| tint.clone()),
+                stack: None,
+                hand_paint: HandPaint::NONE,
                 spline_deltas: BTreeMap::new(),
                 props: Ok(TileProps::empty().clone()),
                 conflicts: Vec::new(),
@@ -162,6 +172,35 @@ impl Tile {
                 unknown_sections: Vec::new(),
             })
         })
+    }
+
+    /// A blank tile whose paint lets all that is below it show. It is what a layer holds before any work.
+    pub fn transparent(step: SampleStep) -> &'static Arc<Self> {
+        static TRANSPARENT: [OnceLock<Arc<Tile>>; 2] = [OnceLock::new(), OnceLock::new()];
+        TRANSPARENT[step as usize].get_or_init(|| {
+            let mut tile = Self::clone(Self::blank(step));
+            let below = Arc::new(SplatPatch::filled(MaterialKey::BELOW, step.patch_samples()));
+            for sheet in Sheet::BOTH {
+                tile.sheet_mut(sheet).splats.fill(below.clone());
+            }
+            Arc::new(tile)
+        })
+    }
+
+    /// Shares every channel of `other`.
+    pub fn copy_channels(&mut self, other: &Self) {
+        for channel in Channel::all() {
+            for patch in 0..PATCHES_PER_TILE {
+                self.channel_mut(channel).copy_patch(other.channel(channel), patch);
+            }
+        }
+    }
+
+    /// A tile with these channels, and nothing else.
+    pub fn channels_only(&self) -> Self {
+        let mut tile = Self::clone(Self::blank(self.step()));
+        tile.copy_channels(self);
+        tile
     }
 
     pub fn drop_blank_spline_deltas(&mut self) {
@@ -184,11 +223,12 @@ impl Tile {
             Channel::all().map(|channel| self.channel(channel).unshared_bytes(blank.channel(channel)));
         let part_bytes = |part: TilePart| match part {
             TilePart::SplineDeltas => self.spline_deltas.values().map(|delta| delta.bytes(step)).sum(),
-            TilePart::Props => self.props.as_ref().map_or(0, |props| props.count() * size_of::<PlacedProp>()),
+            TilePart::Props => self.props.as_ref().map_or(0, |props| (props.count() + props.unseen().count()) * size_of::<PlacedProp>()),
             TilePart::Conflicts => {
                 self.conflicts.iter().flat_map(|conflict| &conflict.sides).map(|side| side.bytes(step)).sum()
             }
-            TilePart::CropMark => 0,
+            TilePart::Stack => self.stack.as_ref().map_or(0, |stack| stack.bytes(self)),
+            TilePart::CropMark | TilePart::HandPaint => 0,
             TilePart::UnknownSections => self.unknown_sections.iter().map(|(_, body)| body.len()).sum(),
         };
         channels.chain(TilePart::all().map(part_bytes)).sum()
@@ -198,7 +238,8 @@ impl Tile {
     pub fn materials(&self) -> Vec<MaterialKey> {
         let underside_materials =
             materials_in(&self.underside.splats).into_iter().filter(|&key| key != MaterialKey::ROCK);
-        Vec::from_iter(BTreeSet::from_iter(underside_materials.chain(materials_in(&self.ground.splats))))
+        let stacked = self.stack.iter().flat_map(|stack| stack.materials());
+        Vec::from_iter(BTreeSet::from_iter(underside_materials.chain(materials_in(&self.ground.splats)).chain(stacked)))
     }
 
     pub fn sheet(&self, sheet: Sheet) -> &SheetData {

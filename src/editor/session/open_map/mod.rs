@@ -55,6 +55,10 @@ pub(crate) struct OpenMap {
     /// The named look that is being edited, and that new lava gets. `None` is the map's own. It is kept if
     /// that look is removed, so that Undo or Redo returns to it; [`Self::look_id`] allows for that.
     pub current_look: Option<ShapeId>,
+    /// The layer that new work goes on. Like `current_look` it is kept if that is removed; see [`Self::layer_id`].
+    pub current_layer: ShapeId,
+    /// The layer that is shown as if its visibility were switched, with no change to the map.
+    pub peeked_layer: Option<ShapeId>,
     state: WorkerState,
     live_pours: Arc<LivePours>,
     /// The pours as far as the worker has simulated them for the request that it is serving.
@@ -92,7 +96,7 @@ impl OpenMap {
         let (requests, reports) = worker.start();
         let mut map = Self {
             notices: Vec::new(),
-            current_look: None,
+            current_look: None, current_layer: BASE_LAYER, peeked_layer: None,
             live_pours,
             growing_pours: None,
             requests,
@@ -132,6 +136,16 @@ impl OpenMap {
     /// The contents without the preview. A drag works from these, so that its steps do not accumulate.
     pub fn contents_without_preview(&self) -> &Contents {
         &self.contents_without_preview
+    }
+
+    /// The layer that new work goes on.
+    pub fn layer_id(&self) -> ShapeId {
+        self.contents_without_preview.layers.get(self.current_layer).map_or(BASE_LAYER, |layer| layer.id)
+    }
+
+    /// Tries the quick part of an edit, on the chosen layer.
+    pub fn check(&self, edit: &Edit) -> Result<()> {
+        edit.clone().on_layer(self.layer_id()).apply_to_contents(&mut self.contents_without_preview.clone())
     }
 
     pub fn ground_revision(&self) -> u64 {
@@ -255,7 +269,7 @@ impl OpenMap {
     pub(crate) fn can_cancel_long_work(&self) -> bool {
         self.pending.front().is_some_and(|(request, progress)| match request {
             Request::Apply(edit) => edit.may_change_tiles() && !progress.is_cancelled(),
-            Request::ImportLand(_) | Request::NewFromHeightmap(..) => true,
+            Request::ImportLand(..) | Request::NewFromHeightmap(..) => true,
             _ => matches!(request, Request::New { .. } | Request::OpenSample(_) | Request::Compare(_)),
         })
     }
@@ -275,7 +289,7 @@ impl OpenMap {
             self.draft = draft;
             self.show_preview();
         }
-        let wanted = self.preview.clone().filter(Edit::may_change_tiles).or(self.draft.clone());
+        let wanted = self.preview.clone().filter(Edit::may_change_tiles).or(self.draft.clone()).map(|edit| edit.on_layer(self.layer_id()));
         match self.scheduler.next_step(wanted.as_ref(), self.is_busy(), now) {
             PreviewStep::Request => self.send(Request::Preview(wanted)),
             PreviewStep::Stop => self.cancel_previews(None),
@@ -324,7 +338,8 @@ impl OpenMap {
     /// Applies an edit as one step of the history. Its changes to the contents show at once.
     pub fn apply(&mut self, edit: Edit) {
         self.draft.take_if(|draft| *draft == edit);
-        self.send(Request::Apply(edit));
+        self.peeked_layer = None;
+ self.send(Request::Apply(edit.on_layer(self.layer_id())));
         self.refresh_contents();
     }
 
@@ -363,7 +378,7 @@ impl OpenMap {
             .iter()
             .chain(&self.draft)
             .fold(self.contents_without_preview.clone(), |so_far, edit| {
-                after(edit, self.work_area(), &so_far)
+                after(&edit.clone().on_layer(self.layer_id()), self.work_area(), &so_far)
             });
         if let Some(simulated) = self.growing_pours.as_ref().or(self.state.preview_pours.as_ref()) {
             live_pours::show_flows(simulated, &mut self.contents);
@@ -380,7 +395,7 @@ impl OpenMap {
                 self.committed = no_tiles_yet(&state);
                 self.preview = None;
                 self.linked_look = None;
-                self.current_look = None;
+                self.current_look = None; self.current_layer = BASE_LAYER; self.peeked_layer = None;
                 is_another_map = true;
             }
             if std::mem::replace(&mut self.state, state).contents.grid() != self.state.contents.grid() {
@@ -400,7 +415,7 @@ impl OpenMap {
                     continue;
                 }
                 Request::Apply(edit) if !edit.may_change_tiles() => {}
-                Request::StrokeSoFar(_) => {}
+                Request::StrokeSoFar(..) => {}
                 Request::LoadLook(file, look) | Request::SaveLook(file, look) => {
                     self.link_look(file, *look, outcome.is_ok())
                 }

@@ -54,9 +54,9 @@ impl Worker {
         Ok(())
     }
 
-    pub(super) fn import_land(&mut self, mut import: ImportLand, progress: &Progress) -> Result<()> {
+    pub(super) fn import_land(&mut self, mut import: ImportLand, layer: ShapeId, progress: &Progress) -> Result<()> {
         heightmap_file::load_import_sources(&mut import, Path::new(""), &progress.subrange(0.0..0.0))?;
-        self.handle(Request::Apply(Edit::ImportLand(import)), progress.clone())
+        self.handle(Request::Apply(Edit::ImportLand(import).on_layer(layer)), progress.clone())
     }
 
     pub(super) fn make_from_heightmap(

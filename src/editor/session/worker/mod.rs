@@ -31,10 +31,16 @@ use crate::world::WorkArea;
 
 enum ActiveStroke {
     None,
-    Stroke(Box<(StrokeApplier, Transaction)>),
+    Stroke(Box<LiveStroke>),
     Preview(Box<(Edit, Transaction)>),
     /// The stroke's error has been reported, and the rest of the stroke is ignored.
     Failed,
+}
+
+struct LiveStroke {
+    applier: StrokeApplier,
+    transaction: Transaction,
+    preview: StrokePreview,
 }
 
 pub(super) struct Worker {
@@ -97,7 +103,7 @@ impl Worker {
             while let Some((request, progress)) = queue.pop_front().or_else(|| inbox.recv().ok()) {
                 queue.extend(inbox.try_iter());
                 answered += 1;
-                if matches!(request, Request::StrokeSoFar(_)) && !queue.is_empty() {
+                if matches!(request, Request::StrokeSoFar(..)) && !queue.is_empty() {
                     continue;
                 }
                 // An edit changes the map only when it is committed, so after a panic there is still a map to save.
@@ -124,7 +130,7 @@ impl Worker {
             contents: self.document.contents.clone(),
             tiles: self.document.tiles.clone(),
             preview: match &self.active {
-                ActiveStroke::Stroke(active) => Some(active.1.preview().clone()),
+                ActiveStroke::Stroke(active) => active.preview.tiles().cloned(),
                 ActiveStroke::Preview(active) => Some(active.1.preview().clone()),
                 ActiveStroke::None | ActiveStroke::Failed => None,
             },
@@ -161,7 +167,7 @@ impl Worker {
             // The watcher will ask again, and any failure is reported then.
             let _ = self.reload();
         }
-        if matches!(request, Request::Preview(_) | Request::StrokeSoFar(_) | Request::DropStroke) {
+        if matches!(request, Request::Preview(_) | Request::StrokeSoFar(..) | Request::DropStroke) {
             return self.handle(request, progress);
         }
         let is_closing = matches!(request, Request::Close);
@@ -200,7 +206,9 @@ impl Worker {
             }
             Request::Preview(None) | Request::DropStroke | Request::Close => Ok(()),
             Request::Preview(Some(edit)) => {
-                let edit = edit.within(self.work_area);
+                // A peek changes nothing, so it needs no work area.
+                let is_peek = matches!(edit, Edit::SetLayer(SetLayer { visible: Some(_), .. }));
+                let edit = edit.within(self.work_area.filter(|_| !is_peek));
                 let prepared = self.prepare(&edit, progress.clone()).and_then(Transaction::accepted);
                 // The previous preview stays in view until its replacement is ready.
                 self.active = if progress.is_cancelled() { active } else { ActiveStroke::None };
@@ -214,20 +222,20 @@ impl Worker {
                 self.import = Some(ImportedAsset::Tip(image_file::read(&path, ImageUsage::BrushTip)?));
                 Ok(())
             }
-            Request::StrokeSoFar(stroke) => {
+            Request::LoadStamp(path) => { self.import = Some(ImportedAsset::Stamp(image_file::read(&path, ImageUsage::Stamp)?)); Ok(()) }
+ Request::StrokeSoFar(stroke, layer) => {
                 self.active = ActiveStroke::Failed;
-                let Some((mut applier, mut transaction)) = self.resume(active, &stroke)? else {
-                    return Ok(());
-                };
-                applier.advance(&stroke, &mut transaction)?;
-                self.active = ActiveStroke::Stroke(Box::new((applier, transaction)));
+                let Some(mut live) = self.resume(active, &stroke, layer)? else { return Ok(()) };
+                live.applier.advance(&stroke, &mut live.transaction)?;
+                live.preview.update(&live.transaction)?;
+                self.active = ActiveStroke::Stroke(Box::new(live));
                 Ok(())
             }
-            Request::FinishStroke(stroke) => {
-                let Some((applier, mut transaction)) = self.resume(active, &stroke)? else { return Ok(()) };
+            Request::FinishStroke(stroke, layer) => {
+                let Some(LiveStroke { applier, mut transaction, .. }) = self.resume(active, &stroke, layer)? else { return Ok(()) };
                 transaction.progress = progress;
                 applier.finish(&stroke, &mut transaction)?;
-                self.commit(Edit::Stroke(stroke).within(self.work_area), transaction)
+                self.commit(Edit::Stroke(stroke).on_layer(layer).within(self.work_area), transaction)
             }
             Request::Undo => self.history.undo(&mut self.document),
             Request::Redo => self.history.redo(&mut self.document),
@@ -236,7 +244,7 @@ impl Worker {
             Request::SaveHistory(path) => script::write(&self.history.script(), &path),
             Request::LoadLook(path, look) => self.load_look(&path, look),
             Request::SaveLook(path, look) => look_file::write(self.document.contents.look_of(look), &path),
-            Request::ImportLand(import) => self.import_land(*import, &progress),
+            Request::ImportLand(import, layer) => self.import_land(*import, layer, &progress),
             Request::NewFromHeightmap(import, step) => self.make_from_heightmap(*import, step, &progress),
             Request::StartJob(output) => {
                 self.job = Some(OutputJob::start(output, &self.document, progress, self.wake.clone())?);
@@ -322,12 +330,13 @@ impl Worker {
         self.handle(Request::Apply(edit), Progress::default())
     }
 
-    fn resume(&self, active: ActiveStroke, stroke: &Stroke) -> Result<Option<(StrokeApplier, Transaction)>> {
+    fn resume(&self, active: ActiveStroke, stroke: &Stroke, layer: ShapeId) -> Result<Option<LiveStroke>> {
         Ok(match active {
             ActiveStroke::None | ActiveStroke::Preview(_) => {
                 let mut transaction = Transaction::begin(&self.document);
                 transaction.work_area = self.work_area;
-                Some((StrokeApplier::new(stroke, &self.document.contents)?, transaction))
+                transaction.layer = layer;
+ Some(LiveStroke { applier: StrokeApplier::new(stroke, &self.document.contents)?, transaction, preview: StrokePreview::default() })
             }
             ActiveStroke::Stroke(active) => Some(*active),
             ActiveStroke::Failed => None,

@@ -56,7 +56,9 @@ pub(crate) fn with_changes(prop: &PlacedProp, old: &PlacedProp, new: &PlacedProp
         properties: own_unless_changed(&own.properties, &before.properties, &after.properties),
     };
     PlacedProp {
-        scale: own_unless_changed(&prop.scale, &old.scale, &new.scale),
+        model: own_unless_changed(&prop.model, &old.model, &new.model),
+ layer: own_unless_changed(&prop.layer, &old.layer, &new.layer),
+ scale: own_unless_changed(&prop.scale, &old.scale, &new.scale),
         offset: own_unless_changed(&prop.offset, &old.offset, &new.offset),
         stance: own_unless_changed(&prop.stance, &old.stance, &new.stance),
         ..prop.clone()

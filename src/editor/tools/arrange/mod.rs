@@ -55,14 +55,34 @@ pub(crate) fn selected_instances(cx: &ToolContext) -> impl Iterator<Item = (&Pla
         .flat_map(|ids| cx.view.props.all().filter(|(prop, _)| ids.contains(&prop.id)))
 }
 
+/// The props of the active region that were hidden by hand, and can be shown.
+pub(crate) fn hidden(cx: &ToolContext) -> impl Iterator<Item = &PlacedProp> {
+    let unseen = cx.map.committed().tiles().flat_map(|(_, tile)| &tile.props).flat_map(|props| props.unseen());
+    unseen.filter(|prop| prop.hidden && cx.map.contents().layers.is_editable(prop.layer))
+}
+
+fn set_hidden(prop: &PlacedProp, hidden: bool) -> Edit {
+    Edit::SetProp(SetProp { id: prop.id, near: Some(prop.at), hidden: Some(hidden), ..SetProp::default() })
+}
+
+/// Shows the hidden props, and selects them.
+pub(crate) fn show_hidden(cx: &mut ToolContext) {
+    cx.selection = Selection::Props(hidden(cx).map(|prop| prop.id).collect());
+    cx.map.apply_if_some(Edit::together(hidden(cx).map(|prop| set_hidden(prop, false))));
+}
+
 fn change_selection(cx: &mut ToolContext, change: impl FnOnce(&mut HashSet<PropId>)) {
     let mut ids = cx.selection.props().cloned().unwrap_or_default();
     change(&mut ids);
     cx.selection = if ids.is_empty() { Selection::Nothing } else { Selection::Props(ids) };
 }
 
+fn is_editable(prop: &PlacedProp, cx: &ToolContext) -> bool {
+    cx.map.contents().layers.is_editable(prop.layer)
+}
+
 fn toggle_under_pointer(cx: &mut ToolContext) {
-    let Some(PlacedProp { id, .. }) = cx.projector().pick_prop() else { return };
+    let Some(PlacedProp { id, .. }) = cx.projector().pick_prop().filter(|prop| is_editable(prop, cx)) else { return };
     change_selection(cx, |ids| {
         if !ids.remove(&id) {
             ids.insert(id);
@@ -76,7 +96,7 @@ fn select_in_box(frame: Area, deselects: bool, cx: &mut ToolContext) {
         cx.projector().to_screen(instance.centre).is_some_and(|point| frame.contains(point.as_dvec2()))
     };
     let boxed: HashSet<PropId> =
-        cx.view.props.all().filter(|(_, instance)| is_inside(instance)).map(|(prop, _)| prop.id).collect();
+        cx.view.props.all().filter(|(prop, instance)| is_inside(instance) && is_editable(prop, cx)).map(|(prop, _)| prop.id).collect();
     change_selection(
         cx,
         |ids| if deselects { ids.retain(|id| !boxed.contains(id)) } else { ids.extend(boxed) },
@@ -190,6 +210,7 @@ impl Tool for ArrangeTool {
                 return Some(ToolAction::<Self>::new(move |_, cx| select_in_box(whole_view, false, cx)));
             }
             Command::Duplicate => duplicate,
+            Command::HideProps => |cx| copies::apply_to_each(&selected(cx), cx, |prop| set_hidden(prop, true)),
             Command::Delete => |cx| copies::delete(&selected(cx), cx),
             Command::MakeCopies if may_lack_copies(cx) => {
                 |cx| cx.map.apply_if_some(Edit::together(copies::missing(&selected(cx), cx)))

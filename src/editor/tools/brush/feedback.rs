@@ -26,6 +26,7 @@ impl BrushTool {
             (ToolId::Paint, PaintMode::Replace) => format!("replace with {material}"),
             (ToolId::Hole, _) if self.options(ToolId::Hole).fills_holes == ctrl => "cut a hole".into(),
             (ToolId::Hole, _) => "fill holes".into(),
+ (ToolId::Tint, _) if self.options(ToolId::Tint).painting.inverted_if(ctrl) == PaintMode::Erase => "erase tint".into(),
             (id, _) => kind(id).verb.unwrap_or(id.name()).to_lowercase(),
         };
         let keys = match cx.tool {
@@ -35,7 +36,7 @@ impl BrushTool {
             ToolId::Paint if self.paint_mode(cx) == PaintMode::Erase => {
                 hints(&[("Ctrl", "paint"), SMOOTH_HINT])
             }
-            ToolId::Paint => hints(&[("Ctrl", "erase"), SMOOTH_HINT]),
+            ToolId::Paint | ToolId::Tint => hints(&[("Ctrl", "erase"), SMOOTH_HINT]),
             ToolId::Flatten => hints(&[("I", "pick height"), SMOOTH_HINT]),
             ToolId::Hole => {
                 hints(&[("Ctrl", if self.options(ToolId::Hole).fills_holes { "cut" } else { "fill" })])

@@ -242,3 +242,24 @@ pub(crate) const HOLE: ToolInfo = ToolInfo {
     }),
     ..ToolInfo::new("Hole", Icon::CircleDashed, ToolMode::Paint, "Cuts openings, and fills them again.")
 };
+
+pub(crate) const TINT: ToolInfo = ToolInfo {
+    search_words: "colour color autumn season wash",
+    lesson: "Choose a colour on the right, and drag. It uses no material slot, and trees take it too. Ctrl erases it.",
+    brush: Some(BrushKind {
+        brush: |input| match input.options.painting.inverted_if(input.is_inverted) {
+            PaintMode::Erase => Brush::EraseTint,
+            PaintMode::Lay | PaintMode::Replace => Brush::Tint(input.options.tint),
+        },
+        has_sheet: false,
+        ..BrushKind::PLAIN
+    }),
+    ..ToolInfo::new("Tint", Icon::Palette, ToolMode::Paint, "Colours the ground, and the trees on it.")
+};
+
+pub(crate) const ERASE_LAYER: ToolInfo = ToolInfo {
+    search_words: "eraser remove revert",
+    lesson: "Choose a layer under Layers, and drag to erase its sculpting, paint, tint and props.",
+    brush: Some(BrushKind { brush: |_| Brush::EraseLayer, has_sheet: false, ..BrushKind::PLAIN }),
+    ..ToolInfo::new("Erase Layer", Icon::Eraser, ToolMode::Paint, "Erases the chosen layer's work.")
+};

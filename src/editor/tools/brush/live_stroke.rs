@@ -67,7 +67,7 @@ impl LiveStroke {
         if self.seconds() < MIN_SECONDS {
             self.extend(self.position().truncate(), self.began + MIN_SECONDS);
         }
-        map.send(Request::FinishStroke(self.so_far()));
+        map.send(Request::FinishStroke(self.so_far(), map.layer_id()));
     }
 }
 
@@ -90,7 +90,7 @@ impl Drag<BrushTool> for LiveStroke {
 
     fn tick(&mut self, tool: &mut BrushTool, cx: &mut ToolContext) {
         self.update(tool, cx);
-        cx.map.send(Request::StrokeSoFar(self.so_far()));
+        cx.map.send(Request::StrokeSoFar(self.so_far(), cx.map.layer_id()));
     }
 
     fn finish(self: Box<Self>, _tool: &mut BrushTool, cx: &mut ToolContext) {

@@ -52,6 +52,8 @@ pub(crate) struct BrushOptions {
     pub fills_holes: bool,
     pub painting: PaintMode,
     pub replaced: MaterialKey,
+    pub tint: Colour,
+    pub keeps_hand_paint: bool,
 }
 
 impl Default for BrushOptions {
@@ -71,7 +73,7 @@ impl Default for BrushOptions {
             sediment: None,
             fills_holes: false,
             painting: PaintMode::Lay,
-            replaced: MaterialKey::GRASS,
+            replaced: MaterialKey::GRASS, tint: Colour([0xd0, 0x7a, 0x28]), keeps_hand_paint: false,
         }
     }
 }

@@ -40,7 +40,8 @@ impl BrushTool {
             rotation: options.rotation,
             jitter: options.jitter,
             makes_land: self.makes_land && kind.can_make_land,
-            sediment: sediment.map(|key| materials.name_of(key).to_owned()),
+            keeps_hand_paint: acting == ToolId::Auto && options.keeps_hand_paint,
+ sediment: sediment.map(|key| materials.name_of(key).to_owned()),
             ..Stroke::new(brush, self.radius(cx.tool), Vec::new())
         };
         options.masked(stroke, materials)
@@ -66,7 +67,7 @@ impl BrushTool {
     pub(super) fn area_edit(&self, cx: &ToolContext) -> Option<Edit> {
         let outline = match self.apply_mode(cx.tool)? {
             ApplyMode::Pointer => return None,
-            ApplyMode::Outline => Some(cx.draft.complete()?),
+            ApplyMode::Outline => Some(cx.draft.corners()?),
             ApplyMode::WholeMap => None,
         };
         let first =
@@ -75,7 +76,7 @@ impl BrushTool {
         let height = height.unwrap_or_else(|_| cx.projector().height_anywhere(first));
         let options = self.options(cx.tool);
         let mut stroke = Stroke {
-            everywhere: outline.is_none(),
+            everywhere: outline.is_none(), smooth: outline.is_some() && cx.draft.is_smooth,
             outline,
             seed: Some(cx.seed),
             radius: self.feather,

@@ -35,7 +35,7 @@ pub(crate) struct DraftStatus {
 impl DraftStatus {
     /// This is `None` while the draft has no points.
     pub fn of_points(draft: &PointDraft) -> Option<Self> {
-        let text = match draft.complete() {
+        let text = match draft.corners() {
             Some(points) => format!("preview, {} points", points.len()),
             None if draft.points.is_empty() => return None,
             None => "click more points".into(),

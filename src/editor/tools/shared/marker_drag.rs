@@ -87,7 +87,7 @@ impl<T: Tool> Drag<T> for MarkerDrag {
     /// Where an outline would cross itself, it stays as it last was.
     fn update(&mut self, _tool: &mut T, cx: &mut ToolContext) {
         let is_valid =
-            |edit: &Edit| edit.apply_to_contents(&mut cx.map.contents_without_preview().clone()).is_ok();
+            |edit: &Edit| cx.map.check(edit).is_ok();
         if self.threshold.update(cx)
             && let Some(edit) = self.edit(cx).filter(|edit| edit.as_ref().is_none_or(is_valid))
         {

@@ -1,6 +1,8 @@
 //! Interactions that several tools are built from.
 
 pub(super) mod box_select;
+pub(super) mod landform_drag;
+mod lasso;
 pub(super) mod marker_drag;
 pub(super) mod outline_tool;
 pub(super) mod polyline;

@@ -1,4 +1,4 @@
-//! Tools that make one seeded edit of an outline.
+//! Tools that make a landform of an outline.
 
 use glam::DVec2;
 
@@ -12,7 +12,7 @@ use crate::editor::{Command, ToolContext};
 
 /// Implementing this makes a type a [`Tool`].
 pub(crate) trait OutlineTool {
-    fn edit(&self, outline: Vec<DVec2>, seed: u64) -> Edit;
+    fn edit(&self, outline: Vec<DVec2>, cx: &ToolContext) -> Edit;
 
     /// Adapts its settings to the outline so far.
     fn fit(&mut self, _outline: &[DVec2]) {}
@@ -20,11 +20,11 @@ pub(crate) trait OutlineTool {
 
 impl<T: OutlineTool> Tool for T {
     fn hints(&self, cx: &ToolContext) -> Vec<Hint> {
-        polyline::click_hints("apply", cx)
+        landforms::handles::badge_hints(cx).unwrap_or_else(|| polyline::click_hints("apply", cx))
     }
 
     fn press(&mut self, cx: &mut ToolContext) -> Option<Box<dyn Drag<Self>>> {
-        polyline::press(cx)
+        landform_drag::press_badge(cx).or_else(|| polyline::press(cx))
     }
 
     fn command(&self, command: Command, cx: &ToolContext) -> Option<ToolAction<Self>> {
@@ -36,14 +36,15 @@ impl<T: OutlineTool> Tool for T {
     }
 
     fn preview(&self, cx: &ToolContext) -> Option<Edit> {
-        Some(self.edit(cx.draft.complete()?, cx.seed))
+        Some(self.edit(cx.draft.corners()?, cx))
     }
 
     fn overlay(&self, cx: &ToolContext, overlay: &mut Overlay) {
-        polyline::draw(cx, overlay);
+        landforms::handles::draw_badges(cx, overlay);
+ polyline::draw(cx, overlay);
     }
 
     fn refresh(&mut self, cx: &ToolContext) {
-        self.fit(&cx.draft.points);
+        self.fit(&cx.draft.complete().unwrap_or_default());
     }
 }

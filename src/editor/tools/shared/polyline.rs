@@ -17,7 +17,10 @@ const MAX_OVERHANG: f64 = 512.0;
 /// The point that a click would add, to 10 cm. It may lie outside the active region.
 pub(crate) fn point_at_pointer(cx: &ToolContext) -> Option<DVec2> {
     let position = cx.view.hover.or_else(|| cx.projector().pointer_anywhere())?.truncate();
-    let position = if cx.tool.info().lays_out { cx.snap.position(position) } else { position };
+    if let Some(junction) = spline::junction_near(position, cx) {
+ return Some(junction);
+ }
+ let position = if cx.tool.info().lays_out { cx.snap.position(position) } else { position };
     let edge = cx.map.contents_without_preview().grid().nearest_point(position);
     let overhang = (position - edge).clamp_length_max(if cx.draft.is_outline() { MAX_OVERHANG } else { 0.0 });
     Some(((edge + overhang) * 10.0).round() / 10.0)
@@ -30,6 +33,10 @@ pub(crate) fn press<T: Tool>(cx: &mut ToolContext) -> Option<Box<dyn Drag<T>>> {
     if cx.view.modifiers.ctrl {
         cx.draft.points.remove(hovered?);
         return None;
+    }
+    if points.is_empty() && cx.draft.is_outline() {
+        cx.draft.points.push(point_at_pointer(cx)?);
+        return Some(Box::new(Lasso::new(cx)));
     }
     let index = match hovered {
         Some(index) => index,
@@ -75,7 +82,7 @@ pub(crate) fn accept(checked: Result<()>, cx: &mut ToolContext) -> bool {
 
 /// Returns whether the edit was applied. One that is refused keeps its points, so that they can be corrected.
 pub(crate) fn apply(edit: Edit, cx: &mut ToolContext) -> bool {
-    let is_accepted = accept(edit.apply_to_contents(&mut cx.map.contents_without_preview().clone()), cx);
+    let is_accepted = accept(cx.map.check(&edit), cx);
     if is_accepted {
         cx.draft.take();
         cx.map.apply(edit);
@@ -102,7 +109,8 @@ pub(crate) fn command<T: Tool>(command: Command, cx: &ToolContext) -> Option<Too
 /// `verb` says what Enter does.
 pub(crate) fn click_hints(verb: &str, cx: &ToolContext) -> Vec<Hint> {
     if cx.draft.points.is_empty() {
-        hints(&[("Click", "place the first point")])
+        let freehand = cx.draft.is_outline().then_some(("Drag", "draw freehand"));
+ hints(&Vec::from_iter([("Click", "place the first point")].into_iter().chain(freehand)))
     } else {
         hints(&[("Click", "add a point"), ("Backspace", "remove one"), ("Enter", verb), CANCEL])
     }
@@ -115,7 +123,7 @@ pub(crate) fn draw(cx: &ToolContext, overlay: &mut Overlay) {
     let style =
         if cx.map.preview_error().is_some() { LineStyle::Warning } else { LineStyle::SelectedOutline };
     if cx.draft.is_outline() || points.len() == 1 {
-        overlay.draw(style, &projector.polygon(points));
+        overlay.draw(style, &projector.polygon(&polygon::outline(points, cx.draft.is_smooth)));
     } else {
         let point =
             |&at| SplinePoint { at, width: 0.0, banks: 0.0, material: MaterialKey::GRASS, height: None };

@@ -5,7 +5,7 @@ mod picking;
 use glam::{DVec2, DVec3};
 use lucide_icons::Icon;
 use picking::SplinePart;
-pub(crate) use picking::{select, selected};
+pub(crate) use picking::{junction_near, select, selected};
 
 use super::framework::{ToolInfo, ToolMode};
 use super::shared::{DragThreshold, polyline};
@@ -42,6 +42,9 @@ pub(crate) struct SplineTool {
     pub river: BedSettings,
     pub river_depth: f32,
     pub river_has_lava: bool,
+    pub has_bridges: bool,
+    /// Whether moving a point moves the roads that are joined there.
+    pub moves_junctions: bool,
 }
 
 impl Default for SplineTool {
@@ -50,7 +53,7 @@ impl Default for SplineTool {
             road: BedSettings { width: 6.0, banks: 6.0, material: MaterialKey::built_in("gravel") },
             river: BedSettings { width: 10.0, banks: 10.0, material: MaterialKey::built_in("basalt") },
             river_depth: 3.0,
-            river_has_lava: true,
+            river_has_lava: true, has_bridges: true, moves_junctions: true,
         }
     }
 }
@@ -73,6 +76,14 @@ pub(crate) fn unchanged(cx: &ToolContext) -> Option<SetSpline> {
     Some(SetSpline { spline, index: cx.selection.spline_point(), ..SetSpline::default() })
 }
 
+/// Begins another road or river at the selected point.
+pub(crate) fn branch(cx: &mut ToolContext) {
+    if let Some(point) = selected(cx).zip(cx.selection.spline_point()).and_then(|(spline, index)| spline.points.get(index)) {
+        cx.draft.points = vec![point.at];
+        cx.selection = Selection::Nothing;
+    }
+}
+
 /// Deletes the selected point, or else the whole spline.
 fn delete(cx: &mut ToolContext) {
     let Some(SetSpline { spline, index, .. }) = unchanged(cx) else { return };
@@ -92,7 +103,8 @@ impl Tool for SplineTool {
             Some((id, SplinePart::Segment(_))) if selected == Some(id) => {
                 hints(&[("Click", "add a point here")])
             }
-            Some(_) => hints(&[("Click", "select")]),
+            Some(_) if selected.is_none() => hints(&[("Click", "select"), ("Shift", "begin a branch here")]),
+ Some(_) => hints(&[("Click", "select")]),
             None if selected.is_some() => {
                 hints(&[("Click", "begin another"), ("Shift", "lengthen this one"), ("Del", "delete")])
             }
@@ -130,7 +142,7 @@ impl Tool for SplineTool {
             delete(cx);
             return None;
         }
-        let drag = SplinePointDrag { is_new, threshold: DragThreshold::new(cx) };
+        let drag = SplinePointDrag { is_new, is_alone: !self.moves_junctions, threshold: DragThreshold::new(cx) };
         if is_new {
             drag.preview(polyline::point_at_pointer(cx)?, cx);
         }
@@ -168,7 +180,7 @@ impl Tool for SplineTool {
         let banks = Some(banks);
         let material = Some(cx.map.contents_without_preview().materials.name_of(material).into());
         Some(if cx.tool == ToolId::Road {
-            Edit::Road(Road { name, path, width, banks, material })
+            Edit::Road(Road { name, path, width, banks, material, bridges: (!self.has_bridges).then_some(false) })
         } else {
             Edit::River(River {
                 name,
@@ -207,6 +219,7 @@ impl Tool for SplineTool {
 /// Moves the selected point, which the drag may also be adding.
 struct SplinePointDrag {
     is_new: bool,
+    is_alone: bool,
     threshold: DragThreshold,
 }
 
@@ -216,7 +229,7 @@ impl SplinePointDrag {
         cx.map.preview(Some(if self.is_new {
             Edit::AddPoint { spline, index, at: to }
         } else {
-            Edit::MovePoint { spline, index, to }
+            Edit::MovePoint { spline, index, to, alone: self.is_alone }
         }));
     }
 }

@@ -59,6 +59,8 @@ pub(crate) struct GpuTerrain {
     pub weights: PatchAtlas,
     /// An atlas for each plain channel, in the order of the table of channels.
     pub plain: Vec<(Channel, PatchAtlas)>,
+    /// Whether any of it is tinted. If not, the shaders skip the tint.
+    pub has_tint: bool,
     /// The patches that have land to draw.
     pub patches: Vec<DrawablePatch>,
     /// The ground patches in which some land is missing.
@@ -114,7 +116,7 @@ impl GpuTerrain {
             plain: Channel::plain()
                 .map(|channel| (channel, PatchAtlas::for_channel(gpu, channel, side)))
                 .collect(),
-            patches: Vec::new(),
+            has_tint: false, patches: Vec::new(),
             gaps: Vec::new(),
             revision: 0,
             geometry_revision: 0,
@@ -213,7 +215,8 @@ impl GpuTerrain {
             .filter(|patch| patch.sheet == Sheet::Ground && patch.flags.has_gaps)
             .collect();
         self.patches = drawn.into_iter().filter(|patch| patch.flags.has_land || patch.is_damaged).collect();
-        self.revision += 1;
+        self.has_tint = resident.tiles().any(|(_, tile)| (0..PATCHES_PER_TILE).any(|patch| has_tint(tile, patch)));
+ self.revision += 1;
         self.geometry_revision += u64::from(!flags.is_empty());
         bytes
     }

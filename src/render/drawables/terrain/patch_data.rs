@@ -4,6 +4,7 @@ use std::array;
 
 use glam::IVec2;
 
+use crate::world::ChannelData;
 use crate::error::Result;
 use crate::world::{
     CAVITY_RADIUS, Channel, Ground, HeightField, MaterialKey, PatchCoord, SampleRect, Tile, hole_coverage,
@@ -130,6 +131,10 @@ impl PatchFlags {
     }
 }
 
+pub(super) fn has_tint(tile: &Tile, patch: usize) -> bool {
+    tile.tint.differs_in(&Tile::blank(tile.step()).tint, patch)
+}
+
 fn is_near_holes(patch: PatchCoord, ground: Ground) -> bool {
     let has_holes = |other: PatchCoord| {
         ground.grid.stores_patch(other)
@@ -138,7 +143,8 @@ fn is_near_holes(patch: PatchCoord, ground: Ground) -> bool {
     patch.neighbourhood().any(has_holes)
 }
 
-/// The bytes of a patch's texels in a plain channel. These are its samples, except that the rims of holes are graded.
+/// The bytes of a patch's texels in a plain channel. These are its samples, except that the rims of holes are graded
+/// and tint is premultiplied.
 pub(super) fn plain_texels(channel: Channel, patch: PatchCoord, ground: Ground) -> Result<Vec<u8>> {
     let grid = ground.grid;
     if channel == Channel::Holes && is_near_holes(patch, ground) {
@@ -150,7 +156,11 @@ pub(super) fn plain_texels(channel: Channel, patch: PatchCoord, ground: Ground) 
     } else {
         Tile::blank(grid.step).clone()
     };
-    Ok(tile.channel(channel).patch_bytes(patch.index_in_tile()))
+    let index = patch.index_in_tile();
+    if channel == Channel::Tint && has_tint(&tile, index) {
+        return Ok(tile.tint[index].iter().flat_map(|tint| tint.premultiplied_bytes()).collect());
+    }
+    Ok(tile.channel(channel).patch_bytes(index))
 }
 
 /// The materials that a patch draws, as indices of their textures.

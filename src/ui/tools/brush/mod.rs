@@ -3,7 +3,10 @@
 mod material;
 mod presets;
 mod swatches;
+mod tint;
 mod tips;
+
+pub(super) use tips::TipPanel;
 
 use std::path::PathBuf;
 
@@ -12,7 +15,6 @@ use lucide_icons::Icon;
 use material::MaterialPanel;
 use presets::PresetPanel;
 use swatches::Swatches;
-use tips::TipPanel;
 
 use super::sections::paint_rules::RulesPanel;
 use super::sections::{brush_shape, mask, outline, symmetry};
@@ -37,7 +39,8 @@ const MAX_PREVIEWED_TILES: usize = 100;
 pub(crate) struct BrushPanel {
     pub swatches: Swatches,
     material: MaterialPanel,
-    tips: TipPanel,
+    pub tips: TipPanel,
+    picker: ColourPicker,
     presets: PresetPanel,
 }
 
@@ -46,7 +49,7 @@ impl BrushPanel {
         Self {
             swatches: Swatches::default(),
             material: MaterialPanel::default(),
-            tips: TipPanel::default(),
+            tips: TipPanel::default(), picker: ColourPicker::default(),
             presets: PresetPanel::new(presets_file, map),
         }
     }
@@ -91,7 +94,14 @@ impl BrushPanel {
         {
             self.material.foldout(ui, material, &mut cx.map, rename);
         }
+        if id == ToolId::Tint {
+            tint::show(ui, tool.options_mut(id), &mut self.picker, &mut cx.map);
+        }
+        if id == ToolId::EraseLayer && crate::editor::layers::chosen(&cx.map).is_none() {
+            ui.colored_label(theme::CAUTION, "Choose a layer above the base, under Layers.");
+        }
         if id == ToolId::Auto {
+            ui.checkbox(&mut tool.options_mut(id).keeps_hand_paint, "Leave hand paint").on_hover_text("Leave what was painted with the Paint brush. Roads and rivers are always left");
             rules.show(ui, &mut cx.map);
         }
         let has_tip = kind(id).gesture != BrushGesture::Line && !is_over_area;

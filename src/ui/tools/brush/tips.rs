@@ -43,30 +43,35 @@ fn thumbnail(shape: &TipShape) -> ColorImage {
 impl TipPanel {
     pub fn show(&mut self, ui: &mut Ui, tool: &mut BrushTool, id: ToolId, commands: &mut Commands) {
         widgets::section(ui, if id == ToolId::Stamp { "Shape" } else { "Tip" });
-        let images = tool.tip_images.iter().cloned().map(TipShape::Image);
-        let shapes: Vec<TipShape> = TipShape::BUILT_IN.into_iter().chain(images).collect();
+        let images = tool.tip_images.clone();
         let options = tool.options_mut(id);
-        let size = Vec2::splat(((ui.available_width() + SPACING) / COLUMNS - SPACING).floor());
-        ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing = Vec2::splat(SPACING);
-            for shape in shapes {
-                if self.cell(ui, &shape, size, options.tip == shape) {
-                    options.tip = shape;
-                }
-            }
-            let load = ui.add_sized(size, egui::Button::new(widgets::icon(Icon::ImagePlus, 18.0)));
-            let load =
-                load.accessible_name("Load a tip").on_hover_text("Load an image: white is the full strength");
-            if load.clicked() {
-                commands.push(Command::LoadTip);
-            }
-        });
+        self.grid(ui, &mut options.tip, &images, (Command::LoadTip, "Load a tip", "Load an image: white is the full strength"), commands);
         if options.tip != TipShape::Round {
             NumberField::integer("Rotation", "°", -180.0..=180.0, "Anticlockwise")
                 .slider(ui, &mut options.rotation);
             NumberField::percent("Jitter", 0.0..=1.0, "How much each dab is randomly rotated and offset")
                 .slider(ui, &mut options.jitter);
         }
+    }
+
+    /// The built-in shapes and the `images`, and then a button with a name and a tooltip that loads another.
+    pub fn grid(&mut self, ui: &mut Ui, chosen: &mut TipShape, images: &[Attachment], (load, name, tip): (Command, &str, &str), commands: &mut Commands) {
+        let mut shapes = Vec::from_iter(TipShape::BUILT_IN.into_iter().chain(images.iter().cloned().map(TipShape::Image)));
+        if !shapes.contains(chosen) {
+            shapes.push(chosen.clone());
+        }
+        let size = Vec2::splat(((ui.available_width() + SPACING) / COLUMNS - SPACING).floor());
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = Vec2::splat(SPACING);
+            for shape in shapes {
+                if self.cell(ui, &shape, size, *chosen == shape) {
+                    *chosen = shape;
+                }
+            }
+            if ui.add_sized(size, egui::Button::new(widgets::icon(Icon::ImagePlus, 18.0))).accessible_name(name).on_hover_text(tip).clicked() {
+                commands.push(load);
+            }
+        });
     }
 
     /// Returns whether it was clicked.

@@ -9,20 +9,27 @@ use crate::ui::widgets;
 use crate::ui::widgets::number::NumberField;
 
 pub(crate) fn seed(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
-    widgets::labelled(ui, "Seed", |ui| {
-        commands.icons(ui, &[(Command::Reroll, Icon::Dices)]);
-        let mut seed = cx.seed as f32;
-        if NumberField::integer("Seed", "", 0.0..=999_999.0, "The same seed gives the same result")
-            .field(ui, &mut seed)
-        {
-            cx.seed = seed.round() as u64;
-        }
-    });
+    cx.seed = seed_field(ui, cx.seed, commands).unwrap_or(cx.seed);
 }
 
-pub(crate) fn prompt(ui: &mut Ui, cx: &ToolContext, commands: &mut Commands) {
+/// Returns the seed that was typed.
+pub(crate) fn seed_field(ui: &mut Ui, seed: u64, commands: &mut Commands) -> Option<u64> {
+    widgets::labelled(ui, "Seed", |ui| {
+        commands.icons(ui, &[(Command::Reroll, Icon::Dices)]);
+        let mut seed = seed as f32;
+        NumberField::integer("Seed", "", 0.0..=999_999.0, "The same seed gives the same result").field(ui, &mut seed).then(|| seed.round() as u64)
+    })
+}
+
+/// Returns whether it changed.
+pub(crate) fn smooth(ui: &mut Ui, is_smooth: &mut bool) -> bool {
+    ui.checkbox(is_smooth, "Smooth outline").on_hover_text("Make the outline a curve through its points").changed()
+}
+
+pub(crate) fn prompt(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
+    smooth(ui, &mut cx.draft.is_smooth);
     if cx.draft.points.is_empty() {
-        ui.weak("Click an outline on the ground.");
+        ui.weak("Click an outline on the ground, or drag to draw it.");
         if commands.state(Command::LastOutline).is_enabled {
             commands.row(
                 ui,

@@ -1,0 +1,44 @@
+//! The paint that Auto-paint leaves alone: that of roads and rivers, and if it is told to, hand paint.
+
+use std::sync::Arc;
+
+use crate::edit::kernels::box_blur::BoxBlur;
+use crate::edit::spline::BedCover;
+use crate::error::Result;
+use crate::math::interpolate::smoothstep;
+use crate::world::{Compositor, Contents, Ground, HandPaint, Layers, PatchCoord, Sheet};
+
+/// Hand paint is recorded in square cells, whose corners a blur of this many metres rounds off.
+const HAND_PAINT_BLUR: f64 = 3.0;
+
+pub(super) struct SparedPaint {
+    beds: BedCover,
+    layers: Arc<Layers>,
+    keeps_hand_paint: bool,
+}
+
+impl SparedPaint {
+    pub fn new(keeps_hand_paint: bool, contents: &Contents) -> Self {
+        Self { beds: BedCover::new(contents), layers: contents.layers.clone(), keeps_hand_paint }
+    }
+
+    /// Scales down a patch's mask where its paint is spared.
+    pub fn apply(&self, patch: PatchCoord, ground: Ground, mask: &mut [f32]) -> Result<()> {
+        if ground.sheet != Sheet::Ground {
+            return Ok(());
+        }
+        self.beds.mask_out(patch, ground.grid, mask);
+        if self.keeps_hand_paint {
+            let step = ground.grid.step;
+            let marks = |other: PatchCoord| {
+                let cells = Compositor::new(&*ground.tiles.tile(other.tile())?, &self.layers).hand_paint(other.index_in_tile());
+                Ok(Vec::from_iter(other.samples(step).samples().map(|sample| f32::from(HandPaint::holds(cells, sample, step)))))
+            };
+            let blur = BoxBlur::compute(patch.samples(step), (HAND_PAINT_BLUR / step.metres()) as i32, ground.grid, marks)?;
+            for (weight, marked) in mask.iter_mut().zip(blur.patch_values(patch)) {
+                *weight *= smoothstep(0.45, 0.1, marked);
+            }
+        }
+        Ok(())
+    }
+}

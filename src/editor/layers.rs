@@ -1,0 +1,57 @@
+//! The commands of the Layers panel. Each acts on the chosen layer.
+
+use std::hash::{BuildHasher, RandomState};
+
+/// More props of a layer than this are not each marked in the view.
+const MAX_DOTS: usize = 3000;
+
+/// The chosen layer, unless that is the base.
+pub(crate) fn chosen(map: &OpenMap) -> Option<&Layer> {
+    map.contents_without_preview().layers.get(map.layer_id()).filter(|layer| layer.id != BASE_LAYER)
+}
+
+/// Adds a layer above the chosen one, and chooses it. Its id is random, so that two designers' "Layer 2" stay apart.
+pub(super) fn add(cx: &mut ToolContext) {
+    let layers = cx.map.contents_without_preview().layers.clone();
+    let name = layers.free_name(&format!("Layer {}", layers.above_base().count() + 1), None);
+    let random = RandomState::new().hash_one(&name);
+    let id = ShapeId::from_hash(&random.to_le_bytes(), |id| id == BASE_LAYER || layers.get(id).is_some());
+    let added = Edit::AddLayer(AddLayer { name, id: Some(id) });
+    let below = chosen(&cx.map).filter(|below| layers.list().last().is_some_and(|top| top.id != below.id));
+    let lowered = below.map(|below| Edit::SetLayer(SetLayer { over: Some(below.id.to_string()), ..SetLayer::of(id) }));
+    cx.map.apply_if_some(Edit::together([added].into_iter().chain(lowered)));
+    cx.map.current_layer = id;
+}
+
+/// Removes the chosen layer by `edit`, and chooses the one below it.
+pub(super) fn remove(edit: fn(String) -> Edit, map: &mut OpenMap) {
+    let id = map.layer_id();
+    let below = map.contents_without_preview().layers.above_base().take_while(|layer| layer.id != id).last().map_or(BASE_LAYER, |layer| layer.id);
+    map.apply(edit(id.to_string()));
+    if chosen(map).is_none() {
+        map.current_layer = below;
+    }
+}
+
+fn peeked(map: &OpenMap) -> Option<&Layer> {
+    map.contents_without_preview().layers.get(map.peeked_layer?)
+}
+
+/// The edit that is previewed, and never applied, during a peek.
+pub(super) fn peek(map: &OpenMap) -> Option<Edit> {
+    peeked(map).map(|layer| Edit::SetLayer(SetLayer { visible: Some(layer.hidden), ..SetLayer::of(layer.id) }))
+}
+
+/// Says that a peek is on, and marks the props of a highlighted layer.
+pub(super) fn draw(cx: &ToolContext, overlay: &mut Overlay) {
+    if let Some(layer) = peeked(&cx.map) {
+        let text = format!("Peeking {} {}. Nothing is changed", if layer.hidden { "with" } else { "without" }, layer.name);
+        overlay.icon(OverlayIcon::Caption(text), Some(Vec2::new(cx.view.size.x / 2.0, 24.0)));
+    }
+    if let Some(layer) = chosen(&cx.map).filter(|_| cx.highlights_layer) {
+        let own = Vec::from_iter(cx.view.props.all().filter(|(prop, _)| prop.layer == layer.id));
+        for (_, instance) in own.iter().step_by(own.len().div_ceil(MAX_DOTS).max(1)) {
+            overlay.icon(OverlayIcon::Dot, cx.projector().to_screen(instance.centre));
+        }
+    }
+}
