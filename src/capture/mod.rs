@@ -215,8 +215,8 @@ impl<'a> Studio<'a> {
         };
         let baked = capture.is_baked.then(bake).transpose()?;
         let mut pyramid = Pyramid::new(land.grid, document.root());
- pyramid.follow_layers(&document.contents);
- let gpu = Gpu::headless()?;
+        pyramid.follow_layers(&document.contents);
+        let gpu = Gpu::headless()?;
         Ok(Self {
             capture,
             document,

@@ -11,7 +11,7 @@ use crate::error::{Result, ensure};
 use crate::lava::Area;
 use crate::progress::Progress;
 use crate::store::Document;
-use crate::world::{Channel, ChannelKind, Grid, ItemChange, MapPart, PlacedProp, Tile, TileCoord};
+use crate::world::{BASE_LAYER, Channel, ChannelKind, ItemChange, MapPart, PlacedProp, Tile, TileCoord};
 
 const TILES_AT_ONCE: usize = 64;
 
@@ -80,9 +80,22 @@ pub(crate) struct TileDiffReport {
 impl TileDiffReport {
     fn of(coord: TileCoord, tiles: [&Tile; 2], maps: [&Document; 2]) -> Option<Self> {
         let grid = maps[1].contents.grid();
-        let keys = tiles.iter().flat_map(|tile| tile.entries()).map(|(key, _)| key).filter(|&key| tiles[0].entry(key) != tiles[1].entry(key));
-        let name = |id| maps.iter().rev().find_map(|map| map.contents.layers.get(id)).map_or_else(|| id.to_string(), |layer| layer.name.clone());
-        let layers = Vec::from_iter(BTreeSet::from_iter(keys.map(|key| key.layer).filter(|&id| id != BASE_LAYER)).into_iter().map(name));
+        let keys = tiles
+            .iter()
+            .flat_map(|tile| tile.entries())
+            .map(|(key, _)| key)
+            .filter(|&key| tiles[0].entry(key) != tiles[1].entry(key));
+        let name = |id| {
+            maps.iter()
+                .rev()
+                .find_map(|map| map.contents.layers.get(id))
+                .map_or_else(|| id.to_string(), |layer| layer.name.clone())
+        };
+        let layers = Vec::from_iter(
+            BTreeSet::from_iter(keys.map(|key| key.layer).filter(|&id| id != BASE_LAYER))
+                .into_iter()
+                .map(name),
+        );
         let change = |what: Channel| {
             let found = Vec::from_iter(changed_samples(what, tiles, coord));
             let Area { min, max } = Area::from_points(found.iter().map(|&(sample, _)| grid.position(sample)));
@@ -110,7 +123,11 @@ impl TileDiffReport {
             props_added: count([false, true]),
             props_removed: count([true, false]),
             props_changed: count([true, true]),
-            land, layers, conflicts, area })
+            land,
+            layers,
+            conflicts,
+            area,
+        })
     }
 
     fn text_lines(&self) -> impl Iterator<Item = String> {
@@ -129,7 +146,10 @@ impl TileDiffReport {
             .filter(|(_, count)| *count > 0)
             .map(|(verb, count)| format!("{verb} {}", pluralise(count, "prop")));
         let layers = self.layers.iter().map(|name| format!("changed the layer {name:?}"));
- let lines = land.chain(layers).chain(props).chain(self.conflicts.then(|| "a conflict was added or resolved".into()));
+        let lines = land
+            .chain(layers)
+            .chain(props)
+            .chain(self.conflicts.then(|| "a conflict was added or resolved".into()));
         [format!("Tile {}", self.coord)].into_iter().chain(lines.map(|line| format!("  {line}")))
     }
 }

@@ -1,11 +1,22 @@
 //! Reports work in a tile whose layer or landform the map does not list.
 
+use std::collections::BTreeSet;
+
+use super::Problem;
+use super::inputs::TileToCheck;
+use crate::edit::{AddLayer, Edit};
+use crate::error::Result;
+use crate::store::TileFileKind;
+use crate::world::{BASE_LAYER, EntrySource, ItemId, MapPart};
+
 pub(super) fn unlisted(&TileToCheck { map, coord, tile, .. }: &TileToCheck) -> Result<Vec<Problem>> {
     let contents = &map.contents;
     if contents.require(&MapPart::STACK).is_err() {
         return Ok(Vec::new());
     }
-    let is_missing = |id: ItemId| contents.item(&id).is_none() && contents.conflicts.iter().all(|conflict| conflict.id != id);
+    let is_missing = |id: ItemId| {
+        contents.item(&id).is_none() && contents.conflicts.iter().all(|conflict| conflict.id != id)
+    };
     let of_props = tile.props.iter().flat_map(|props| props.all()).map(|prop| prop.layer);
     let layers = BTreeSet::from_iter(tile.entries().map(|(key, _)| key.layer).chain(of_props));
     let name = TileFileKind::Land.name(coord);
@@ -14,11 +25,20 @@ pub(super) fn unlisted(&TileToCheck { map, coord, tile, .. }: &TileToCheck) -> R
     for layer in layers.into_iter().filter(|&layer| layer != BASE_LAYER && is_missing(ItemId::Layer(layer))) {
         let message = format!("the tile has work on the layer \"{layer}\", which layers.ron does not list");
         let relisted = Edit::AddLayer(AddLayer { name: format!("Layer {layer}"), id: Some(layer) });
-        problems.push(Problem::error(&name, message).at(at).fixed_by("Add Layer", relisted).restorable_in(map.root.as_deref()));
+        problems.push(
+            Problem::error(&name, message)
+                .at(at)
+                .fixed_by("Add Layer", relisted)
+                .restorable_in(map.root.as_deref()),
+        );
     }
     for (key, _) in tile.entries() {
-        if let EntrySource::Landform(id) = key.source && is_missing(ItemId::Landform(id)) {
-            let message = format!("the tile has land of the landform \"{id}\", which landforms.ron does not list, so it cannot be changed");
+        if let EntrySource::Landform(id) = key.source
+            && is_missing(ItemId::Landform(id))
+        {
+            let message = format!(
+                "the tile has land of the landform \"{id}\", which landforms.ron does not list, so it cannot be changed"
+            );
             problems.push(Problem::warning(&name, message).at(at));
         }
     }

@@ -57,7 +57,8 @@ const MAP_VALIDATORS: [MapValidator; 8] = [
 ];
 
 const TILE_VALIDATORS: [TileValidator; 11] = [
-    materials::unlisted, layers::unlisted,
+    materials::unlisted,
+    layers::unlisted,
     materials::over_the_limit,
     spikes::spikes_and_pits,
     seams::cliffs,

@@ -1,7 +1,10 @@
 //! Describes a tile as text, one line for each channel of each patch, so that a line diff shows what changed where.
 
+use super::pluralise;
 use crate::assets;
-use crate::world::{Channel, ChannelKind, Materials, PatchData, Sheet, SplatPatch, Tile, TileCoord};
+use crate::world::{
+    Channel, ChannelKind, EntrySource, Materials, PatchData, Sheet, SplatPatch, Tile, TileCoord,
+};
 
 /// A short checksum, which tells apart two patches whose statistics round to the same values.
 fn fingerprint(bytes: &[u8]) -> String {
@@ -73,8 +76,16 @@ pub(crate) fn describe_tile(tile: &Tile, coord: Option<TileCoord>) -> String {
             EntrySource::FilledHoles => "filled holes".into(),
         };
         let patches = Vec::from_iter(entry.footprint().indices());
-        let bytes = Vec::from_iter(patches.iter().flat_map(|&index| Channel::all().flat_map(move |channel| entry.land.channel(channel).patch_bytes(index))));
-        text.push_str(&format!("layer {}, rank {}: {what} in {} {}\n", key.layer, key.rank, pluralise(patches.len(), "patch"), fingerprint(&bytes)));
+        let bytes = Vec::from_iter(patches.iter().flat_map(|&index| {
+            Channel::all().flat_map(move |channel| entry.land.channel(channel).patch_bytes(index))
+        }));
+        text.push_str(&format!(
+            "layer {}, rank {}: {what} in {} {}\n",
+            key.layer,
+            key.rank,
+            pluralise(patches.len(), "patch"),
+            fingerprint(&bytes)
+        ));
     }
     for id in tile.spline_deltas.keys() {
         text.push_str(&format!("crossed by the road or river {id}\n"));

@@ -11,7 +11,10 @@ use crate::error::Result;
 use crate::lava::{Kind, Message, PlacedShape, Pour, ShapeId, Symmetry};
 use crate::map::{Map, Prop};
 use crate::store::Document;
-use crate::world::{Grid, Phase, PlacedMarker, PlaySettings, PropId, Properties, Spline, TILE_METRES};
+use crate::world::{
+    Grid, Landform, Layer, Named, Phase, PlacedMarker, PlaySettings, PropId, Properties, Spline, TILE_METRES,
+    Wood,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -227,7 +230,13 @@ impl MapSummary {
             let (name, properties) = (marker.name().into(), contents.properties_of(marker));
             MarkerSummary { id, kind, name, at, turn, team, radius, outline, properties }
         };
-        let layer = |&Layer { id, ref name, hidden, locked, opacity, .. }: &Layer| LayerSummary { id, name: name.clone(), visible: !hidden, locked, opacity };
+        let layer = |&Layer { id, ref name, hidden, locked, opacity, .. }: &Layer| LayerSummary {
+            id,
+            name: name.clone(),
+            visible: !hidden,
+            locked,
+            opacity,
+        };
         let landform = |landform: &Landform| ObjectSummary {
             id: landform.id,
             name: landform.label().into(),
@@ -246,7 +255,11 @@ impl MapSummary {
             at: wood.drawn_bounds().centre(),
             outline: wood.outline_on_map(),
         };
-        Ok(Self { layers: contents.layers.above_base().map(layer).collect(), landforms: contents.landforms.list().iter().map(landform).collect(), woods: contents.woods.list().iter().map(wood).collect(), markers: contents.all_markers().map(marker).collect(),
+        Ok(Self {
+            layers: contents.layers.above_base().map(layer).collect(),
+            landforms: contents.landforms.list().iter().map(landform).collect(),
+            woods: contents.woods.list().iter().map(wood).collect(),
+            markers: contents.all_markers().map(marker).collect(),
             symmetry: contents.symmetry(),
             length: contents.timeline_length(),
             phases: contents.arena.phases_in_order().into_iter().cloned().collect(),
@@ -316,12 +329,20 @@ impl MapSummary {
             format!("{kind:<11}{id} {name:?}, {} points", path.len())
         }));
         lines.extend(self.layers.iter().map(|LayerSummary { id, name, visible, locked, opacity }| {
-            let [hidden, locked] = [(!visible, ", hidden"), (*locked, ", locked")].map(|(is_so, word)| if is_so { word } else { "" });
+            let [hidden, locked] = [(!visible, ", hidden"), (*locked, ", locked")]
+                .map(|(is_so, word)| if is_so { word } else { "" });
             format!("Layer      {id}  {name:?}, opacity {opacity}{hidden}{locked}")
         }));
-        lines.extend(self.landforms.iter().chain(&self.woods).map(|ObjectSummary { id, name, kind, layer, visible, at, .. }| {
-            format!("{kind:<11}{id}  {name:?} at {:.0},{:.0}, on {layer:?}{}", at.x, at.y, if *visible { "" } else { ", hidden" })
-        }));
+        lines.extend(self.landforms.iter().chain(&self.woods).map(
+            |ObjectSummary { id, name, kind, layer, visible, at, .. }| {
+                format!(
+                    "{kind:<11}{id}  {name:?} at {:.0},{:.0}, on {layer:?}{}",
+                    at.x,
+                    at.y,
+                    if *visible { "" } else { ", hidden" }
+                )
+            },
+        ));
         if !self.models.is_empty() {
             lines.push(format!("Models     {}", self.models.join(", ")));
         }

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::path::PathBuf;
 
+use glam::DVec2;
 use serde::Serialize;
 
 use super::{OutputFormat, numbers, output};
 use crate::error::{Error, Result, ensure};
 use crate::formats::points;
+use crate::lava::Colour;
 use crate::map::{Map, Marker};
 use crate::store::text;
 use crate::world::{MapPart, TileCoord};
@@ -69,7 +71,8 @@ impl<'a> ProbeResult<'a> {
                 .then(|| map.lava_warning(x, y, seconds))
                 .transpose()?
                 .map(|left| left.is_some()),
-            zones: map.zones(x, y).ok().map(|zones| zones.map(Marker::name).collect()), tint: map.document.ground().tint(DVec2::new(x, y))?.colour(),
+            zones: map.zones(x, y).ok().map(|zones| zones.map(Marker::name).collect()),
+            tint: map.document.ground().tint(DVec2::new(x, y))?.colour(),
             layers,
         })
     }
@@ -83,7 +86,8 @@ impl<'a> ProbeResult<'a> {
             self.y,
             self.height,
             self.underside.map(|metres| format!("  underside {metres:.3} m")).unwrap_or_default(),
-            layers.join(", "), self.tint.map(|colour| format!("  tint {colour}")).unwrap_or_default(),
+            layers.join(", "),
+            self.tint.map(|colour| format!("  tint {}", String::from(colour))).unwrap_or_default(),
             if self.solid { "" } else { "  no land" },
             match (self.lava, self.lava_depth.zip(self.crust_depth).unwrap_or_default()) {
                 (Some(true), (depth, _)) if depth.is_normal() => format!("  lava {depth:.2} m deep"),

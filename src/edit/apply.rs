@@ -3,18 +3,18 @@
 use std::mem;
 use std::sync::Arc;
 
+use super::generate::resize;
+use super::info::EditScope;
+use super::lava::{self, looks, new_lava};
+use super::paint::{eviction, materials};
+use super::pour::{self, solidify};
+use super::spline::{self, SplineReapply};
+use super::{Edit, SetMarker, StrokeApplier, Transaction, landform, layers, markers, phases, props, woods};
 use crate::error::{Error, Result, ensure, within};
 use crate::lava::ShapeId;
 use crate::progress::Progress;
 use crate::store::Document;
 use crate::world::{Contents, Item, ItemId, MAX_PATCH_MATERIALS, MapHeader, MapPart, PlacedMarker, SPAWN};
-use super::generate::resize;
-use super::info::EditScope;
-use super::lava::{looks, new_lava, self};
-use super::paint::{eviction, materials};
-use super::pour::{self, solidify};
-use super::spline::{SplineReapply, self};
-use super::{Edit, SetMarker, StrokeApplier, Transaction, landform, layers, markers, phases, props, woods};
 
 /// Removes the first kind of object that has this name.
 fn remove(name: &str, contents: &mut Contents) -> Result<()> {
@@ -29,7 +29,13 @@ fn remove(name: &str, contents: &mut Contents) -> Result<()> {
     } else {
         spline::remove(name, contents).map_err(|cause| {
             let is_missing = cause.cause().starts_with("there is no");
-            if is_missing { Error::new(format_args!("there is no road or river {name:?}, and no such pour, landform or wood")) } else { cause }
+            if is_missing {
+                Error::new(format_args!(
+                    "there is no road or river {name:?}, and no such pour, landform or wood"
+                ))
+            } else {
+                cause
+            }
         })
     }
 }
@@ -37,7 +43,9 @@ fn remove(name: &str, contents: &mut Contents) -> Result<()> {
 impl Edit {
     pub(super) fn apply_ignoring_damage(&self, layer: ShapeId, contents: &mut Contents) -> Result<()> {
         match *self {
-            Self::Stroke(ref stroke) => stroke.check(contents).and_then(|()| contents.layers.require_editable(layer)),
+            Self::Stroke(ref stroke) => {
+                stroke.check(contents).and_then(|()| contents.layers.require_editable(layer))
+            }
             Self::Lava(ref lava) => lava.apply(contents),
             Self::MoveLava { id, to } => {
                 Arc::make_mut(&mut contents.lava).change(id, |shape| shape.move_to(to))
@@ -140,7 +148,9 @@ impl Edit {
             Self::ImportLand(ref import) => import.check(contents),
             Self::Road(ref road) => road.apply(layer, contents),
             Self::River(ref river) => river.apply(layer, contents),
-            Self::MovePoint { ref spline, index, to, alone } => spline::move_point(spline, index, to, alone, contents),
+            Self::MovePoint { ref spline, index, to, alone } => {
+                spline::move_point(spline, index, to, alone, contents)
+            }
             Self::AddPoint { ref spline, index, at } => spline::add_point(spline, index, at, contents),
             Self::RemovePoint { ref spline, index } => spline::remove_point(spline, index, contents),
             Self::SetSpline(ref changes) => changes.apply(contents),
@@ -166,8 +176,10 @@ impl Edit {
                 Arc::make_mut(&mut contents.environment).daylight = daylight;
                 contents.environment.check()
             }
-            Self::FoliageTint(strength) => contents.set(&ItemId::FoliageTint, Some(Item::FoliageTint(strength))),
- Self::Bookmark(ref bookmark) => {
+            Self::FoliageTint(strength) => {
+                contents.set(&ItemId::FoliageTint, Some(Item::FoliageTint(strength)))
+            }
+            Self::Bookmark(ref bookmark) => {
                 Arc::make_mut(&mut contents.environment).set_bookmark(bookmark.clone())
             }
             Self::RemoveBookmark(ref name) => Arc::make_mut(&mut contents.environment).remove_bookmark(name),
@@ -179,11 +191,13 @@ impl Edit {
                 props::change_model(model, contents, |model| model.scale = scale)
             }
             Self::RemoveModel(ref name) => props::remove_from_list(name, contents),
-            Self::Prop(ref new) => new.to_props(contents).and_then(|_| contents.layers.require_editable(layer)),
+            Self::Prop(ref new) => {
+                new.to_props(contents).and_then(|_| contents.layers.require_editable(layer))
+            }
             Self::SetProp(ref changes) => changes.check(contents),
             Self::RemoveProp { .. } => Ok(()),
             Self::Scatter(ref scatter) => scatter.apply(layer, contents),
- Self::SetScatter(ref changes) => changes.apply(contents),
+            Self::SetScatter(ref changes) => changes.apply(contents),
             Self::ClearProps(ref clear) => clear.check(contents),
             Self::SlopeLimit(degrees) => {
                 within("SlopeLimit", degrees, MapHeader::SLOPE_LIMIT)?;
@@ -251,20 +265,30 @@ impl Edit {
             Self::Stroke(stroke) => return StrokeApplier::new(stroke, before)?.finish(stroke, transaction),
             Self::CopyLand(copy) => transaction.by_hand(|transaction| copy.paste(transaction)),
             Self::ImportLand(import) => transaction.by_hand(|transaction| import.apply(transaction)),
-            Self::RemoveMaterial(name) => materials::remove_from_tiles(before.materials.named(name)?.key, transaction),
-            Self::LayAgain(name) => transaction.follow_objects(&[SplineReapply { id: before.splines.named(name)?.id, theirs: None }]),
-            Self::MergeDown(name) => layers::MergeDown::new(name, before)?.apply_to_transaction(before, transaction),
+            Self::RemoveMaterial(name) => {
+                materials::remove_from_tiles(before.materials.named(name)?.key, transaction)
+            }
+            Self::LayAgain(name) => transaction
+                .follow_objects(&[SplineReapply { id: before.splines.named(name)?.id, theirs: None }]),
+            Self::MergeDown(name) => {
+                layers::MergeDown::new(name, before)?.apply_to_transaction(before, transaction)
+            }
             Self::RemoveModel(name) => props::remove_props_of_model(name, before, transaction),
             Self::Scatter(scatter) if !scatter.is_wood() => scatter.place_loose_props(transaction),
             Self::Grow(_) | Self::Crop(_) => resize::resize_tiles(before.grid(), false, transaction),
             Self::Resolve(resolve) => resolve.apply_to_transaction(before, transaction),
-            Self::Evict { near } => transaction.by_hand(|transaction| eviction::enforce_material_limit(*near, transaction)),
+            Self::Evict { near } => {
+                transaction.by_hand(|transaction| eviction::enforce_material_limit(*near, transaction))
+            }
             Self::Solidify(name) => {
                 let pour = before.pours.named(name)?;
                 transaction.by_hand(|transaction| solidify::solidify(pour, transaction))
             }
             Self::PourAgain => transaction.pour_again(|_, _| true),
-            Self::MaterialLimit(_) => { layers::follow_material_limit(transaction); Ok(()) }
+            Self::MaterialLimit(_) => {
+                layers::follow_material_limit(transaction);
+                Ok(())
+            }
             _ => {
                 transaction.follow_objects(&[])?;
                 self.apply_to_props(transaction)?;

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use super::Edit;
+use super::info::EditScope;
 use crate::error::Result;
 use crate::lava::ShapeId;
 use crate::world::{BASE_LAYER, Contents, MapPart};
-use super::Edit;
-use super::info::EditScope;
 
 impl Edit {
     /// Validates the edit and applies the part of it that needs no tiles, which is quick.
@@ -15,7 +15,9 @@ impl Edit {
     }
 
     pub(super) fn apply_on_layer(&self, layer: ShapeId, contents: &mut Contents) -> Result<()> {
-        if contents.damaged.is_empty() || matches!(self, Self::Together(_) | Self::Within(_) | Self::OnLayer(_)) {
+        if contents.damaged.is_empty()
+            || matches!(self, Self::Together(_) | Self::Within(_) | Self::OnLayer(_))
+        {
             return self.apply_ignoring_damage(layer, contents);
         }
         let info = self.info();

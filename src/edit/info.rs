@@ -1,10 +1,10 @@
 //! What each edit is called, what it changes and what it depends on. The match is exhaustive, so a new edit does not
 //! compile until it has a row.
 
-use crate::world::MapPart;
 use super::layers::SetLayer;
 use super::woods::SetScatter;
 use super::{Brush, ConflictSide, Edit, LabelLava, SetLandform, SetProp};
+use crate::world::MapPart;
 
 /// How much of a map an edit may change.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -163,7 +163,7 @@ impl Edit {
                 objects("Move Prop")
             }
             Self::SetProp(SetProp { hidden: Some(_), .. }) => objects("Hide or Show"),
- Self::SetProp(_) => objects("Change Prop"),
+            Self::SetProp(_) => objects("Change Prop"),
             Self::RemoveProp { .. } => objects("Delete Prop"),
             Self::ClearProps(_) => objects("Erase Props"),
             Self::Scatter(_) => {
@@ -204,7 +204,13 @@ impl Edit {
             Self::Together(edits) => edits.iter().any(Self::goes_on_a_layer),
             Self::Within(within) => within.edit.goes_on_a_layer(),
             Self::Stroke(_) | Self::CopyLand(_) | Self::ImportLand(_) | Self::Solidify(_) => true,
-            Self::Mountain(_) | Self::Island(_) | Self::Chasm(_) | Self::Stamp(_) | Self::Pad(_) | Self::Road(_) | Self::River(_) => true,
+            Self::Mountain(_)
+            | Self::Island(_)
+            | Self::Chasm(_)
+            | Self::Stamp(_)
+            | Self::Pad(_)
+            | Self::Road(_)
+            | Self::River(_) => true,
             Self::Prop(_) | Self::RemoveProp { .. } | Self::Scatter(_) | Self::ClearProps(_) => true,
             Self::SetProp(changes) => changes.fit_ground,
             _ => false,

@@ -24,8 +24,8 @@ fn flags_of(item: &mut Item) -> Option<[&mut bool; 2]> {
         Item::Pour(pour) => Some([&mut pour.hidden, &mut pour.locked]),
         Item::Spline(spline) => Some([&mut spline.hidden, &mut spline.locked]),
         Item::Spawn(marker) | Item::Marker(marker) => Some([&mut marker.hidden, &mut marker.locked]),
-Item::Landform(landform) => Some([&mut landform.hidden, &mut landform.locked]),
- Item::Wood(wood) => Some([&mut wood.hidden, &mut wood.locked]),
+        Item::Landform(landform) => Some([&mut landform.hidden, &mut landform.locked]),
+        Item::Wood(wood) => Some([&mut wood.hidden, &mut wood.locked]),
         _ => None,
     }
 }
@@ -33,10 +33,20 @@ Item::Landform(landform) => Some([&mut landform.hidden, &mut landform.locked]),
 impl Label {
     pub(super) fn apply(&self, contents: &mut Contents) -> Result<()> {
         for &id in &self.ids {
-            let kinds = [ItemId::Marker, ItemId::Spawn, ItemId::Shape, ItemId::Pour, ItemId::Spline, ItemId::Landform, ItemId::Wood];
+            let kinds = [
+                ItemId::Marker,
+                ItemId::Spawn,
+                ItemId::Shape,
+                ItemId::Pour,
+                ItemId::Spline,
+                ItemId::Landform,
+                ItemId::Wood,
+            ];
             let found = kinds.into_iter().find_map(|kind| contents.item(&kind(id)));
             let mut item = found.ok_or_else(|| Error::new(format_args!("nothing has the id \"{id}\"")))?;
-            if let (Item::Landform(Landform { layer, .. }) | Item::Wood(Wood { layer, .. }), Some(_)) = (&item, self.hidden) {
+            if let (Item::Landform(Landform { layer, .. }) | Item::Wood(Wood { layer, .. }), Some(_)) =
+                (&item, self.hidden)
+            {
                 contents.layers.require_editable(*layer)?;
             }
             for (flag, new) in flags_of(&mut item).into_iter().flatten().zip([self.hidden, self.locked]) {

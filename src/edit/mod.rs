@@ -9,10 +9,8 @@ mod info;
 mod kernels;
 mod label;
 mod landform;
-mod layers;
-mod stack;
-mod woods;
 mod lava;
+mod layers;
 mod markers;
 mod paint;
 mod phases;
@@ -20,11 +18,13 @@ mod pour;
 mod props;
 mod resolve;
 mod spline;
+mod stack;
 mod transaction;
 mod within;
+mod woods;
 
-pub(crate) use brush::alpha::BrushAlpha;
 pub(crate) use crate::world::{MountainStyle, TipShape};
+pub(crate) use brush::alpha::BrushAlpha;
 pub(crate) use brush::kinds::Brush;
 pub(crate) use brush::mask::BrushMask;
 pub(crate) use brush::stroke::{
@@ -33,18 +33,21 @@ pub(crate) use brush::stroke::{
 pub(crate) use brush::stroke_applier::StrokeApplier;
 pub(crate) use generate::hills::generate_hills_tile;
 pub(crate) use generate::import::{ImportLand, ImportSources};
-pub(crate) use landform::{Chasm, CopyLandform, Island, Mountain, Pad, SetLandform, Stamp};
-pub(crate) use layers::{AddLayer, OnLayer, SetLayer};
-pub(crate) use stack::StrokePreview;
-pub(crate) use woods::SetScatter;
 pub(crate) use generate::paste::CopyLand;
 pub(crate) use generate::resize::Grow;
 use glam::DVec2;
+pub(crate) use landform::{Chasm, CopyLandform, Island, Mountain, Pad, SetLandform, Stamp};
+pub(crate) use layers::{AddLayer, OnLayer, SetLayer};
 use serde::{Deserialize, Serialize};
+pub(crate) use stack::StrokePreview;
+pub(crate) use woods::SetScatter;
 
 use crate::formats::images::ImageUsage;
 use crate::lava::{Ramp, Shape, ShapeId};
-use crate::world::{Attachment, AutoPaintRules, Bookmark, Budgets, Daylight, MarkerKind, MaterialKey, PlaySettings, PropId, SavedSymmetry, is_default};
+use crate::world::{
+    Attachment, AutoPaintRules, Bookmark, Budgets, Daylight, MarkerKind, MaterialKey, PlaySettings, PropId,
+    SavedSymmetry, is_default,
+};
 pub(crate) use history::History;
 pub(crate) use kernels::polygon::Polygon;
 pub(crate) use label::Label;
@@ -183,7 +186,7 @@ pub(crate) enum Edit {
         to: DVec2,
         /// Leaves the roads that are joined there where they are.
         #[serde(default, skip_serializing_if = "is_default")]
-    alone: bool,
+        alone: bool,
     },
     AddPoint {
         spline: String,
@@ -264,7 +267,10 @@ impl Edit {
     pub fn images_mut(&mut self) -> Vec<(&mut Attachment, ImageUsage)> {
         match self {
             Self::Stroke(Stroke { tip: TipShape::Image(image), .. }) => vec![(image, ImageUsage::BrushTip)],
-            Self::Stamp(Stamp { shape: TipShape::Image(image), .. }) | Self::SetLandform(SetLandform { shape: Some(TipShape::Image(image)), .. }) => vec![(image, ImageUsage::Stamp)],
+            Self::Stamp(Stamp { shape: TipShape::Image(image), .. })
+            | Self::SetLandform(SetLandform { shape: Some(TipShape::Image(image)), .. }) => {
+                vec![(image, ImageUsage::Stamp)]
+            }
             Self::ImportMaterial(ImportMaterial { colour, normal, height, .. }) => {
                 let images = [
                     (Some(colour), ImageUsage::Colour),

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Edit, Transaction, landform};
 use crate::error::{Error, Result};
 use crate::lava::ShapeId;
 use crate::store::Document;
 use crate::world::{Contents, ItemChange, WorkArea};
-use super::{Edit, Transaction, landform};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -41,7 +41,7 @@ impl Within {
     pub(crate) fn apply_to_contents(&self, layer: ShapeId, contents: &mut Contents) -> Result<()> {
         let mut changed = contents.clone();
         self.edit.apply_on_layer(layer, &mut changed)?;
- landform::confine_changed(contents, self.area, &mut changed);
+        landform::confine_changed(contents, self.area, &mut changed);
         if work_area_violation(contents, &changed, self.area).is_none() {
             *contents = changed;
         }
@@ -63,7 +63,7 @@ impl Within {
             return Ok(());
         };
         self.edit.apply_on_layer(transaction.layer, &mut contents)?;
- landform::confine_changed(&document.contents, area, &mut contents);
+        landform::confine_changed(&document.contents, area, &mut contents);
         transaction.work_area = Some(area);
         transaction.work_area_violation = work_area_violation(&document.contents, &contents, area);
         if transaction.work_area_violation.is_some() {

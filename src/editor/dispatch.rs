@@ -3,8 +3,9 @@
 use super::commands::{Action, CommandState};
 use super::context::Selection;
 use super::input::PointerState;
-use super::tools::scene;
-use super::{Command, Editor, PlayTest, Request, ToolId, phases, shapes};
+use super::tools::{arrange, scene};
+use super::{Command, Editor, PlayTest, Request, ToolId, layers, phases, shapes};
+use crate::edit::Edit;
 use crate::world::Sheet;
 
 type EditorAction = Action<dyn FnOnce(&mut Editor)>;
@@ -76,8 +77,10 @@ impl Editor {
             Command::Cancel if self.panels.world_map => action(|editor| editor.panels.world_map = false),
             Command::Cancel if self.pointer != PointerState::Idle => action(Self::abort_drag),
             Command::Cancel if self.review.open.is_some() => action(|editor| editor.review.open = None),
-            Command::Cancel if cx.map.peeked_layer.is_some() => action(|editor| editor.context.map.peeked_layer = None),
- Command::Cancel if has_points => action(|editor| editor.context.draft.points.clear()),
+            Command::Cancel if cx.map.peeked_layer.is_some() => {
+                action(|editor| editor.context.map.peeked_layer = None)
+            }
+            Command::Cancel if has_points => action(|editor| editor.context.draft.points.clear()),
             Command::Undo if matches!(self.pointer, PointerState::Tool(_)) => action(Self::abort_drag),
             Command::Undo | Command::Delete if has_points => {
                 return Some(action(|editor| {
@@ -93,7 +96,7 @@ impl Editor {
         use Command::*;
         let Self { context: cx, display, panels, review, .. } = self;
         let layer = layers::chosen(&cx.map).map(|layer| layer.id);
- let [undo, redo] = cx.map.undo_and_redo();
+        let [undo, redo] = cx.map.undo_and_redo();
         let has_conflicts = || review.conflicts().next().is_some();
         let toggle = |is_on: bool, flag: fn(&mut Self) -> &mut bool| {
             action(move |editor| *flag(editor) ^= true).checked_if(is_on).during_drag()
@@ -128,14 +131,22 @@ impl Editor {
             Underside => action(|editor| editor.tools.brush.flip_sheet())
                 .checked_if(self.tools.brush.sheet == Sheet::Underside),
             AddLayer => action(|editor| layers::add(&mut editor.context)),
-            MergeLayerDown => action(|editor| layers::remove(Edit::MergeDown, &mut editor.context.map)).enabled_if(layer.is_some()),
-            DeleteLayer => action(|editor| layers::remove(Edit::RemoveLayer, &mut editor.context.map)).enabled_if(layer.is_some()),
+            MergeLayerDown => action(|editor| layers::remove(Edit::MergeDown, &mut editor.context.map))
+                .enabled_if(layer.is_some()),
+            DeleteLayer => action(|editor| layers::remove(Edit::RemoveLayer, &mut editor.context.map))
+                .enabled_if(layer.is_some()),
             PeekLayer => {
                 let peeked = layer.filter(|_| cx.map.peeked_layer.is_none());
-                action(move |editor| editor.context.map.peeked_layer = peeked).enabled_if(layer.is_some()).checked_if(cx.map.peeked_layer.is_some())
+                action(move |editor| editor.context.map.peeked_layer = peeked)
+                    .enabled_if(layer.is_some())
+                    .checked_if(cx.map.peeked_layer.is_some())
             }
-            HighlightLayer => toggle(cx.highlights_layer && layer.is_some(), |editor| &mut editor.context.highlights_layer).enabled_if(layer.is_some()),
-            ShowProps => action(|editor| arrange::show_hidden(&mut editor.context)).enabled_if(arrange::hidden(cx).next().is_some()),
+            HighlightLayer => {
+                toggle(cx.highlights_layer && layer.is_some(), |editor| &mut editor.context.highlights_layer)
+                    .enabled_if(layer.is_some())
+            }
+            ShowProps => action(|editor| arrange::show_hidden(&mut editor.context))
+                .enabled_if(arrange::hidden(cx).next().is_some()),
             FlipLook => action(|editor| editor.tools.look.flip(&mut editor.context)),
             Snap => toggle(cx.snap.is_on, |editor| &mut editor.context.snap.is_on),
             Symmetry => action(|editor| editor.context.change_symmetry(|saved| saved.on ^= true))
@@ -227,9 +238,9 @@ impl Editor {
             ResolveVersionControl => request(Request::ResolveVersionControl),
 
             // These belong to tools that are not chosen, or to a play-test.
-            Confirm | Reroll | Delete | Duplicate | FitGround | HideProps | LoadTip | LoadStamp | Smaller | Larger | Weaker
-            | Stronger | Group | Ungroup | BringForward | SendBackward | Animate | CopyKeys | PasteKeys
-            | MakeCopies | Jump | Cast(_) | Push | FirstPerson | Respawn => {
+            Confirm | Reroll | Delete | Duplicate | FitGround | HideProps | LoadTip | LoadStamp | Smaller
+            | Larger | Weaker | Stronger | Group | Ungroup | BringForward | SendBackward | Animate
+            | CopyKeys | PasteKeys | MakeCopies | Jump | Cast(_) | Push | FirstPerson | Respawn => {
                 dialog().enabled_if(false).during_drag()
             }
         }

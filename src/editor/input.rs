@@ -150,7 +150,7 @@ impl Editor {
     fn use_tool(&mut self, pivot: DVec3) -> PointerState {
         let cx = &mut self.context;
         cx.map.peeked_layer = None;
- let id = cx.tool;
+        let id = cx.tool;
         match self.pointer {
             PointerState::Eyedropper => self.tools.brush.pick_under_pointer(cx),
             PointerState::PlaceSymmetryCentre => {

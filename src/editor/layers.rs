@@ -2,6 +2,13 @@
 
 use std::hash::{BuildHasher, RandomState};
 
+use glam::Vec2;
+
+use super::{OpenMap, Overlay, OverlayIcon, ToolContext};
+use crate::edit::{AddLayer, Edit, SetLayer};
+use crate::lava::ShapeId;
+use crate::world::{BASE_LAYER, Layer};
+
 /// More props of a layer than this are not each marked in the view.
 const MAX_DOTS: usize = 3000;
 
@@ -18,7 +25,8 @@ pub(super) fn add(cx: &mut ToolContext) {
     let id = ShapeId::from_hash(&random.to_le_bytes(), |id| id == BASE_LAYER || layers.get(id).is_some());
     let added = Edit::AddLayer(AddLayer { name, id: Some(id) });
     let below = chosen(&cx.map).filter(|below| layers.list().last().is_some_and(|top| top.id != below.id));
-    let lowered = below.map(|below| Edit::SetLayer(SetLayer { over: Some(below.id.to_string()), ..SetLayer::of(id) }));
+    let lowered =
+        below.map(|below| Edit::SetLayer(SetLayer { over: Some(below.id.to_string()), ..SetLayer::of(id) }));
     cx.map.apply_if_some(Edit::together([added].into_iter().chain(lowered)));
     cx.map.current_layer = id;
 }
@@ -26,7 +34,13 @@ pub(super) fn add(cx: &mut ToolContext) {
 /// Removes the chosen layer by `edit`, and chooses the one below it.
 pub(super) fn remove(edit: fn(String) -> Edit, map: &mut OpenMap) {
     let id = map.layer_id();
-    let below = map.contents_without_preview().layers.above_base().take_while(|layer| layer.id != id).last().map_or(BASE_LAYER, |layer| layer.id);
+    let below = map
+        .contents_without_preview()
+        .layers
+        .above_base()
+        .take_while(|layer| layer.id != id)
+        .last()
+        .map_or(BASE_LAYER, |layer| layer.id);
     map.apply(edit(id.to_string()));
     if chosen(map).is_none() {
         map.current_layer = below;
@@ -39,13 +53,18 @@ fn peeked(map: &OpenMap) -> Option<&Layer> {
 
 /// The edit that is previewed, and never applied, during a peek.
 pub(super) fn peek(map: &OpenMap) -> Option<Edit> {
-    peeked(map).map(|layer| Edit::SetLayer(SetLayer { visible: Some(layer.hidden), ..SetLayer::of(layer.id) }))
+    peeked(map)
+        .map(|layer| Edit::SetLayer(SetLayer { visible: Some(layer.hidden), ..SetLayer::of(layer.id) }))
 }
 
 /// Says that a peek is on, and marks the props of a highlighted layer.
 pub(super) fn draw(cx: &ToolContext, overlay: &mut Overlay) {
     if let Some(layer) = peeked(&cx.map) {
-        let text = format!("Peeking {} {}. Nothing is changed", if layer.hidden { "with" } else { "without" }, layer.name);
+        let text = format!(
+            "Peeking {} {}. Nothing is changed",
+            if layer.hidden { "with" } else { "without" },
+            layer.name
+        );
         overlay.icon(OverlayIcon::Caption(text), Some(Vec2::new(cx.view.size.x / 2.0, 24.0)));
     }
     if let Some(layer) = chosen(&cx.map).filter(|_| cx.highlights_layer) {

@@ -243,7 +243,7 @@ impl Editor {
             return overlay;
         }
         review::draw_conflict_borders(cx, &mut overlay);
- layers::draw(cx, &mut overlay);
+        layers::draw(cx, &mut overlay);
         if cx.tool.info().lays_out {
             cx.draw_symmetry_guides(&mut overlay);
             shapes::draw_dormant(cx, &mut overlay);

@@ -5,13 +5,15 @@ use std::collections::HashSet;
 
 use glam::DVec2;
 
+use super::landforms::{self, Outlined};
 use super::tools::spline;
 use super::{Selection, ToolContext, ToolId, markers, shapes};
+use crate::edit::{Edit, Label, SetLayer};
 use crate::lava::{
     Colour, Kind, POSITION_TOLERANCE, PlacedShape, ShapeId, ShapeLabel, Symmetry, SymmetryCopy,
 };
 use crate::math::point_grid::PointGrid;
-use crate::world::{Contents, MarkerIcon, PlacedMarker, SplineKind};
+use crate::world::{BASE_LAYER, Contents, Form, Layer, MarkerIcon, PlacedMarker, SplineKind};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum RowKind {
@@ -66,9 +68,11 @@ impl OutlinerRow {
     pub fn is_selected(&self, selection: &Selection) -> bool {
         match selection {
             Selection::Shapes(shapes) => self.ids.iter().any(|id| shapes.ids.contains(id)),
-            Selection::Marker(id) | Selection::Pour(id) | Selection::Landform(id) | Selection::Wood(id) | Selection::Spline { id, .. } => {
-                self.ids.contains(id)
-            }
+            Selection::Marker(id)
+            | Selection::Pour(id)
+            | Selection::Landform(id)
+            | Selection::Wood(id)
+            | Selection::Spline { id, .. } => self.ids.contains(id),
             Selection::Nothing | Selection::Props(_) => false,
         }
     }
@@ -76,7 +80,11 @@ impl OutlinerRow {
     /// The edit that hides, shows, locks or unlocks it.
     pub fn labelled(&self, hidden: Option<bool>, locked: Option<bool>) -> Edit {
         if self.kind == RowKind::Layer {
-            return Edit::SetLayer(SetLayer { visible: hidden.map(|hidden| !hidden), locked, ..SetLayer::of(self.top()) });
+            return Edit::SetLayer(SetLayer {
+                visible: hidden.map(|hidden| !hidden),
+                locked,
+                ..SetLayer::of(self.top())
+            });
         }
         Edit::Label(Label { ids: self.ids.clone(), hidden, locked })
     }
@@ -87,7 +95,9 @@ impl OutlinerRow {
         match self.kind {
             RowKind::Pour => (cx.tool, cx.selection) = (ToolId::Pour, Selection::Pour(id)),
             RowKind::Road | RowKind::River => spline::select(id, None, cx),
-            RowKind::Marker(..) => markers::select(cx, id), RowKind::Outlined(_) => landforms::select(id, cx), RowKind::Layer => (cx.map.current_layer, cx.map.peeked_layer) = (id, None),
+            RowKind::Marker(..) => markers::select(cx, id),
+            RowKind::Outlined(_) => landforms::select(id, cx),
+            RowKind::Layer => (cx.map.current_layer, cx.map.peeked_layer) = (id, None),
             RowKind::Shape(_) | RowKind::Group | RowKind::Hazard => {
                 cx.tool = ToolId::Select;
                 shapes::select(cx, &[id]);
@@ -222,14 +232,25 @@ pub(crate) fn layer_rows(contents: &Contents) -> Vec<OutlinerRow> {
     let base = contents.layers.base();
     let row = |layer: &Layer| {
         let note = if layer.opacity < 1.0 { format!("{:.0}%", 100.0 * layer.opacity) } else { String::new() };
-        OutlinerRow { words: "layer".into(), ..OutlinerRow::new(RowKind::Layer, &layer.name, note, layer.id, [layer.hidden, layer.locked]) }
+        OutlinerRow {
+            words: "layer".into(),
+            ..OutlinerRow::new(RowKind::Layer, &layer.name, note, layer.id, [layer.hidden, layer.locked])
+        }
     };
     contents.layers.above_base().rev().chain([&base]).map(row).collect()
 }
 
 fn landform_rows(contents: &Contents) -> Vec<OutlinerRow> {
     let row = |object: Outlined, layer: ShapeId, note: String, flags| OutlinerRow {
-        words: format!("{} {}", if let Outlined::Landform(landform) = object { format!("landform {}", landform.form.kind_name()) } else { "wood forest scatter".into() }, contents.layers.name_of(layer)),
+        words: format!(
+            "{} {}",
+            if let Outlined::Landform(landform) = object {
+                format!("landform {}", landform.form.kind_name())
+            } else {
+                "wood forest scatter".into()
+            },
+            contents.layers.name_of(layer)
+        ),
         ..OutlinerRow::new(RowKind::Outlined(object.maker()), object.name(), note, object.id(), flags)
     };
     let landforms = contents.landforms.list().iter().map(|landform| {
@@ -239,7 +260,14 @@ fn landform_rows(contents: &Contents) -> Vec<OutlinerRow> {
         };
         row(Outlined::Landform(landform), landform.layer, note, [landform.hidden, landform.locked])
     });
-    let woods = contents.woods.list().iter().map(|wood| row(Outlined::Wood(wood), wood.layer, format!("{:.0}%", 100.0 * wood.density), [wood.hidden, wood.locked]));
+    let woods = contents.woods.list().iter().map(|wood| {
+        row(
+            Outlined::Wood(wood),
+            wood.layer,
+            format!("{:.0}%", 100.0 * wood.density),
+            [wood.hidden, wood.locked],
+        )
+    });
     landforms.chain(woods).collect()
 }
 
@@ -266,5 +294,12 @@ pub(crate) fn rows(contents: &Contents) -> Vec<OutlinerRow> {
         }
     });
     let layers = layer_rows(contents).into_iter().filter(|row| row.top() != BASE_LAYER);
-    shape_rows(contents).into_iter().chain(pours).chain(landform_rows(contents)).chain(splines).chain(marker_rows(contents)).chain(layers).collect()
+    shape_rows(contents)
+        .into_iter()
+        .chain(pours)
+        .chain(landform_rows(contents))
+        .chain(splines)
+        .chain(marker_rows(contents))
+        .chain(layers)
+        .collect()
 }

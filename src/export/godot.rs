@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::axes::EngineAxes;
 use super::manifest::{Manifest, RASTER_PROGRESS_FRACTION, padding_note};
+use super::rasters::{self, RasterContent, RasterOutput};
 use super::region::{ExportRegion, FirstRow, TerrainSample};
 use super::staged_output::StagedOutput;
 use super::textures::{self, TexturePacking};
@@ -113,7 +114,12 @@ pub(super) fn write(
         write_exr(&control, rect.size(), output, |index| [f32::from_bits(pixels[index].1), 0.0, 0.0])?;
         let tint = region.stats.has_tint.then(|| format!("tint{suffix}.png"));
         if let Some(name) = tint.clone() {
-            rasters::write_all(&[RasterOutput { name, rect, content: RasterContent::Tint }], region, output, &progress.subrange(1.0..1.0))?;
+            rasters::write_all(
+                &[RasterOutput { name, rect, content: RasterContent::Tint }],
+                region,
+                output,
+                &progress.subrange(1.0..1.0),
+            )?;
         }
         let position = axes.position(region.position(rect.min.with_y(rect.max.y)).extend(0.0));
         let DVec2 { x, y: z } = position.xz();

@@ -24,7 +24,8 @@ pub(super) fn write_props(
     progress: &Progress,
 ) -> Result<Vec<String>> {
     let models = &region.contents.models;
-    let tiles = region.tiles(); let foliage_tint = f64::from(region.contents.environment.foliage_tint);
+    let tiles = region.tiles();
+    let foliage_tint = f64::from(region.contents.environment.foliage_tint);
     let area = region.area();
     let mut names: BTreeMap<ModelVariant, String> = BTreeMap::new();
     let mut notes = Vec::new();

@@ -83,7 +83,7 @@ impl RasterContent {
                 samples.flat_map(pixel).collect()
             }
             Self::Tint => samples.flat_map(|sample| sample.tint().to_rgba()).collect(),
- Self::Holes { are_white } => samples
+            Self::Holes { are_white } => samples
                 .map(|sample| if sample.is_hole_or_void() == *are_white { u8::MAX } else { 0 })
                 .collect(),
         }

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::lava::Area;
 use crate::progress::Progress;
 use crate::store::MapSource;
-use crate::world::{Contents, Ground, MapFloor, Material, MaterialKey, SampleRect, Tile, TileCoord};
+use crate::world::{Contents, Ground, MapFloor, Material, MaterialKey, SampleRect, Tile, TileCoord, Tint};
 
 #[derive(Clone, Copy)]
 pub(super) struct TerrainSample<'a> {
@@ -37,8 +37,8 @@ impl TerrainSample<'_> {
     }
 
     pub fn tint(self) -> Tint {
- self.tile.tint[self.patch][self.index]
- }
+        self.tile.tint[self.patch][self.index]
+    }
 
     pub fn splat_weights(self) -> impl Iterator<Item = (MaterialKey, u8)> {
         self.tile.ground.splats[self.patch].weights_at(self.index)
@@ -60,7 +60,8 @@ pub(super) enum FirstRow {
 pub(super) struct RegionStats {
     pub lowest: f32,
     pub highest: f32,
-    pub has_holes: bool, pub has_tint: bool,
+    pub has_holes: bool,
+    pub has_tint: bool,
     pub has_underside: bool,
     pub max_materials_per_sample: usize,
     weights: BTreeMap<MaterialKey, u64>,
@@ -70,7 +71,8 @@ impl RegionStats {
     const NONE: Self = Self {
         lowest: f32::MAX,
         highest: f32::MIN,
-        has_holes: false, has_tint: false,
+        has_holes: false,
+        has_tint: false,
         has_underside: false,
         max_materials_per_sample: 0,
         weights: BTreeMap::new(),
@@ -85,7 +87,8 @@ impl RegionStats {
             for sample in indices.iter().map(|&index| TerrainSample { tile, patch: number, index, floor }) {
                 stats.lowest = stats.lowest.min(sample.height());
                 stats.highest = stats.highest.max(sample.height());
-                stats.has_holes |= sample.is_hole_or_void(); stats.has_tint |= sample.tint() != Tint::NONE;
+                stats.has_holes |= sample.is_hole_or_void();
+                stats.has_tint |= sample.tint() != Tint::NONE;
                 stats.has_underside |=
                     floor.has_underside(sample.underside_offset()) && !sample.is_hole_or_void();
                 stats.max_materials_per_sample =
@@ -106,7 +109,8 @@ impl RegionStats {
         Self {
             lowest: self.lowest.min(other.lowest),
             highest: self.highest.max(other.highest),
-            has_holes: self.has_holes || other.has_holes, has_tint: self.has_tint || other.has_tint,
+            has_holes: self.has_holes || other.has_holes,
+            has_tint: self.has_tint || other.has_tint,
             has_underside: self.has_underside || other.has_underside,
             max_materials_per_sample: self.max_materials_per_sample.max(other.max_materials_per_sample),
             weights: self.weights,

@@ -60,8 +60,9 @@ pub(super) fn write(
             .stats
             .has_holes
             .then(|| add(format!("holes{suffix}.png"), cells, RasterContent::Holes { are_white: false }));
-        let tint = region.stats.has_tint.then(|| add(format!("tint{suffix}.png"), chunk.rect, RasterContent::Tint));
- let position = axes.position(region.position(chunk.rect.min).extend(range.low));
+        let tint =
+            region.stats.has_tint.then(|| add(format!("tint{suffix}.png"), chunk.rect, RasterContent::Tint));
+        let position = axes.position(region.position(chunk.rect.min).extend(range.low));
         position_lines += &format!("    {heights}: X {}, Y {}, Z {}\n", position.x, position.y, position.z);
         terrains.push(json!({ "heights": heights, "weights": splats, "holes": holes, "tint": tint, "position": position }));
     }

@@ -77,7 +77,7 @@ pub(super) fn write(
         }));
         let holes = region.stats.has_holes.then(|| add("holes", RasterContent::Holes { are_white: true }));
         let tint = region.stats.has_tint.then(|| add("tint", RasterContent::Tint));
- let (low, high) = (region.position(chunk.rect.min), region.position(chunk.rect.max));
+        let (low, high) = (region.position(chunk.rect.min), region.position(chunk.rect.max));
         let [middle, corner] = [low.midpoint(high), low.with_y(high.y)]
             .map(|position| axes.position(position.extend(range.low + range.metres / 2.0)));
         position_lines += &format!(

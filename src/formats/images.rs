@@ -113,7 +113,8 @@ pub(crate) fn normalised(image: DynamicImage, usage: ImageUsage) -> Result<Vec<u
         ImageUsage::Height => image.into_luma16().into(),
         ImageUsage::Stamp => {
             let mut image = image.into_luma16();
-            let (lowest, highest) = image.iter().fold((u16::MAX, 0), |(low, high), &level| (level.min(low), level.max(high)));
+            let (lowest, highest) =
+                image.iter().fold((u16::MAX, 0), |(low, high), &level| (level.min(low), level.max(high)));
             for level in image.iter_mut().filter(|_| lowest < highest) {
                 *level = (u32::from(*level - lowest) * 65535 / u32::from(highest - lowest)) as u16;
             }

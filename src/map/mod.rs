@@ -11,7 +11,7 @@ pub use marker::Marker;
 pub use prop::Prop;
 
 use crate::error::{Error, ensure};
-use crate::lava::{Colour, Area, LavaShapes, Message, Shape, ShapeId};
+use crate::lava::{Area, Colour, LavaShapes, Message, Shape, ShapeId};
 use crate::math::area::finite_position;
 use crate::store::Document;
 use crate::world::{LavaQuery, MapPart, Phase, PlaySettings, TileCoord};

@@ -11,4 +11,3 @@ use fearless_simd::{Level, dispatch};
 pub(crate) fn with_simd<T>(work: impl FnOnce() -> T) -> T {
     dispatch!(Level::new(), _ => work())
 }
-

@@ -38,13 +38,24 @@ pub(super) fn restore_missing_assets(system: &dyn VersionControl, root: &Path) -
 /// Makes a conflict of a layer that one side removed while the other worked on it, and that has just been restored.
 fn put_in_conflict(item: Item, system: &dyn VersionControl, contents: &mut Contents) -> Result<()> {
     let id = item.id();
-    let has_layer = |bytes: &[u8]| decode_tile(bytes).is_ok_and(|tile| tile.entries().any(|(key, _)| ItemId::Layer(key.layer) == id));
-    let versions = system.unmerged()?.into_iter().filter_map(|name| system.conflict_versions(&name).ok()).flat_map(|path| path.files);
-    let we_removed_it = { versions }.any(|ConflictVersions { bytes: [_, ours, theirs], .. }| has_layer(&theirs) && !has_layer(&ours));
+    let has_layer = |bytes: &[u8]| {
+        decode_tile(bytes).is_ok_and(|tile| tile.entries().any(|(key, _)| ItemId::Layer(key.layer) == id))
+    };
+    let versions = system
+        .unmerged()?
+        .into_iter()
+        .filter_map(|name| system.conflict_versions(&name).ok())
+        .flat_map(|path| path.files);
+    let we_removed_it = { versions }
+        .any(|ConflictVersions { bytes: [_, ours, theirs], .. }| has_layer(&theirs) && !has_layer(&ours));
     if we_removed_it {
         contents.set(&id, None)?;
     }
-    Arc::make_mut(&mut contents.conflicts).push(ItemConflict { id, theirs: we_removed_it.then(|| item.clone()), base: Some(item) });
+    Arc::make_mut(&mut contents.conflicts).push(ItemConflict {
+        id,
+        theirs: we_removed_it.then(|| item.clone()),
+        base: Some(item),
+    });
     Ok(())
 }
 

@@ -3,15 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use super::raster_file::{self, name_of};
 use crate::edit::{Edit, ImportMaterial, OnLayer, Within};
 use crate::error::{Error, InFile, Result, ensure};
-use crate::formats::images::{ImageUsage, self};
+use crate::formats::images::{self, ImageUsage};
 use crate::formats::normal_map;
 use crate::formats::raster::{BandRequest, RasterFormat, RasterOptions};
-use crate::formats::texture_set::{TextureRole, TextureSet, self};
+use crate::formats::texture_set::{self, TextureRole, TextureSet};
 use crate::lava::ShapeLabel;
 use crate::world::{Attachment, Materials, NormalMapConvention};
-use super::raster_file::{name_of, self};
 
 /// How many levels of subfolders are searched when a folder has no images of its own.
 const MAX_SEARCH_DEPTH: usize = 3;
@@ -55,7 +55,9 @@ pub(super) fn load_images(edit: &mut Edit, folder: &Path) -> Result<()> {
         }
         return Ok(());
     }
-    if let Edit::Within(Within { edit, .. }) | Edit::OnLayer(OnLayer { edit, .. }) = edit { return load_images(edit, folder); }
+    if let Edit::Within(Within { edit, .. }) | Edit::OnLayer(OnLayer { edit, .. }) = edit {
+        return load_images(edit, folder);
+    }
     let normal_path = match edit {
         Edit::ImportMaterial(ImportMaterial { normal: Some(normal), normals: None, .. }) => {
             Some(folder.join(&normal.name))

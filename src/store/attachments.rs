@@ -13,7 +13,8 @@ pub(crate) const MAX_MODEL_MEGABYTES: u64 = 128;
 /// Every attachment that the map lists, with its path relative to the map's folder.
 pub(crate) fn listed_files(contents: &mut Contents) -> impl Iterator<Item = (PathBuf, &mut Attachment)> {
     let images = Arc::make_mut(&mut contents.materials).image_files_mut().map(|image| (IMAGES, image));
-    let stamps = Arc::make_mut(&mut contents.landforms).iter_mut().filter_map(|landform| landform.form.image_mut());
+    let stamps =
+        Arc::make_mut(&mut contents.landforms).iter_mut().filter_map(|landform| landform.form.image_mut());
     let images = images.chain(stamps.map(|image| (IMAGES, image)));
     let models = Arc::make_mut(&mut contents.models).files_mut().map(|model| (MODELS, model));
     images.chain(models).map(|(folder, file)| (Path::new(folder).join(&file.name), file))

@@ -23,13 +23,7 @@ impl Document {
     pub fn untitled(contents: Contents) -> Self {
         let tiles = Arc::new(TileCache::new(None, contents.grid().step));
         tiles.follow_layers(&contents);
-        Self {
-            tiles,
-            contents,
-            format: FORMAT,
-            saved: None,
-            reads_attachments: true,
-        }
+        Self { tiles, contents, format: FORMAT, saved: None, reads_attachments: true }
     }
 
     /// Builds an untitled map from files in memory. `file` looks one up by its path relative to the map's folder.

@@ -127,7 +127,9 @@ impl TileCache {
         let theirs = encoded.decode(root, coord, self.step);
         let (old, new) = match disk.unsaved.get(&coord) {
             None => {
-                let up_to_date = |tile: Arc<Tile>| tile.updated_to(&disk.layers, coord, material_limit).map_or(tile, Arc::new);
+                let up_to_date = |tile: Arc<Tile>| {
+                    tile.updated_to(&disk.layers, coord, material_limit).map_or(tile, Arc::new)
+                };
                 (self.peek(coord).and_then(Result::ok), theirs.map(up_to_date))
             }
             Some(UnsavedTile { ours, base }) => {

@@ -4,11 +4,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::VersionControl;
 use crate::error::Result;
 use crate::lava::ShapeId;
 use crate::store::{RonFiles, TileCache, TileFileKind, decode_props, decode_tile};
 use crate::world::{Entry, EntryKey, Item, ItemId, MapPart, PlacedProp, TileCoord};
-use super::VersionControl;
 
 pub(crate) struct LayerHistory {
     layer: ShapeId,
@@ -23,25 +23,38 @@ impl LayerHistory {
 
     /// What `read` finds in the nearest version of a file in which it finds anything.
     fn nearest<T>(&self, name: &Path, read: impl Fn(&[u8]) -> Result<Vec<T>>) -> Result<Vec<T>> {
-        let bytes = self.system.nearest_version(name, &|bytes| read(bytes).is_ok_and(|found| !found.is_empty()))?;
+        let bytes =
+            self.system.nearest_version(name, &|bytes| read(bytes).is_ok_and(|found| !found.is_empty()))?;
         if bytes.is_empty() { Ok(Vec::new()) } else { read(&bytes) }
     }
 
     pub fn entries(&self, coord: TileCoord) -> Result<Vec<(EntryKey, Arc<Entry>)>> {
         self.nearest(&TileFileKind::Land.name(coord), |bytes| {
-            Ok(decode_tile(bytes)?.entries().filter(|(key, _)| key.layer == self.layer).map(|(key, entry)| (key, entry.clone())).collect())
+            Ok(decode_tile(bytes)?
+                .entries()
+                .filter(|(key, _)| key.layer == self.layer)
+                .map(|(key, entry)| (key, entry.clone()))
+                .collect())
         })
     }
 
     /// The layer's own props in a tile, and those that were erased on it.
     pub fn props(&self, coord: TileCoord) -> Result<Vec<PlacedProp>> {
         self.nearest(&TileFileKind::Props.name(coord), |bytes| {
-            Ok(decode_props(bytes, coord)?.all().filter(|prop| prop.layer == self.layer || prop.cleared_by == Some(self.layer)).cloned().collect())
+            Ok(decode_props(bytes, coord)?
+                .all()
+                .filter(|prop| prop.layer == self.layer || prop.cleared_by == Some(self.layer))
+                .cloned()
+                .collect())
         })
     }
 
     pub fn item(&self, id: &ItemId) -> Result<Option<Item>> {
         let part = MapPart::containing(id);
-        Ok(self.nearest(part.file_name().as_ref(), |bytes| Ok(Vec::from_iter(RonFiles::from_part(part, bytes)?.contents.item(id))))?.pop())
+        Ok(self
+            .nearest(part.file_name().as_ref(), |bytes| {
+                Ok(Vec::from_iter(RonFiles::from_part(part, bytes)?.contents.item(id)))
+            })?
+            .pop())
     }
 }

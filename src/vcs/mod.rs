@@ -2,9 +2,9 @@
 
 mod git;
 pub(crate) mod handover;
+mod layer_history;
 mod subversion;
 mod uncropped;
-mod layer_history;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -9,9 +9,9 @@ use rayon::prelude::*;
 use super::{ActiveRegion, ResidentTiles};
 use crate::edit::BrushMask;
 use crate::error::Result;
-use crate::lava::Area;
+use crate::lava::{Area, ShapeId};
 use crate::nav::{CELL_METRES, Navigation};
-use crate::world::{Contents, PATCH_METRES, PatchCoord, Sheet};
+use crate::world::{Channel, Compositor, Contents, Layers, PATCH_METRES, PatchCoord, Sheet, coat};
 
 const TEXELS_PER_PATCH: i32 = 16;
 const MASK_COLOUR: [u8; 3] = [60, 200, 255];
@@ -113,20 +113,26 @@ impl OverlayTexture {
         Self::from_patches(resident, |patch| {
             let index = patch.index_in_tile();
             let Some(tile) = resident.get(patch.tile()) else { return Ok(Vec::new()) };
-            let own = Vec::from_iter(tile.entries().filter(|(key, entry)| key.layer == layer && Channel::all().any(|channel| entry.has(channel, index))));
+            let own = Vec::from_iter(tile.entries().filter(|(key, entry)| {
+                key.layer == layer && Channel::all().any(|channel| entry.has(channel, index))
+            }));
             if own.is_empty() {
                 return Ok(Vec::new());
             }
             let without = Compositor::without(layer, tile, layers).heights(Sheet::Ground, index);
-            let coats = Vec::from_iter(own.iter().map(|(_, entry)| coat::opacity(&entry.land.ground.splats[index])));
+            let coats =
+                Vec::from_iter(own.iter().map(|(_, entry)| coat::opacity(&entry.land.ground.splats[index])));
             let texel = |texel: usize| {
                 let i = (texel / side * step.patch_side() + texel % side) * stride;
                 let rise = tile.ground.heights[index][i] - without[i];
                 let moved = rise.abs() / (rise.abs() + 0.25);
-                let marks = own.iter().map(|(_, entry)| f32::from(entry.land.holes[index][i]).max(f32::from(entry.land.tint[index][i].strength) / 255.0));
+                let marks = own.iter().map(|(_, entry)| {
+                    f32::from(entry.land.holes[index][i])
+                        .max(f32::from(entry.land.tint[index][i].strength) / 255.0)
+                });
                 let painted = coats.iter().map(|coat| coat[i]).chain(marks).fold(0.0, f32::max);
                 // Where it does both, paint shows as stripes.
-                if painted > 0.1 && (moved < 0.2 || (texel / side + texel % side) % 4 == 0) {
+                if painted > 0.1 && (moved < 0.2 || (texel / side + texel % side).is_multiple_of(4)) {
                     premultiplied(LAYER_COLOURS[2], 0.55 * painted)
                 } else {
                     premultiplied(LAYER_COLOURS[usize::from(rise < 0.0)], 0.55 * moved)

@@ -1,8 +1,9 @@
 //! Three-way merges of one object, field by field.
 
-use super::{Form, Landform, Layer, Placement, Wood, 
-    Bookmark, Budgets, Daylight, ImportedModel, Item, MarkerKind, Material, MaterialParams, Phase,
-    PlacedMarker, PlacedProp, PlaySettings, PropDetails, Properties, Spline, SplineKind, SplinePoint,
+use super::{
+    Bookmark, Budgets, Daylight, Form, ImportedModel, Item, Landform, Layer, MarkerKind, Material,
+    MaterialParams, Phase, PlacedMarker, PlacedProp, Placement, PlaySettings, PropDetails, Properties,
+    Spline, SplineKind, SplinePoint, Wood,
 };
 use crate::lava::{Look, NamedLook, Pour, Shape, ShapeLabel, ShapeRecord, Vent};
 
@@ -46,7 +47,8 @@ impl MergeStrategy {
     pub fn merge_prop(self, versions: [Option<&PlacedProp>; 3]) -> Option<Option<PlacedProp>> {
         // What a wood or a road made can be made again, so it gives way to the other side's work.
         let is_generated = |prop: Option<&PlacedProp>| prop.is_none_or(PlacedProp::is_generated);
-        let was_generated = versions[0].is_some_and(PlacedProp::is_generated) || versions[1..].iter().flatten().all(|prop| prop.owner.is_some()) && versions[0].is_none();
+        let was_generated = versions[0].is_some_and(PlacedProp::is_generated)
+            || versions[1..].iter().flatten().all(|prop| prop.owner.is_some()) && versions[0].is_none();
         if was_generated && trivial_merge(versions).is_none() {
             match [versions[1], versions[2]].map(is_generated) {
                 [true, true] => return Some(versions[2].and(versions[1]).cloned()),
@@ -81,14 +83,17 @@ impl MergeStrategy {
                 (&one.label, &one.shape) == (&other.label, &other.shape)
             }
             (Item::Pour(one), Item::Pour(other)) => one.is_alike(other),
-            (Item::Landform(one), Item::Landform(other)) => Landform { rank: other.rank, ..one.clone() } == *other,
+            (Item::Landform(one), Item::Landform(other)) => {
+                Landform { rank: other.rank, ..one.clone() } == *other
+            }
             (Item::Wood(one), Item::Wood(other)) => Wood { order: other.order, ..one.clone() } == *other,
             _ => false,
         };
         match versions {
             // A layer's id comes from its name, so two that were added under one name are one layer.
             [None, Some(Item::Layer(ours)), Some(theirs)] => {
-                let base = Item::Layer(Layer { order: ours.order, ..Layer::new(ours.id, ours.name.clone(), 0.0) });
+                let base =
+                    Item::Layer(Layer { order: ours.order, ..Layer::new(ours.id, ours.name.clone(), 0.0) });
                 return Self::Ours.merge_item_fields([&base, &Item::Layer(ours.clone()), theirs]).map(Some);
             }
             [None, Some(ours), Some(theirs)] if is_alike(ours, theirs) => return Some(Some(ours.clone())),
@@ -162,7 +167,9 @@ impl MergeStrategy {
                 tiles: b.tiles.union(&c.tiles).copied().collect(),
                 prop_edits: b.prop_edits.wrapping_add(c.prop_edits).wrapping_sub(a.prop_edits)
             )),
-            [Item::Landform(a), Item::Landform(b), Item::Landform(c)] => Item::Landform(self.merge_landform([a, b, c])?),
+            [Item::Landform(a), Item::Landform(b), Item::Landform(c)] => {
+                Item::Landform(self.merge_landform([a, b, c])?)
+            }
             [Item::Wood(a), Item::Wood(b), Item::Wood(c)] => Item::Wood(self.merge_wood([a, b, c])?),
             [Item::Material(a), Item::Material(b), Item::Material(c)] => {
                 let params = by_field!(
@@ -240,7 +247,11 @@ impl MergeStrategy {
                 Form::Mountain { height: a, style: i, paint: x },
                 Form::Mountain { height: b, style: j, paint: y },
                 Form::Mountain { height: c, style: k, paint: z },
-            ] => Form::Mountain { height: *self.pick([a, b, c])?, style: *self.pick([i, j, k])?, paint: self.pick([x, y, z])?.clone() },
+            ] => Form::Mountain {
+                height: *self.pick([a, b, c])?,
+                style: *self.pick([i, j, k])?,
+                paint: self.pick([x, y, z])?.clone(),
+            },
             forms => self.pick(forms)?.clone(),
         };
         Some(by_field!(
@@ -385,10 +396,15 @@ impl Spline {
         if [ours, theirs].iter().any(|side| matches!(side.way, SplineKind::River { lava: true, .. })) {
             return false;
         }
-        if trivial_merge([base, ours, theirs].map(|spline| (spline.way, &spline.points, spline.key(), &spline.spans))).is_some() {
+        if trivial_merge(
+            [base, ours, theirs].map(|spline| (spline.way, &spline.points, spline.key(), &spline.spans)),
+        )
+        .is_some()
+        {
             return true;
         }
-        if [ours, theirs].iter().any(|side| side.rank > 0 || !side.spans.is_empty() || !base.spans.is_empty()) {
+        if [ours, theirs].iter().any(|side| side.rank > 0 || !side.spans.is_empty() || !base.spans.is_empty())
+        {
             return false;
         }
         let changed = |side: &Self| {

@@ -3,9 +3,9 @@
 use glam::{Vec2, Vec3};
 use serde::Deserialize;
 
-use crate::lava::Colour;
 use super::mesh_builder::{MeshBuilder, ShapeStyle};
 use super::prop_texture::PropTexture;
+use crate::lava::Colour;
 
 const SLICES: u8 = 24;
 /// The ends of the deck dip under the ground, so that there is no step on to it.

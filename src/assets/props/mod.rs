@@ -101,7 +101,11 @@ pub(crate) fn model(variant: impl Into<ModelVariant>, models: &Models) -> Arc<Mo
         (Some(ImportedModel { name, file, .. }), _) => from_file(file).unwrap_or_else(|cause| {
             placeholder_model(format!("models/{}: {cause}, so {name:?} is drawn as a placeholder", file.name))
         }),
-        (None, Some((recipe, _))) if recipe.blockout().is_some() || key == BRIDGE && variant.size().is_some() => sized_model(variant, recipe),
+        (None, Some((recipe, _)))
+            if recipe.blockout().is_some() || key == BRIDGE && variant.size().is_some() =>
+        {
+            sized_model(variant, recipe)
+        }
         (None, Some((recipe, built))) => built
             .get_or_init(|| Arc::new(Model::procedural(recipe.seed, &|builder| recipe.build(None, builder))))
             .clone(),

@@ -130,7 +130,10 @@ impl PlacementInfo {
             }
             (None, Some((PropRecipe { footprint, stance, form, .. }, _))) => {
                 let is_natural = matches!(form, PropGenerator::Tree(_) | PropGenerator::Rocks(_));
-                let resized = variant.size().filter(|_| matches!(form, PropGenerator::Bridge(_))).map(Bridge::footprint);
+                let resized = variant
+                    .size()
+                    .filter(|_| matches!(form, PropGenerator::Bridge(_)))
+                    .map(Bridge::footprint);
                 let tunnel = if let PropGenerator::Cave(tunnel) = form { Some(tunnel) } else { None };
                 let obstacle_height = match form {
                     PropGenerator::Rocks(_) | PropGenerator::House(_) => Some(footprint[1].max_element()),

@@ -9,7 +9,7 @@ use crate::bake::SampleGrid;
 use crate::error::Result;
 use crate::formats::gltf::GltfBuilder;
 use crate::formats::images::png;
-use crate::world::{Material, MaterialKey, Sheet, TILE_METRES};
+use crate::world::{Material, MaterialKey, Sheet, TILE_METRES, Tint};
 
 impl SheetMesh {
     /// Adds the vertex attributes. The UVs suit an image `side` texels wide, with north at the top and the centres of
@@ -62,7 +62,13 @@ impl MeshInputs {
                 if lod == 0 {
                     (table["weights"], table["shape"]) = images(textures, &mut builder)?;
                     if let Some(tint) = &textures.tint {
-                        table["tint"] = builder.image(&png(&tint.map(Tint::to_rgba).to_image_order(), tint.width() as u32, Rgba8)?).into();
+                        table["tint"] = builder
+                            .image(&png(
+                                &tint.map(Tint::to_rgba).to_image_order(),
+                                tint.width() as u32,
+                                Rgba8,
+                            )?)
+                            .into();
                     }
                 }
             }

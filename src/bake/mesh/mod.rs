@@ -11,19 +11,22 @@ mod triangulation;
 
 use std::collections::HashMap;
 
-use boundary::{CellCoverage, SheetBoundary};
-use decimate::Decimator;
-pub(crate) use draw_groups::DrawGroup;
-use draw_groups::ShaderFeatures;
-use error_envelope::{ErrorEnvelope, simplify_line};
 use glam::{IVec2, Vec3, Vec3Swizzles};
-pub(crate) use textures::SheetTextures;
-use textures::SheetWeights;
 
 use super::{BakeKey, SampleGrid, TerrainSamples};
 use crate::error::{Error, Result};
 use crate::store::MapSource;
-use crate::world::{CAVITY_RADIUS, Ground, Material, SampleRect, Sheet, TileCoord, normal_cavity_texels};
+use crate::world::{
+    CAVITY_RADIUS, Ground, Material, SampleRect, Sheet, TileCoord, Tint, normal_cavity_texels,
+};
+use boundary::{CellCoverage, SheetBoundary};
+use decimate::Decimator;
+use draw_groups::ShaderFeatures;
+use error_envelope::{ErrorEnvelope, simplify_line};
+use textures::SheetWeights;
+
+pub(crate) use draw_groups::DrawGroup;
+pub(crate) use textures::SheetTextures;
 
 /// Each LOD's maximum error, as a multiple of the finest one's.
 pub(crate) const LOD_ERROR_FACTORS: [f32; 3] = [1.0, 5.0, 25.0];
@@ -70,7 +73,8 @@ fn gather_tint(rect: SampleRect, ground: Ground) -> Result<Option<SampleGrid<Tin
         let tints = ground.tints(patch)?;
         let samples = patch.samples(ground.grid.step).samples().zip(&*tints);
         for (sample, &own) in samples.filter(|&(sample, own)| own.strength > 0 && rect.contains(sample)) {
-            tint.get_or_insert_with(|| SampleGrid::filled(rect, Tint::NONE)).values[rect.index_of(sample)] = own;
+            tint.get_or_insert_with(|| SampleGrid::filled(rect, Tint::NONE)).values[rect.index_of(sample)] =
+                own;
         }
     }
     Ok(tint)
@@ -100,7 +104,14 @@ impl MeshInputs {
         };
         let listed = source.contents.materials.list().iter().filter(is_used);
         let materials = listed.map(|material| Material { protected: false, ..material.clone() }).collect();
-        Ok(Self { tile, max_error, tint: gather_tint(terrain.tile_rect, source.ground())?, terrain, weights, materials })
+        Ok(Self {
+            tile,
+            max_error,
+            tint: gather_tint(terrain.tile_rect, source.ground())?,
+            terrain,
+            weights,
+            materials,
+        })
     }
 
     pub fn key(&self) -> BakeKey {
@@ -124,7 +135,8 @@ impl MeshInputs {
                 normal_cavity_texels([tops, underside_offsets][sheet as usize], *tile_rect, grid.step);
             SheetTextures {
                 sheet,
-                weights: weights.clone(), tint: self.tint.clone().filter(|_| sheet == Sheet::Ground),
+                weights: weights.clone(),
+                tint: self.tint.clone().filter(|_| sheet == Sheet::Ground),
                 normal_map: SampleGrid { rect: *tile_rect, values },
             }
         };

@@ -1,7 +1,7 @@
 //! The textures that go with a sheet's mesh.
 
 use crate::bake::SampleGrid;
-use crate::world::{MaterialKey, Sheet};
+use crate::world::{MaterialKey, Sheet, Tint};
 
 /// The weights of each material that is used, sorted by key.
 pub(super) type SheetWeights = Vec<(MaterialKey, SampleGrid<u8>)>;

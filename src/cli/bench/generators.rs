@@ -44,7 +44,9 @@ fn noise_baseline() -> Result<f64> {
 pub(super) fn mountain() -> Result<Vec<Measurement>> {
     let mut document = Template::Hills.make(square_grid(4)?, 1, &Progress::default())?;
     let outline = square_outline(12.0, MOUNTAIN_SIDE.into());
-    let edit = Edit::Mountain(Mountain { name: "peak".into(), smooth: false,
+    let edit = Edit::Mountain(Mountain {
+        name: "peak".into(),
+        smooth: false,
         outline,
         height: 240.0,
         style: MountainStyle::Alpine,

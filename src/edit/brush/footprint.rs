@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 
+use super::dabs::{self, Dab};
+use super::tip::BrushTip;
 use crate::edit::{Brush, Polygon, Stroke};
 use crate::error::Result;
 use crate::lava::{Area, nearest_on_segment};
 use crate::math::interpolate::smoothstep;
 use crate::math::polygon;
 use crate::world::PatchCoord;
-use super::dabs::{Dab, self};
-use super::tip::BrushTip;
 
 pub(super) enum Footprint {
     Dabs { dabs: Vec<Dab>, by_patch: BTreeMap<PatchCoord, Vec<u32>> },
@@ -35,7 +35,9 @@ impl Footprint {
     pub fn instantaneous(stroke: &Stroke, tip: &BrushTip) -> Result<Option<Self>> {
         let seconds = stroke.seconds.unwrap_or(1.0) as f32;
         Ok(Some(match (&stroke.brush, &stroke.outline) {
-            (_, Some(outline)) => Self::Inside { polygon: Polygon::new(&polygon::outline(outline, stroke.smooth))?, seconds },
+            (_, Some(outline)) => {
+                Self::Inside { polygon: Polygon::new(&polygon::outline(outline, stroke.smooth))?, seconds }
+            }
             _ if stroke.everywhere => Self::Everywhere { seconds },
             (Brush::Ramp, _) => Self::Line([stroke.path[0], stroke.path[1]]),
             (Brush::Stamp(_), _) => {

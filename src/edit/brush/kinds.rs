@@ -82,7 +82,10 @@ impl Brush {
             Self::FillHole => ("Fill Hole", Holes { cuts: false }),
             Self::AutoPaint => ("Auto-paint", Repaint),
             Self::Replace(..) => ("Replace Material", Repaint),
-            Self::Erase(_) => ("Erase Material", Repaint), Self::Tint(colour) => ("Tint", Tint(Some(*colour))), Self::EraseTint => ("Erase Tint", Tint(None)), Self::EraseLayer => ("Erase Layer", EraseLayer),
+            Self::Erase(_) => ("Erase Material", Repaint),
+            Self::Tint(colour) => ("Tint", Tint(Some(*colour))),
+            Self::EraseTint => ("Erase Tint", Tint(None)),
+            Self::EraseLayer => ("Erase Layer", EraseLayer),
         }
     }
 

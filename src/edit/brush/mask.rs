@@ -43,12 +43,27 @@ impl BrushMask {
         let keys = named.filter_map(|(name, is_required)| {
             Some(material_list.named(name.as_ref()?).map(|found| (found.key, is_required)))
         });
-        Ok(Self::new(stroke.terrain_filter(), keys.collect::<Result<_>>()?, stroke.seed(), stroke.symmetry_sampler()))
+        Ok(Self::new(
+            stroke.terrain_filter(),
+            keys.collect::<Result<_>>()?,
+            stroke.seed(),
+            stroke.symmetry_sampler(),
+        ))
     }
 
     /// Returns `None` if nothing is restricted.
-    pub fn new(filter: TerrainFilter, materials: Vec<(MaterialKey, bool)>, seed: u64, symmetry: SymmetricSampler) -> Option<Self> {
-        (!filter.is_unrestricted() || !materials.is_empty()).then_some(Self { filter, materials, seed, symmetry })
+    pub fn new(
+        filter: TerrainFilter,
+        materials: Vec<(MaterialKey, bool)>,
+        seed: u64,
+        symmetry: SymmetricSampler,
+    ) -> Option<Self> {
+        (!filter.is_unrestricted() || !materials.is_empty()).then_some(Self {
+            filter,
+            materials,
+            seed,
+            symmetry,
+        })
     }
 
     /// Whether the mask may flip from one sample to the next on rough ground.

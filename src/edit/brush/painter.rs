@@ -6,15 +6,18 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::PATCHES_PER_JOB;
+use super::stroke_buffer::{StrokeBuffers, ease_out_cubic};
 use crate::edit::Transaction;
 use crate::edit::kernels::simd;
 use crate::edit::paint::eviction;
 use crate::edit::transaction::EvictedMaterial;
 use crate::error::Result;
-use crate::world::sample_weights::{SampleWeights, self};
-use crate::world::{Contents, Eviction, Ground, HandPaint, MATERIALS_PER_SAMPLE, MaterialKey, PatchCoord, SplatPatch, VISIBLE_WEIGHT, coat};
-use super::PATCHES_PER_JOB;
-use super::stroke_buffer::{StrokeBuffers, ease_out_cubic};
+use crate::world::sample_weights::{self, SampleWeights};
+use crate::world::{
+    Contents, Eviction, Ground, HandPaint, MATERIALS_PER_SAMPLE, MaterialKey, PatchCoord, SplatPatch,
+    VISIBLE_WEIGHT, coat,
+};
 
 const VISIBLE_OPACITY: f32 = VISIBLE_WEIGHT as f32 / 255.0;
 
@@ -54,7 +57,11 @@ impl Painter {
             let base = self.prepared_splats.get(patch).cloned().map_or_else(|| before.splat(*patch), Ok)?;
             let Some(opacity) = opacity_of(patch) else { return Ok((*patch, base, None, 0)) };
             let coat = transaction.needs_coats().then(|| coat::of_material(self.material, &opacity));
-            let splat = if self.has_room(&base, contents) { Arc::new(paint(&base, self.material, &opacity)) } else { base };
+            let splat = if self.has_room(&base, contents) {
+                Arc::new(paint(&base, self.material, &opacity))
+            } else {
+                base
+            };
             Ok((*patch, splat, coat, HandPaint::cells_above(HAND_PAINT_OPACITY, &opacity, before.grid.step)))
         });
         let painted: Vec<_> = painted.collect::<Result<_>>()?;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use crate::edit::paint::eviction::{PendingSplats, self};
+use crate::edit::paint::eviction::{self, PendingSplats};
 use crate::edit::paint::operation::PaintOperation;
 use crate::edit::{Brush, Stroke, Transaction};
 use crate::error::Result;
@@ -64,11 +64,13 @@ impl Repainter {
         &mut self,
         patches: &[PatchCoord],
         opacity: impl Fn(PatchCoord) -> Vec<f32> + Sync,
-        transaction: &mut Transaction) -> Result<()> {
+        transaction: &mut Transaction,
+    ) -> Result<()> {
         let before = transaction.ground_before();
         let repaint = |&patch: &PatchCoord| {
             let opacity = opacity(patch);
-            let coat = if transaction.needs_coats() { self.operation.coat(patch, &opacity, before)? } else { None };
+            let coat =
+                if transaction.needs_coats() { self.operation.coat(patch, &opacity, before)? } else { None };
             let cells = HandPaint::cells_above(0.5, &opacity, before.grid.step);
             Ok((patch, self.operation.apply(patch, &opacity, before)?.quantise(), coat, cells))
         };
@@ -79,7 +81,9 @@ impl Repainter {
             }
             match self.operation {
                 PaintOperation::Rules { .. } => transaction.mark_hand_paint(patch, cells, false)?,
-                PaintOperation::Replace { .. } | PaintOperation::Erase { .. } => transaction.mark_hand_paint(patch, cells, true)?,
+                PaintOperation::Replace { .. } | PaintOperation::Erase { .. } => {
+                    transaction.mark_hand_paint(patch, cells, true)?
+                }
                 PaintOperation::Fill(_) => {}
             }
         }

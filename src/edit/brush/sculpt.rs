@@ -41,7 +41,9 @@ pub(crate) fn sculpt(stroke: &Stroke, before: &[f32], buffer: &StrokeBuffer) -> 
         | Brush::Erode
         | Brush::Thermal(_) => buffer.raise(before, strength, ease_out_cubic),
         Brush::Paint(_) | Brush::AutoPaint | Brush::Replace(..) | Brush::Erase(_) => before.into(),
-        Brush::CutHole | Brush::FillHole | Brush::Tint(_) | Brush::EraseTint | Brush::EraseLayer => before.into(),
+        Brush::CutHole | Brush::FillHole | Brush::Tint(_) | Brush::EraseTint | Brush::EraseLayer => {
+            before.into()
+        }
     }
 }
 

@@ -31,10 +31,21 @@ impl SparedPaint {
         if self.keeps_hand_paint {
             let step = ground.grid.step;
             let marks = |other: PatchCoord| {
-                let cells = Compositor::new(&*ground.tiles.tile(other.tile())?, &self.layers).hand_paint(other.index_in_tile());
-                Ok(Vec::from_iter(other.samples(step).samples().map(|sample| f32::from(HandPaint::holds(cells, sample, step)))))
+                let cells = Compositor::new(&*ground.tiles.tile(other.tile())?, &self.layers)
+                    .hand_paint(other.index_in_tile());
+                Ok(Vec::from_iter(
+                    other
+                        .samples(step)
+                        .samples()
+                        .map(|sample| f32::from(HandPaint::holds(cells, sample, step))),
+                ))
             };
-            let blur = BoxBlur::compute(patch.samples(step), (HAND_PAINT_BLUR / step.metres()) as i32, ground.grid, marks)?;
+            let blur = BoxBlur::compute(
+                patch.samples(step),
+                (HAND_PAINT_BLUR / step.metres()) as i32,
+                ground.grid,
+                marks,
+            )?;
             for (weight, marked) in mask.iter_mut().zip(blur.patch_values(patch)) {
                 *weight *= smoothstep(0.45, 0.1, marked);
             }

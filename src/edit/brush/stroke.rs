@@ -5,12 +5,14 @@ use std::ops::RangeInclusive;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
+use super::kinds::{Brush, BrushMethod};
 use crate::edit::{Polygon, TipShape};
 use crate::error::{Result, ensure, within};
 use crate::lava::{SymmetricSampler, Symmetry, check_positions};
 use crate::math::polygon;
-use crate::world::{Contents, FEATURE_SIZE, MAX_HEIGHT, Patchy, Sheet, TerrainFilter, ValueRange, is_default};
-use super::kinds::{Brush, BrushMethod};
+use crate::world::{
+    Contents, FEATURE_SIZE, MAX_HEIGHT, Patchy, Sheet, TerrainFilter, ValueRange, is_default,
+};
 
 pub(crate) const BRUSH_RADIUS_RANGE: RangeInclusive<f32> = 0.5..=512.0;
 pub(crate) const TERRACE_HEIGHT_RANGE: RangeInclusive<f32> = 0.1..=1000.0;
@@ -125,7 +127,9 @@ impl Stroke {
             softness: None,
             sediment: None,
             makes_land: false,
-            outline: None, smooth: false, keeps_hand_paint: false,
+            outline: None,
+            smooth: false,
+            keeps_hand_paint: false,
             everywhere: false,
             path,
             seconds: None,
@@ -195,9 +199,15 @@ impl Stroke {
         }
         let erodes = matches!(self.brush, Brush::Erode | Brush::Thermal(_));
         ensure!(erodes || self.sediment.is_none(), "only Erode and Thermal leave `sediment`");
-        ensure!(!self.keeps_hand_paint || self.brush == Brush::AutoPaint, "only AutoPaint has `keeps_hand_paint`");
+        ensure!(
+            !self.keeps_hand_paint || self.brush == Brush::AutoPaint,
+            "only AutoPaint has `keeps_hand_paint`"
+        );
         ensure!(!self.smooth || self.outline.is_some(), "only a stroke with an `outline` is `smooth`");
-        ensure!(self.sheet == Sheet::Ground || !matches!(self.brush.method(), BrushMethod::Tint(_)), "the underside has no tint");
+        ensure!(
+            self.sheet == Sheet::Ground || !matches!(self.brush.method(), BrushMethod::Tint(_)),
+            "the underside has no tint"
+        );
         within("rotation", self.rotation, -360.0..=360.0)?;
         within("jitter", self.jitter, 0.0..=1.0)?;
         within("radius", self.radius, BRUSH_RADIUS_RANGE)?;

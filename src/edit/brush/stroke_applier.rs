@@ -5,6 +5,19 @@ use std::cell::LazyCell;
 
 use rayon::prelude::*;
 
+use super::PATCHES_PER_JOB;
+use super::dabs::{self, Dab, StrokePath};
+use super::erosion::Eroder;
+use super::footprint::Footprint;
+use super::kinds::BrushMethod;
+use super::mask::BrushMask;
+use super::painter::Painter;
+use super::repainter::Repainter;
+use super::sculpt::{self, sculpt};
+use super::smooth::Smoother;
+use super::spared_paint::SparedPaint;
+use super::stroke_buffer::{StrokeBuffer, StrokeBuffers, ease_out_cubic};
+use super::tip::BrushTip;
 use crate::edit::kernels::tile_last_use::TileLastUse;
 use crate::edit::transaction::create_land;
 use crate::edit::{Brush, Stroke, Transaction, layers, spline};
@@ -12,19 +25,6 @@ use crate::error::{Result, ensure};
 use crate::lava::{Area, Colour};
 use crate::math::interpolate::smoothstep;
 use crate::world::{BASE_LAYER, Contents, Ground, PATCH_METRES, PatchCoord, Sheet, Tint};
-use super::PATCHES_PER_JOB;
-use super::dabs::{Dab, StrokePath, self};
-use super::erosion::Eroder;
-use super::footprint::Footprint;
-use super::kinds::BrushMethod;
-use super::mask::BrushMask;
-use super::painter::Painter;
-use super::repainter::Repainter;
-use super::sculpt::{sculpt, self};
-use super::smooth::Smoother;
-use super::spared_paint::SparedPaint;
-use super::stroke_buffer::{StrokeBuffer, StrokeBuffers, ease_out_cubic};
-use super::tip::BrushTip;
 
 /// Long strokes run in batches of about this many ticks or patches, and can be cancelled between batches.
 const TICKS_PER_BATCH: usize = 120;
@@ -64,7 +64,9 @@ impl StrokeApplier {
             BrushMethod::Paint(material) => {
                 BrushEffect::Paint(Painter::new(contents.materials.named(material)?.key))
             }
-            BrushMethod::Repaint => BrushEffect::Repaint, BrushMethod::Tint(colour) => BrushEffect::Tint(colour), BrushMethod::EraseLayer => BrushEffect::EraseLayer,
+            BrushMethod::Repaint => BrushEffect::Repaint,
+            BrushMethod::Tint(colour) => BrushEffect::Tint(colour),
+            BrushMethod::EraseLayer => BrushEffect::EraseLayer,
             BrushMethod::Smooth if !stroke.is_area_fill() => BrushEffect::Smooth(Smoother::default()),
             BrushMethod::Erode => BrushEffect::Erode(Eroder::new(stroke, contents.grid())),
             BrushMethod::Holes { cuts } => BrushEffect::Holes { cuts },
@@ -74,7 +76,9 @@ impl StrokeApplier {
             tip: BrushTip::from_stroke(stroke, contents.grid())?,
             mask: BrushMask::from_stroke(stroke, &contents.materials)?,
             effect,
-            spared: (stroke.brush == Brush::AutoPaint).then(|| SparedPaint::new(stroke.keeps_hand_paint, contents)), repainter: None,
+            spared: (stroke.brush == Brush::AutoPaint)
+                .then(|| SparedPaint::new(stroke.keeps_hand_paint, contents)),
+            repainter: None,
             buffers: StrokeBuffers::new(),
             ticks_done: 0,
         })
@@ -90,11 +94,13 @@ impl StrokeApplier {
 
     pub fn finish(self, stroke: &Stroke, transaction: &mut Transaction) -> Result<()> {
         let before = transaction.contents.clone();
- self.run_to_end(stroke, transaction)?;
+        self.run_to_end(stroke, transaction)?;
         if stroke.brush.depends_on_heights() && stroke.sheet == Sheet::Ground {
-        let heights_only = Stroke { sediment: None, makes_land: false, ..stroke.clone() };
-        spline::update_deltas_after_stroke(transaction, |without_splines| {
-            Self::new(&heights_only, &without_splines.contents)?.run_to_end(&heights_only, without_splines) })?;
+            let heights_only = Stroke { sediment: None, makes_land: false, ..stroke.clone() };
+            spline::update_deltas_after_stroke(transaction, |without_splines| {
+                Self::new(&heights_only, &without_splines.contents)?
+                    .run_to_end(&heights_only, without_splines)
+            })?;
         }
         transaction.capture(&*transaction.base.clone())?;
         transaction.settle(&before)
@@ -172,7 +178,10 @@ impl StrokeApplier {
 
     fn begin(&mut self, stroke: &Stroke, transaction: &mut Transaction) -> Result<()> {
         layers::require_paintable(transaction.layer, &transaction.contents)?;
-        ensure!(stroke.brush != Brush::EraseLayer || transaction.layer != BASE_LAYER, "nothing lies under the base layer; choose another layer to erase");
+        ensure!(
+            stroke.brush != Brush::EraseLayer || transaction.layer != BASE_LAYER,
+            "nothing lies under the base layer; choose another layer to erase"
+        );
         transaction.sheet = stroke.sheet;
         if self.repainter.is_none() {
             self.repainter = Repainter::from_stroke(stroke, transaction)?;
@@ -243,29 +252,41 @@ impl StrokeApplier {
                     transaction.set_holes(patch, holes)?;
                 }
             }
-                        BrushEffect::Tint(colour) => {
+            BrushEffect::Tint(colour) => {
                 let tinted = |patch, buffer: &StrokeBuffer| {
                     let tint = |(&old, weight): (&Tint, f32)| match colour {
                         Some(colour) => Tint::full(colour).over(old, weight),
                         None => Tint::from_premultiplied(old.premultiplied() * (1.0 - weight)),
                     };
-                    Ok((patch, transaction.layer_tint(patch)?.iter().zip(buffer.influence(strength, ease_out_cubic)).map(tint).collect()))
+                    Ok((
+                        patch,
+                        transaction
+                            .layer_tint(patch)?
+                            .iter()
+                            .zip(buffer.influence(strength, ease_out_cubic))
+                            .map(tint)
+                            .collect(),
+                    ))
                 };
                 for (patch, tint) in self.accumulate(footprint, patches, stroke, before, tinted)? {
                     transaction.set_layer_tint(patch, tint)?;
                 }
             }
             BrushEffect::EraseLayer => {
-                let weights = |patch, buffer: &StrokeBuffer| Ok((patch, buffer.influence(strength, ease_out_cubic)));
+                let weights =
+                    |patch, buffer: &StrokeBuffer| Ok((patch, buffer.influence(strength, ease_out_cubic)));
                 for (patch, mut weights) in self.accumulate(footprint, patches, stroke, before, weights)? {
-                    for (weight, falloff) in weights.iter_mut().zip(transaction.border_falloff(patch).unwrap_or_default()) {
+                    for (weight, falloff) in
+                        weights.iter_mut().zip(transaction.border_falloff(patch).unwrap_or_default())
+                    {
                         *weight *= falloff;
                     }
                     layers::erase_land(patch, &weights, transaction)?;
                     layers::erase_props(patch, &weights, transaction)?;
                 }
             }
-            _ => { self.accumulate(footprint, patches, stroke, before, |_, _| Ok(()))?;
+            _ => {
+                self.accumulate(footprint, patches, stroke, before, |_, _| Ok(()))?;
             }
         }
         if let BrushEffect::Paint(painter) = &mut self.effect {
@@ -332,11 +353,13 @@ impl StrokeApplier {
             };
             let mut mask = self.mask.as_ref().map(mask_weights).transpose()?;
             if let Some(spared) = &self.spared {
-                spared.apply(patch, before, mask.get_or_insert_with(|| vec![1.0; before.grid.step.patch_samples()]))?;
+                spared.apply(
+                    patch,
+                    before,
+                    mask.get_or_insert_with(|| vec![1.0; before.grid.step.patch_samples()]),
+                )?;
             }
-            Ok(StrokeBuffer::new(mask, pattern,
-                before.grid.step,
-            ))
+            Ok(StrokeBuffer::new(mask, pattern, before.grid.step))
         };
         let buffers = jobs.into_par_iter().with_min_len(PATCHES_PER_JOB).map(|(patch, cached)| {
             let mut buffer = cached.map_or_else(|| new_buffer(patch), Ok)?;

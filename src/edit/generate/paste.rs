@@ -4,12 +4,15 @@ use glam::{DVec2, FloatExt};
 use serde::{Deserialize, Serialize};
 
 use crate::edit::kernels::weight_planes::WeightPlanes;
-use crate::edit::paint::eviction::{PendingSplats, self};
+use crate::edit::paint::eviction::{self, PendingSplats};
 use crate::edit::{Polygon, Transaction};
 use crate::error::{Result, ensure, within};
 use crate::lava::{Area, SymmetryCopy};
 use crate::math::interpolate::smoothstep;
-use crate::world::{Contents, Ground, HeightField, HolePatch, MAX_HEIGHT, MapFloor, PatchCoord, PatchData, SampleRect, Sheet, TintPatch, is_default, round_height};
+use crate::world::{
+    Contents, Ground, HeightField, HolePatch, MAX_HEIGHT, MapFloor, PatchCoord, PatchData, SampleRect, Sheet,
+    TintPatch, is_default, round_height,
+};
 
 fn default_feather() -> f32 {
     12.0
@@ -96,7 +99,9 @@ impl CopyLand {
                     Ok((
                         pasted_patch.heights(ground)?,
                         pasted_patch.paint(ground)?.quantise(),
-                        pasted_patch.holes(ground)?, pasted_patch.tint(transaction)?))
+                        pasted_patch.holes(ground)?,
+                        pasted_patch.tint(transaction)?,
+                    ))
                 })?;
                 let mut pending = PendingSplats::new();
                 for (patch, (heights, paint, holes, tint)) in pasted {
@@ -229,7 +234,11 @@ impl PastedPatch {
             return Ok(None);
         }
         let old = transaction.layer_tint(self.patch)?;
-        let copied = self.source_positions.iter().map(|&source| transaction.ground_before().tint(source)).collect::<Result<Vec<_>>>()?;
+        let copied = self
+            .source_positions
+            .iter()
+            .map(|&source| transaction.ground_before().tint(source))
+            .collect::<Result<Vec<_>>>()?;
         Ok(Some(old.blend(&copied, &self.opacity)).filter(|new| *new != old))
     }
 

@@ -15,8 +15,12 @@ use crate::error::{Result, ensure, within};
 use crate::lava::Area;
 use crate::math::hash::value_noise;
 use crate::math::interpolate::smoothstep;
-use crate::world::sample_weights::{SampleWeights, self};
-use crate::world::{Channel, Contents, CropMark, EntryKey, Grid, Ground, HeightField, HeightPatch, Item, ItemId, MAX_PATCH_MATERIALS, MaterialKey, PatchCoord, PatchSet, SampleRect, Sheet, SplatPatch, SplineDelta, StackPosition, Tile, TileCoord, TileSource, is_default, round_height};
+use crate::world::sample_weights::{self, SampleWeights};
+use crate::world::{
+    Channel, Contents, CropMark, EntryKey, Grid, Ground, HeightField, HeightPatch, Item, ItemId,
+    MAX_PATCH_MATERIALS, MaterialKey, PatchCoord, PatchSet, SampleRect, Sheet, SplatPatch, SplineDelta,
+    StackPosition, Tile, TileCoord, TileSource, is_default, round_height,
+};
 
 /// The distance over which the old edge's paint fades to its most common material.
 const PAINT_FADE_METRES: f32 = 30.0;
@@ -177,7 +181,8 @@ impl MapResizer<'_> {
         let old = self.old.tiles.tile(coord)?;
         let is_resolved = !old.has_conflicts() && !old.has_work_outside(coord, self.old.grid);
         ensure!(is_resolved || self.keeps_conflicts, "the tile {coord} has a conflict; resolve it first");
-        let mut tile = self.bedrock.resized(coord)?; let mut props = old.props.clone()?;
+        let mut tile = self.bedrock.resized(coord)?;
+        let mut props = old.props.clone()?;
         if self.old.grid.stores_tile(coord) && self.new.stores_tile(coord) {
             tile.spline_deltas =
                 old.spline_deltas.iter().map(|(id, delta)| (*id, self.resized_delta(delta, coord))).collect();
@@ -231,16 +236,27 @@ impl MapResizer<'_> {
         }
         Arc::new(delta)
     }
-
 }
 
 impl LandResizer {
     fn new(key: EntryKey, old: Grid, transaction: &Transaction) -> Result<Self> {
         let base = transaction.base.clone();
         let land = TileView::new(move |coord| Ok(Arc::new(base.tile(coord)?.projected(key))));
-        let [ground, underside] = Sheet::BOTH.map(|sheet| MapBorder::from_ground(Ground::new(old, &land).with_sheet(sheet)));
-        let material_limit = if key == EntryKey::BEDROCK { transaction.contents.header.material_limit } else { MAX_PATCH_MATERIALS };
-        Ok(Self { key, old, new: transaction.contents.grid(), borders: [ground?, underside?], land, material_limit })
+        let [ground, underside] =
+            Sheet::BOTH.map(|sheet| MapBorder::from_ground(Ground::new(old, &land).with_sheet(sheet)));
+        let material_limit = if key == EntryKey::BEDROCK {
+            transaction.contents.header.material_limit
+        } else {
+            MAX_PATCH_MATERIALS
+        };
+        Ok(Self {
+            key,
+            old,
+            new: transaction.contents.grid(),
+            borders: [ground?, underside?],
+            land,
+            material_limit,
+        })
     }
 
     fn resized(&self, coord: TileCoord) -> Result<Tile> {
@@ -248,7 +264,8 @@ impl LandResizer {
         for patch in coord.patches().filter(|&patch| self.new.stores_patch(patch)) {
             self.fill_patch(patch, &mut tile)?;
             if self.old.stores_patch(patch) {
-                tile.hand_paint.0[patch.index_in_tile()] = self.land.tile(coord)?.hand_paint.0[patch.index_in_tile()];
+                tile.hand_paint.0[patch.index_in_tile()] =
+                    self.land.tile(coord)?.hand_paint.0[patch.index_in_tile()];
             }
         }
         Ok(tile)
@@ -326,8 +343,15 @@ pub(crate) fn resize_tiles(old: Grid, keeps_conflicts: bool, transaction: &mut T
     for coord in old.stored_tiles().filter(|coord| !coord.neighbourhood().all(|near| old.stores_tile(near))) {
         keys.extend(base.tile(coord)?.hand_keys().skip(1));
     }
-    let entries = keys.into_iter().map(|key| LandResizer::new(key, old, transaction)).collect::<Result<_>>()?;
-    let resizer = MapResizer { old: ground, new, keeps_conflicts, bedrock: LandResizer::new(EntryKey::BEDROCK, old, transaction)?, entries };
+    let entries =
+        keys.into_iter().map(|key| LandResizer::new(key, old, transaction)).collect::<Result<_>>()?;
+    let resizer = MapResizer {
+        old: ground,
+        new,
+        keeps_conflicts,
+        bedrock: LandResizer::new(EntryKey::BEDROCK, old, transaction)?,
+        entries,
+    };
     let all = new.stored_tiles().chain(old.stored_tiles().filter(|&coord| !new.stores_tile(coord)));
     let is_unchanged = |coord: TileCoord| {
         let [was, is] = [old, new].map(|grid| grid.samples().intersection(coord.samples(new.step)));
@@ -354,8 +378,20 @@ pub(crate) fn resize_tiles(old: Grid, keeps_conflicts: bool, transaction: &mut T
         }
     }
     let crosses_border = |bounds: Area| bounds.intersection(old.area()) != bounds.intersection(new.area());
-    let landforms = transaction.contents.landforms.list().iter().filter(|landform| crosses_border(landform.bounds())).map(|landform| landform.id);
-    let woods = transaction.contents.woods.list().iter().filter(|wood| crosses_border(wood.bounds())).map(|wood| wood.id);
+    let landforms = transaction
+        .contents
+        .landforms
+        .list()
+        .iter()
+        .filter(|landform| crosses_border(landform.bounds()))
+        .map(|landform| landform.id);
+    let woods = transaction
+        .contents
+        .woods
+        .list()
+        .iter()
+        .filter(|wood| crosses_border(wood.bounds()))
+        .map(|wood| wood.id);
     transaction.restack.forced.extend(landforms.chain(woods));
     for prop in &cropped {
         transaction.remove_from_home(prop, true)?;

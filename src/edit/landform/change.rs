@@ -3,11 +3,11 @@
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
+use super::create::{self};
 use crate::edit::{MountainStyle, TipShape};
 use crate::error::{Error, Result};
 use crate::lava::ShapeId;
 use crate::world::{AutoPaintRules, Contents, Form, HeightBlend, Landform, MapObject, Placement, is_default};
-use super::create::{paint_rules, self};
 
 /// Shifts are whole multiples of this many metres, so that they add up exactly.
 const SHIFT_STEP: f64 = 1.0 / 64.0;
@@ -94,7 +94,13 @@ impl SetLandform {
         if let Some(name) = self.name.as_ref().filter(|name| **name != old.name) {
             landform.name = contents.landforms.checked_name(name, old.id)?;
         }
-        if let Some(layer) = self.layer.as_ref().map(|name| contents.layers.find(name)).transpose()?.filter(|layer| layer.id != old.layer) {
+        if let Some(layer) = self
+            .layer
+            .as_ref()
+            .map(|name| contents.layers.find(name))
+            .transpose()?
+            .filter(|layer| layer.id != old.layer)
+        {
             landform.layer = layer.id;
             landform.rank = contents.top_rank(layer.id) + 1;
         }
@@ -105,7 +111,9 @@ impl SetLandform {
         if !matches!(landform.form, Form::Stamp { .. }) {
             take(&mut given.smooth, &mut landform.smooth);
             let to_drawn = landform.placement.to_drawn();
-            let as_drawn = |corners: Vec<DVec2>| corners.into_iter().map(|corner| (to_drawn(corner) * 1000.0).round() / 1000.0).collect();
+            let as_drawn = |corners: Vec<DVec2>| {
+                corners.into_iter().map(|corner| (to_drawn(corner) * 1000.0).round() / 1000.0).collect()
+            };
             take(&mut given.outline.take().map(as_drawn), &mut landform.outline);
         }
         given.change_form(&mut landform, contents)?;
@@ -125,7 +133,10 @@ impl SetLandform {
             Form::Mountain { height, style, paint } => {
                 take(&mut self.height, height);
                 take(&mut self.style, style);
-                take(&mut self.rules.take().map(|rules| rules.keyed(&contents.materials)).transpose()?, paint);
+                take(
+                    &mut self.rules.take().map(|rules| rules.keyed(&contents.materials)).transpose()?,
+                    paint,
+                );
             }
             Form::Stamp { shape, radius, height, blend, level } => {
                 landform.follows_ground = self.level.is_none() && (landform.follows_ground || follows_ground);
@@ -137,13 +148,15 @@ impl SetLandform {
                 take(&mut self.level, level);
             }
             Form::Pad { level, banks, blend, material } => {
-                landform.follows_ground = self.height.is_none() && (landform.follows_ground || follows_ground);
+                landform.follows_ground =
+                    self.height.is_none() && (landform.follows_ground || follows_ground);
                 self.follows_ground = false;
                 take(&mut self.height, level);
                 take(&mut self.banks, banks);
                 take(&mut self.blend, blend);
                 if let Some(name) = self.material.take() {
-                    *material = if name.is_empty() { None } else { Some(contents.materials.named(&name)?.key) };
+                    *material =
+                        if name.is_empty() { None } else { Some(contents.materials.named(&name)?.key) };
                 }
             }
             Form::Island { depth, level, gap } => {
@@ -151,7 +164,7 @@ impl SetLandform {
                 take(&mut self.depth, depth);
                 *level = self.height.take().or(level.filter(|_| !follows_ground));
                 *gap = self.gap.take().or(gap.filter(|_| !self.default_gap));
- self.default_gap = false;
+                self.default_gap = false;
             }
             Form::Chasm => {}
         }
@@ -173,7 +186,8 @@ impl SetLandform {
             ("banks", self.banks.is_some()),
             ("material", self.material.is_some()),
             ("depth", self.depth.is_some()),
-            ("gap", self.gap.is_some()), ("default_gap", self.default_gap),
+            ("gap", self.gap.is_some()),
+            ("default_gap", self.default_gap),
         ];
         fields.into_iter().find_map(|(name, is_given)| is_given.then_some(name))
     }
@@ -192,10 +206,13 @@ pub(crate) struct CopyLandform {
 impl CopyLandform {
     pub(in crate::edit) fn apply(&self, contents: &mut Contents) -> Result<()> {
         let old = contents.landforms.named(&self.landform)?.clone();
-        let numbered = || if old.name.is_empty() { String::new() } else { contents.landforms.free_name(&old.name, None) };
+        let numbered = || {
+            if old.name.is_empty() { String::new() } else { contents.landforms.free_name(&old.name, None) }
+        };
         let name = self.name.clone().unwrap_or_else(numbered);
         let layer = old.layer;
-        let copy = Landform { placement: shifted(old.placement, self.shift), locked: false, within: None, ..old };
+        let copy =
+            Landform { placement: shifted(old.placement, self.shift), locked: false, within: None, ..old };
         create::add(copy, &name, layer, contents)
     }
 }

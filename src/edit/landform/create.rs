@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::edit::{MountainStyle, Polygon, TipShape};
 use crate::error::Result;
 use crate::lava::{Area, ShapeId};
-use crate::world::{AutoPaintRules, Contents, Form, HeightBlend, Landform, PaintRule, is_default};
+use crate::world::{AutoPaintRules, Contents, Form, HeightBlend, Landform, is_default};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -105,14 +105,25 @@ pub(crate) struct Chasm {
 /// A landform that has no id, name or place in the stack yet.
 fn drawn(form: Form, outline: &[DVec2], smooth: bool, seed: u64) -> Result<Landform> {
     Polygon::new(outline)?;
-    Ok(Landform { outline: outline.to_vec(), smooth, ..Landform::new(form, Area::from_points(outline.iter().copied()).centre(), seed) })
+    Ok(Landform {
+        outline: outline.to_vec(),
+        smooth,
+        ..Landform::new(form, Area::from_points(outline.iter().copied()).centre(), seed)
+    })
 }
 
 /// Adds a landform on top of a layer.
 pub(super) fn add(landform: Landform, name: &str, layer: ShapeId, contents: &mut Contents) -> Result<()> {
-    let seed = format!("{name}/{layer}/{}/{:?}/{:?}/{}", landform.form.kind_name(), landform.outline, landform.placement, landform.seed);
+    let seed = format!(
+        "{name}/{layer}/{}/{:?}/{:?}/{}",
+        landform.form.kind_name(),
+        landform.outline,
+        landform.placement,
+        landform.seed
+    );
     let id = ShapeId::from_hash(seed.as_bytes(), |id| contents.landforms.get(id).is_some());
-    let name = if name.trim().is_empty() { String::new() } else { contents.landforms.checked_name(name, id)? };
+    let name =
+        if name.trim().is_empty() { String::new() } else { contents.landforms.checked_name(name, id)? };
     super::put(Landform { id, name, layer, rank: contents.top_rank(layer) + 1, ..landform }, contents)
 }
 
@@ -128,7 +139,8 @@ impl Stamp {
     pub(in crate::edit) fn apply(&self, layer: ShapeId, contents: &mut Contents) -> Result<()> {
         let Self { ref shape, radius, height, blend, level, .. } = *self;
         let form = Form::Stamp { shape: shape.clone(), radius, height, blend, level: level.unwrap_or(0.0) };
-        let mut stamp = Landform { follows_ground: level.is_none(), ..Landform::new(form, self.at, self.seed) };
+        let mut stamp =
+            Landform { follows_ground: level.is_none(), ..Landform::new(form, self.at, self.seed) };
         stamp.placement.turn = self.turn;
         add(stamp, &self.name, layer, contents)
     }
@@ -142,9 +154,15 @@ impl Pad {
             level: self.height.unwrap_or(0.0),
             banks: self.banks.unwrap_or(Self::DEFAULT_BANKS),
             blend: self.blend.unwrap_or(HeightBlend::Replace),
-            material: self.material.as_ref().map(|name| contents.materials.named(name)).transpose()?.map(|material| material.key),
+            material: self
+                .material
+                .as_ref()
+                .map(|name| contents.materials.named(name))
+                .transpose()?
+                .map(|material| material.key),
         };
-        let pad = Landform { follows_ground: self.height.is_none(), ..drawn(form, &self.outline, self.smooth, 0)? };
+        let pad =
+            Landform { follows_ground: self.height.is_none(), ..drawn(form, &self.outline, self.smooth, 0)? };
         add(pad, &self.name, layer, contents)
     }
 }

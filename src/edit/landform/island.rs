@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, FloatExt};
 
+use super::Generation;
 use crate::edit::Transaction;
 use crate::edit::kernels::fractal_noise::{ridged_fbm, signed_fbm, worley_noise};
 use crate::edit::kernels::weight_planes::WeightPlanes;
@@ -12,7 +13,6 @@ use crate::edit::stack::EntryPatch;
 use crate::error::Result;
 use crate::math::interpolate::smoothstep;
 use crate::world::{Form, Ground, MapFloor, MaterialKey, Sheet, coat, round_height};
-use super::Generation;
 
 /// A chasm's wall reaches the floor this many metres back from its rim.
 const WALL_RUN: f32 = 44.0;
@@ -78,7 +78,11 @@ fn add_strata(depth: f32, spacing: f32, position: DVec2, seed: u64) -> f32 {
         + 0.6 * spacing * (smoothstep(0.0, 0.6, fraction) - fraction) * smoothstep(0.0, 0.3 * spacing, depth)
 }
 
-pub(super) fn generate_chasm(generation: &Generation, below: Ground, transaction: &mut Transaction) -> Result<()> {
+pub(super) fn generate_chasm(
+    generation: &Generation,
+    below: Ground,
+    transaction: &mut Transaction,
+) -> Result<()> {
     let seed = generation.landform.seed;
     let floor = generation.grid.floor.height();
     let amplitude = RIM_NOISE_METRES.min(generation.outline.oriented.largest_inscribed_circle().1 / 3.0);
@@ -87,7 +91,13 @@ pub(super) fn generate_chasm(generation: &Generation, below: Ground, transaction
     })
 }
 
-pub(super) fn generate_island(generation: &Generation, island: IslandShape, gap: Option<f32>, below: Ground, transaction: &mut Transaction) -> Result<()> {
+pub(super) fn generate_island(
+    generation: &Generation,
+    island: IslandShape,
+    gap: Option<f32>,
+    below: Ground,
+    transaction: &mut Transaction,
+) -> Result<()> {
     let mut is_grounded = false;
     for position in generation.outline.perimeter_points(4.0) {
         is_grounded |= below.column(position)?.bottom.is_none();
@@ -165,19 +175,26 @@ impl IslandShape {
 
 /// Replaces each column, and paints the new cliffs. `reshape` takes the column below, its position as drawn and its
 /// signed distance inside the outline.
-fn reshape_columns(generation: &Generation, below: Ground, transaction: &mut Transaction, reshape: impl Fn(LandColumn, DVec2, f32) -> LandColumn + Sync) -> Result<()> {
+fn reshape_columns(
+    generation: &Generation,
+    below: Ground,
+    transaction: &mut Transaction,
+    reshape: impl Fn(LandColumn, DVec2, f32) -> LandColumn + Sync,
+) -> Result<()> {
     let seed = generation.landform.seed;
     let keys = ["dirt", "rock", "basalt"].map(MaterialKey::built_in);
-    let [soil, rock, deep] = keys.map(|key| transaction.contents.materials.get(key).map_or(MaterialKey::GRASS, |_| key));
+    let [soil, rock, deep] =
+        keys.map(|key| transaction.contents.materials.get(key).map_or(MaterialKey::GRASS, |_| key));
     generation.write(0.0..1.0, transaction, |patch| {
-        let [ground, underside] = Sheet::BOTH.map(|sheet| below.with_sheet(sheet)); let tops = ground.heights(patch)?;
+        let [ground, underside] = Sheet::BOTH.map(|sheet| below.with_sheet(sheet));
+        let tops = ground.heights(patch)?;
         let bottoms = underside.heights(patch)?;
         let distances = generation.outline.signed_distances(patch, generation.grid);
         let mut offsets = Vec::new();
         let mut opacities = [const { Vec::new() }; 4];
         for (index, position) in generation.drawn_positions(patch).enumerate() {
             let old = LandColumn { top: tops[index], bottom: bottoms[index] };
-            
+
             let new = reshape(old, position, distances[index]);
             // The apron's far edge is thin too, but it is not a rim.
             let is_near_land = old.thickness() > 0.0 || distances[index] > -APRON / 2.0;
@@ -207,6 +224,9 @@ fn reshape_columns(generation: &Generation, below: Ground, transaction: &mut Tra
             cliffs.paint(material, opacity);
         }
         let heights = [0, 1].map(|sheet| Some(offsets.iter().map(|offsets| offsets[sheet]).collect()));
-        Ok(generation.confined(patch, EntryPatch { heights, weights: None, coats: [Some(Arc::new(rim)), Some(cliffs.quantise())] }))
+        Ok(generation.confined(
+            patch,
+            EntryPatch { heights, weights: None, coats: [Some(Arc::new(rim)), Some(cliffs.quantise())] },
+        ))
     })
 }

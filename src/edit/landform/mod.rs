@@ -13,16 +13,19 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use crate::error::Result;
-use crate::lava::Area;
-use crate::world::{Contents, Form, Grid, Ground, HeightBlend, HeightPatch, Landform, Layer, MapFloor, Named, PatchCoord, StackPosition, TileCoord, WorkArea, round_height};
-use island::IslandShape;
-use mountain::CachedRises;
 use super::stack::EntryPatch;
 use super::transaction::create_land::closing_offset;
 use super::transaction::spline_deltas::is_nonzero;
 use super::transaction::work_area::border_falloff;
 use super::{Polygon, Transaction};
+use crate::error::Result;
+use crate::lava::Area;
+use crate::world::{
+    Contents, Form, Grid, Ground, HeightBlend, HeightPatch, Landform, Layer, MapFloor, Named, PatchCoord,
+    StackPosition, TileCoord, WorkArea, round_height,
+};
+use island::IslandShape;
+use mountain::CachedRises;
 
 pub(crate) use change::{CopyLandform, SetLandform};
 pub(crate) use create::{Chasm, Island, Mountain, Pad, Stamp};
@@ -36,7 +39,8 @@ struct PlacedOutline {
 impl PlacedOutline {
     fn new(landform: &Landform) -> Result<Self> {
         let Landform { placement, form, .. } = landform;
-        let oriented = Vec::from_iter(landform.drawn_outline().into_iter().map(|point| placement.oriented(point)));
+        let oriented =
+            Vec::from_iter(landform.drawn_outline().into_iter().map(|point| placement.oriented(point)));
         let mut oriented = Polygon::new(&oriented)?;
         if matches!(form, Form::Island { .. } | Form::Chasm) && !landform.smooth {
             oriented = oriented.with_rounded_corners(island::CORNER_ROUNDING);
@@ -64,7 +68,9 @@ pub(super) fn footprint(landform: &Landform, grid: Grid) -> Result<BTreeSet<Patc
     let reach = f64::from(landform.form.reach()) + PatchCoord::BOUNDING_RADIUS;
     let Area { min, max } = landform.bounds();
     let patches = grid.samples_between(min, max).into_iter().flat_map(|rect| rect.patches(grid.step));
-    Ok(patches.filter(|patch| f64::from(outline.oriented.signed_distance(patch.centre() - outline.shift)) > -reach).collect())
+    Ok(patches
+        .filter(|patch| f64::from(outline.oriented.signed_distance(patch.centre() - outline.shift)) > -reach)
+        .collect())
 }
 
 /// Checks a landform, and puts it in the list.
@@ -102,16 +108,25 @@ pub(super) fn level_to_ground(old: &Contents, transaction: &mut Transaction) -> 
     if old.landforms == transaction.contents.landforms {
         return Ok(());
     }
-    for landform in transaction.contents.landforms.clone().list().iter().filter(|landform| landform.follows_ground) {
+    for landform in
+        transaction.contents.landforms.clone().list().iter().filter(|landform| landform.follows_ground)
+    {
         let before = old.landforms.get(landform.id);
-        let is_in_place = |before: &Landform| before.follows_ground && before.form.blend() == landform.form.blend() && before.outline_on_map() == landform.outline_on_map();
+        let is_in_place = |before: &Landform| {
+            before.follows_ground
+                && before.form.blend() == landform.form.blend()
+                && before.outline_on_map() == landform.outline_on_map()
+        };
         let mut landform = landform.clone();
         if before.is_some_and(is_in_place) || landform.form.level_mut().is_none() {
             continue;
         }
         let land = transaction.land_without(before.unwrap_or(&landform).key());
         let ground = Ground::new(transaction.contents.grid(), &land);
-        let heights = PlacedOutline::new(&landform)?.perimeter_points(2.0).map(|point| ground.height(point)).collect::<Result<Vec<_>>>()?;
+        let heights = PlacedOutline::new(&landform)?
+            .perimeter_points(2.0)
+            .map(|point| ground.height(point))
+            .collect::<Result<Vec<_>>>()?;
         if let Some(level) = landform.form.level_mut() {
             *level = (heights.iter().sum::<f64>() / heights.len() as f64 * 100.0).round() as f32 / 100.0;
         }
@@ -142,8 +157,19 @@ impl Generation<'_> {
         output
     }
 
-    fn write(&self, part: Range<f32>, transaction: &mut Transaction, generate: impl Fn(PatchCoord) -> Result<EntryPatch> + Sync) -> Result<()> {
-        transaction.write_entry(self.landform.key(), self.landform.form.blend(), self.patches.iter().copied(), part, generate)
+    fn write(
+        &self,
+        part: Range<f32>,
+        transaction: &mut Transaction,
+        generate: impl Fn(PatchCoord) -> Result<EntryPatch> + Sync,
+    ) -> Result<()> {
+        transaction.write_entry(
+            self.landform.key(),
+            self.landform.form.blend(),
+            self.patches.iter().copied(),
+            part,
+            generate,
+        )
     }
 }
 
@@ -155,24 +181,35 @@ fn creating_land(patch: PatchCoord, rises: &[f32], below: Ground) -> Result<Opti
         return Ok(None);
     }
     let tops = below.heights(patch)?;
-    Ok(Some((0..rises.len()).map(|i| round_height(closing_offset(floor.thickness(tops[i], offsets[i]), rises[i]))).collect()))
+    Ok(Some(
+        (0..rises.len())
+            .map(|i| round_height(closing_offset(floor.thickness(tops[i], offsets[i]), rises[i])))
+            .collect(),
+    ))
 }
 
 /// Generates a landform's entries if it has changed since `applied`, or else those of its patches under which the land
 /// has.
-pub(super) fn update_entries(landform: &Landform, applied: &Transaction, transaction: &mut Transaction) -> Result<()> {
+pub(super) fn update_entries(
+    landform: &Landform,
+    applied: &Transaction,
+    transaction: &mut Transaction,
+) -> Result<()> {
     let grid = transaction.contents.grid();
     let key = landform.key();
     let before = applied.contents.landforms.get(landform.id).filter(|before| !before.hidden);
     let is_forced = transaction.restack.forced.contains(&landform.id);
     let is_changed = is_forced || before.is_none_or(|before| !before.has_same_land(landform));
-    let moved = transaction.restack.moved_below(StackPosition::of(key, &transaction.contents.layers), landform.bounds());
+    let moved = transaction
+        .restack
+        .moved_below(StackPosition::of(key, &transaction.contents.layers), landform.bounds());
     if !is_changed && (moved.is_empty() || landform.form.blend() != HeightBlend::Add) {
         return Ok(());
     }
     let mut patches = footprint(landform, grid)?;
     if is_changed {
-        let tiles = before.into_iter().chain([landform]).flat_map(|landform| tiles_of(landform, grid)).collect();
+        let tiles =
+            before.into_iter().chain([landform]).flat_map(|landform| tiles_of(landform, grid)).collect();
         let left = &transaction.entry_footprint(key, &tiles)? - &patches;
         transaction.write_entry(key, landform.form.blend(), left, 0.0..0.0, |_| Ok(EntryPatch::default()))?;
     } else if patches.is_disjoint(&moved) {
@@ -185,12 +222,23 @@ pub(super) fn update_entries(landform: &Landform, applied: &Transaction, transac
     let below = Ground::new(grid, &land);
     match landform.form {
         Form::Mountain { height, style, ref paint } => {
-            let cached = before.filter(|_| !is_forced).and_then(|before| CachedRises::new(before, landform, applied));
+            let cached =
+                before.filter(|_| !is_forced).and_then(|before| CachedRises::new(before, landform, applied));
             mountain::generate(&generation, height, style, paint, cached, below, transaction)
         }
-        Form::Stamp { ref shape, radius, height, level, .. } => stamp::generate(&generation, shape, radius, height, level, below, transaction),
-        Form::Pad { level, banks, material, .. } => pad::generate(&generation, level, banks, material, transaction),
-        Form::Island { depth, level, gap } => island::generate_island(&generation, IslandShape { depth, height: level, seed: landform.seed }, gap, below, transaction),
+        Form::Stamp { ref shape, radius, height, level, .. } => {
+            stamp::generate(&generation, shape, radius, height, level, below, transaction)
+        }
+        Form::Pad { level, banks, material, .. } => {
+            pad::generate(&generation, level, banks, material, transaction)
+        }
+        Form::Island { depth, level, gap } => island::generate_island(
+            &generation,
+            IslandShape { depth, height: level, seed: landform.seed },
+            gap,
+            below,
+            transaction,
+        ),
         Form::Chasm => island::generate_chasm(&generation, below, transaction),
     }
 }
@@ -204,7 +252,10 @@ pub(super) fn update_support(before: &Contents, transaction: &mut Transaction) -
     let cuts_land = |landform: &&Landform| matches!(landform.form, Form::Island { .. } | Form::Chasm);
     for landform in before.landforms.list().iter().chain(contents.landforms.list()).filter(cuts_land) {
         let [old, new] = [before, &contents].map(|contents| {
-            contents.landforms.get(landform.id).map(|landform| (landform, contents.layers.get(landform.layer).map(Layer::blend)))
+            contents
+                .landforms
+                .get(landform.id)
+                .map(|landform| (landform, contents.layers.get(landform.layer).map(Layer::blend)))
         });
         if old != new {
             super::props::update_support(landform.id, landform.bounds(), transaction)?;

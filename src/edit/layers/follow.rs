@@ -8,7 +8,10 @@ use rayon::prelude::*;
 use crate::edit::{Transaction, landform, spline};
 use crate::error::Result;
 use crate::lava::ShapeId;
-use crate::world::{BASE_LAYER, Channel, Contents, EntryKey, Layer, Layers, PatchSet, PlacedProp, Sheet, StackPosition, Tile, TileCoord, TileDirtyMask, TileSource};
+use crate::world::{
+    BASE_LAYER, Channel, Contents, EntryKey, Layer, Layers, PatchSet, PlacedProp, Sheet, StackPosition, Tile,
+    TileCoord, TileDirtyMask, TileSource,
+};
 
 /// Marks the land of the layers that were hidden, shown, faded or moved, and takes out that of the removed ones.
 pub(in crate::edit) fn follow_layers(old: &Layers, transaction: &mut Transaction) -> Result<()> {
@@ -24,12 +27,17 @@ pub(in crate::edit) fn follow_layers(old: &Layers, transaction: &mut Transaction
         }
         // Its own landforms lie on the same land as before, unless it has moved.
         let rank = if layer.order == before.order { u32::MAX } else { 0 };
-        let position = StackPosition { layer_order: layer.order.min(before.order), key: EntryKey::hand(layer.id, rank) };
+        let position =
+            StackPosition { layer_order: layer.order.min(before.order), key: EntryKey::hand(layer.id, rank) };
         let tiles = Vec::from_iter(layer.tiles.iter().copied());
         let inspect = |&coord: &TileCoord| {
             transaction.progress.check_cancelled()?;
             let tile = transaction.tile(coord)?;
-            Ok((coord, patches_of(layer.id, &tile), tile.props.as_ref().is_ok_and(|props| props.is_stale(&hidden))))
+            Ok((
+                coord,
+                patches_of(layer.id, &tile),
+                tile.props.as_ref().is_ok_and(|props| props.is_stale(&hidden)),
+            ))
         };
         for (coord, patches, has_stale_props) in tiles.par_iter().map(inspect).collect::<Result<Vec<_>>>()? {
             mark(coord, &patches, position, transaction);
@@ -67,23 +75,37 @@ pub(in crate::edit) fn remove_from_tiles(layer: &Layer, transaction: &mut Transa
         Ok(Some((tile, patches)))
     })?;
     for (coord, patches) in removed {
-        mark(coord, &patches, StackPosition { layer_order: layer.order, key: EntryKey::hand(layer.id, 0) }, transaction);
-        transaction.change_props(coord, |prop| prop.layer == layer.id || prop.cleared_by == Some(layer.id), |prop| {
-            (prop.layer != layer.id).then(|| PlacedProp { cleared_by: None, ..prop })
-        })?;
+        mark(
+            coord,
+            &patches,
+            StackPosition { layer_order: layer.order, key: EntryKey::hand(layer.id, 0) },
+            transaction,
+        );
+        transaction.change_props(
+            coord,
+            |prop| prop.layer == layer.id || prop.cleared_by == Some(layer.id),
+            |prop| (prop.layer != layer.id).then_some(PlacedProp { cleared_by: None, ..prop }),
+        )?;
     }
     Ok(())
 }
 
 /// The layers that have land or props in a tile. If its props are damaged, it may have any layer's.
 pub(in crate::edit) fn layers_in(tile: &Tile) -> Option<BTreeSet<ShapeId>> {
-    let of_props = tile.props.as_ref().ok()?.all().flat_map(|prop| [Some(prop.layer), prop.cleared_by]).flatten();
-    Some(tile.entries().map(|(key, _)| key.layer).chain(of_props.filter(|&layer| layer != BASE_LAYER)).collect())
+    let of_props =
+        tile.props.as_ref().ok()?.all().flat_map(|prop| [Some(prop.layer), prop.cleared_by]).flatten();
+    Some(
+        tile.entries()
+            .map(|(key, _)| key.layer)
+            .chain(of_props.filter(|&layer| layer != BASE_LAYER))
+            .collect(),
+    )
 }
 
 /// Notes which layers have work in a tile.
 pub(in crate::edit) fn record_tile(coord: TileCoord, used: &BTreeSet<ShapeId>, contents: &mut Contents) {
-    let is_wrong = |layer: &Layer| layer.id != BASE_LAYER && layer.tiles.contains(&coord) != used.contains(&layer.id);
+    let is_wrong =
+        |layer: &Layer| layer.id != BASE_LAYER && layer.tiles.contains(&coord) != used.contains(&layer.id);
     if contents.layers.list().iter().any(is_wrong) {
         for layer in Arc::make_mut(&mut contents.layers).iter_mut().filter(|layer| is_wrong(layer)) {
             if !layer.tiles.remove(&coord) {
@@ -98,20 +120,33 @@ pub(in crate::edit) fn record_props(before: &Contents, transaction: &mut Transac
     let layers = Vec::from_iter(transaction.contents.layers.above_base().map(|layer| layer.id));
     let mut edited = BTreeSet::new();
     for coord in transaction.tiles_with_changed_props.clone().into_iter().filter(|_| !layers.is_empty()) {
-        let (Ok(old), Ok(new)) = (transaction.base.tile(coord)?.props.clone(), transaction.props(coord)) else { continue };
-        record_tile(coord, &layers_in(&*transaction.tile(coord)?).unwrap_or_default(), &mut transaction.contents);
-for prop in new.all().filter(|prop| prop.layer != BASE_LAYER || prop.cleared_by.is_some()) {
-            for layer in [prop.layer].into_iter().chain(prop.cleared_by).filter(|layer| layers.contains(layer)) {
-                
+        let (Ok(old), Ok(new)) = (transaction.base.tile(coord)?.props.clone(), transaction.props(coord))
+        else {
+            continue;
+        };
+        record_tile(
+            coord,
+            &layers_in(&*transaction.tile(coord)?).unwrap_or_default(),
+            &mut transaction.contents,
+        );
+        for prop in new.all().filter(|prop| prop.layer != BASE_LAYER || prop.cleared_by.is_some()) {
+            for layer in
+                [prop.layer].into_iter().chain(prop.cleared_by).filter(|layer| layers.contains(layer))
+            {
                 let is_of_changed_wood = |id| before.woods.get(id) != transaction.contents.woods.get(id);
-                if (!prop.is_generated() || prop.owner.is_some_and(is_of_changed_wood)) && old.get(prop.id) != Some(prop) {
+                if (!prop.is_generated() || prop.owner.is_some_and(is_of_changed_wood))
+                    && old.get(prop.id) != Some(prop)
+                {
                     edited.insert(layer);
                 }
             }
         }
     }
     if !edited.is_empty() {
-        for layer in Arc::make_mut(&mut transaction.contents.layers).iter_mut().filter(|layer| edited.contains(&layer.id)) {
+        for layer in Arc::make_mut(&mut transaction.contents.layers)
+            .iter_mut()
+            .filter(|layer| edited.contains(&layer.id))
+        {
             layer.prop_edits = layer.prop_edits.wrapping_add(1);
         }
     }
@@ -123,9 +158,17 @@ pub(in crate::edit) fn follow_material_limit(transaction: &mut Transaction) {
     let contents = transaction.contents.clone();
     let grid = contents.grid();
     let of_layers = contents.layers.list().iter().flat_map(|layer| layer.tiles.iter().copied());
-    let of_landforms = contents.landforms.list().iter().flat_map(|landform| landform::tiles_of(landform, grid));
-    let of_splines = contents.splines.list().iter().filter(|spline| spline.rank > 0).flat_map(|spline| spline::tiles_of(spline, grid));
+    let of_landforms =
+        contents.landforms.list().iter().flat_map(|landform| landform::tiles_of(landform, grid));
+    let of_splines = contents
+        .splines
+        .list()
+        .iter()
+        .filter(|spline| spline.rank > 0)
+        .flat_map(|spline| spline::tiles_of(spline, grid));
     for coord in of_layers.chain(of_landforms).chain(of_splines) {
         for sheet in Sheet::BOTH {
-            transaction.restack.mark(coord, Channel::splats(sheet), PatchSet::ALL, StackPosition::TOP); } }
+            transaction.restack.mark(coord, Channel::splats(sheet), PatchSet::ALL, StackPosition::TOP);
+        }
+    }
 }

@@ -6,7 +6,10 @@ use std::sync::Arc;
 use crate::edit::Transaction;
 use crate::edit::kernels::simd;
 use crate::error::{Result, ensure};
-use crate::world::{BASE_LAYER, Channel, Contents, Entry, EntryKey, EntrySource, Landform, Layer, PATCHES_PER_TILE, PlacedProp, Sheet, Spline, StackPosition, Tile, TileSource, Wood, coat, round_height};
+use crate::world::{
+    BASE_LAYER, Channel, Contents, Entry, EntryKey, EntrySource, Landform, Layer, PATCHES_PER_TILE,
+    PlacedProp, Sheet, Spline, StackPosition, Tile, TileSource, Wood, coat, round_height,
+};
 
 pub(in crate::edit) struct MergeDown {
     upper: Layer,
@@ -18,7 +21,12 @@ impl MergeDown {
         let layers = &contents.layers;
         let upper = layers.find(name)?;
         ensure!(upper.id != BASE_LAYER, "there is no layer below the base");
-        let lower = layers.above_base().take_while(|layer| layer.id != upper.id).last().cloned().unwrap_or(layers.base());
+        let lower = layers
+            .above_base()
+            .take_while(|layer| layer.id != upper.id)
+            .last()
+            .cloned()
+            .unwrap_or(layers.base());
         layers.require_editable(upper.id)?;
         layers.require_editable(lower.id)?;
         ensure!(lower.opacity == 1.0, "the layer {:?} is faded; give it its full opacity first", lower.name);
@@ -35,10 +43,18 @@ impl MergeDown {
         let (upper, layer) = (self.upper.id, self.lower.id);
         let before = contents.clone();
         for landform in before.landforms.list().iter().filter(|landform| landform.layer == upper) {
-            Arc::make_mut(&mut contents.landforms).put(Landform { layer, rank: landform.rank + floor, ..landform.clone() })?;
+            Arc::make_mut(&mut contents.landforms).put(Landform {
+                layer,
+                rank: landform.rank + floor,
+                ..landform.clone()
+            })?;
         }
         for spline in before.splines.list().iter().filter(|spline| spline.layer == upper) {
-            Arc::make_mut(&mut contents.splines).put(Spline { layer, rank: spline.rank + floor, ..spline.clone() })?;
+            Arc::make_mut(&mut contents.splines).put(Spline {
+                layer,
+                rank: spline.rank + floor,
+                ..spline.clone()
+            })?;
         }
         for wood in before.woods.list().iter().filter(|wood| wood.layer == upper) {
             Arc::make_mut(&mut contents.woods).put(Wood { layer, ..wood.clone() })?;
@@ -51,7 +67,12 @@ impl MergeDown {
         let (upper, lower) = (self.upper.id, self.lower.id);
         let mut floor = before.top_rank(lower);
         for &coord in &self.upper.tiles {
-            floor = transaction.tile(coord)?.entries().filter(|(key, _)| key.layer == lower).map(|(key, _)| key.rank).fold(floor, u32::max);
+            floor = transaction
+                .tile(coord)?
+                .entries()
+                .filter(|(key, _)| key.layer == lower)
+                .map(|(key, _)| key.rank)
+                .fold(floor, u32::max);
         }
         transaction.contents = before.clone();
         self.apply(floor, &mut transaction.contents)?;
@@ -64,12 +85,16 @@ impl MergeDown {
                 // The land under other layers' landforms is the same as before.
                 transaction.mark_entry(coord, entry, StackPosition::TOP);
             }
-            transaction.change_props(coord, |prop| prop.layer == upper || prop.cleared_by == Some(upper), |prop| {
-                let layer = if prop.layer == upper { lower } else { prop.layer };
-                let cleared_by = prop.cleared_by.map(|by| if by == upper { lower } else { by });
-                let is_gone = cleared_by.is_some_and(|by| by == layer || by == BASE_LAYER);
-                (!is_gone).then(|| PlacedProp { layer, cleared_by, ..prop })
-            })?;
+            transaction.change_props(
+                coord,
+                |prop| prop.layer == upper || prop.cleared_by == Some(upper),
+                |prop| {
+                    let layer = if prop.layer == upper { lower } else { prop.layer };
+                    let cleared_by = prop.cleared_by.map(|by| if by == upper { lower } else { by });
+                    let is_gone = cleared_by.is_some_and(|by| by == layer || by == BASE_LAYER);
+                    (!is_gone).then_some(PlacedProp { layer, cleared_by, ..prop })
+                },
+            )?;
         }
         Ok(())
     }
@@ -82,21 +107,31 @@ impl MergeDown {
             return;
         }
         let opacity = self.upper.opacity;
-        let [hand, filled] = [EntrySource::Hand, EntrySource::FilledHoles].map(|source| EntryKey { source, ..to });
+        let [hand, filled] =
+            [EntrySource::Hand, EntrySource::FilledHoles].map(|source| EntryKey { source, ..to });
         let mut land = tile.projected(hand);
         let mut fills = tile.projected(filled);
         for index in entry.footprint().indices() {
             for sheet in Sheet::BOTH {
                 let (own, below) = (entry.land.sheet(sheet), land.sheet_mut(sheet));
-                below.heights[index] = simd::map_heights(&below.heights[index], &*own.heights[index], |below, own| below + round_height(own * opacity));
+                below.heights[index] =
+                    simd::map_heights(&below.heights[index], &*own.heights[index], |below, own| {
+                        below + round_height(own * opacity)
+                    });
                 if entry.has(Channel::splats(sheet), index) {
-                    below.splats[index] = Arc::new(coat::over(&own.splats[index], opacity, &below.splats[index]));
+                    below.splats[index] =
+                        Arc::new(coat::over(&own.splats[index], opacity, &below.splats[index]));
                 }
             }
             if entry.has(Channel::Holes, index) && opacity >= 0.5 {
                 let is_cut = key.source == EntrySource::Hand;
-                for (holes, is_set) in [(&mut land.holes[index], is_cut), (&mut fills.holes[index], !is_cut && hand != EntryKey::BEDROCK)] {
-                    *holes = iter::zip(&**holes, &*entry.land.holes[index]).map(|(&was, &is_own)| if is_own { is_set } else { was }).collect();
+                for (holes, is_set) in [
+                    (&mut land.holes[index], is_cut),
+                    (&mut fills.holes[index], !is_cut && hand != EntryKey::BEDROCK),
+                ] {
+                    *holes = iter::zip(&**holes, &*entry.land.holes[index])
+                        .map(|(&was, &is_own)| if is_own { is_set } else { was })
+                        .collect();
                 }
             }
         }
@@ -109,7 +144,9 @@ impl MergeDown {
         for index in 0..PATCHES_PER_TILE {
             land.hand_paint.0[index] |= entry.land.hand_paint.0[index];
             if entry.has(Channel::Tint, index) {
-                land.tint[index] = iter::zip(&*entry.land.tint[index], &*land.tint[index]).map(|(own, &below)| own.over(below, opacity)).collect();
+                land.tint[index] = iter::zip(&*entry.land.tint[index], &*land.tint[index])
+                    .map(|(own, &below)| own.over(below, opacity))
+                    .collect();
             }
         }
         tile.unproject(lowest, &land);

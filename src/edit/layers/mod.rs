@@ -8,13 +8,15 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Edit, spline};
 use crate::error::{Result, ensure};
 use crate::lava::ShapeId;
 use crate::world::{BASE_LAYER, Contents, Layer, Layers, MapPart, is_default};
-use super::{Edit, spline};
 
 pub(super) use erase::{erase_land, erase_props};
-pub(super) use follow::{follow_layers, follow_material_limit, layers_in, record_props, record_tile, remove_from_tiles};
+pub(super) use follow::{
+    follow_layers, follow_material_limit, layers_in, record_props, record_tile, remove_from_tiles,
+};
 pub(super) use merge_down::MergeDown;
 
 /// Adds an empty layer on top of the others.
@@ -28,16 +30,26 @@ pub(crate) struct AddLayer {
 }
 
 fn checked_name(name: &str, id: ShapeId, layers: &Layers) -> Result<String> {
-    ensure!(!name.trim().eq_ignore_ascii_case(Layer::BASE_NAME), "there is a layer {:?} already", Layer::BASE_NAME);
+    ensure!(
+        !name.trim().eq_ignore_ascii_case(Layer::BASE_NAME),
+        "there is a layer {:?} already",
+        Layer::BASE_NAME
+    );
     layers.checked_name(name, id)
 }
 
 impl AddLayer {
     pub(super) fn apply(&self, contents: &mut Contents) -> Result<()> {
         let layers = Arc::make_mut(&mut contents.layers);
-        ensure!(layers.above_base().count() < Layer::MAX_NAMED, "a map holds at most {} layers above the base", Layer::MAX_NAMED);
+        ensure!(
+            layers.above_base().count() < Layer::MAX_NAMED,
+            "a map holds at most {} layers above the base",
+            Layer::MAX_NAMED
+        );
         let is_used = |id| id == BASE_LAYER || layers.get(id).is_some();
-        let id = self.id.unwrap_or_else(|| ShapeId::from_hash(format!("layer/{}", self.name.trim().to_lowercase()).as_bytes(), is_used));
+        let id = self.id.unwrap_or_else(|| {
+            ShapeId::from_hash(format!("layer/{}", self.name.trim().to_lowercase()).as_bytes(), is_used)
+        });
         ensure!(!is_used(id), "a layer has the id \"{id}\" already");
         let order = layers.list().last().map_or(1.0, |top| top.order.floor() + 1.0);
         layers.put(Layer::new(id, checked_name(&self.name, id, layers)?, order))
@@ -72,7 +84,11 @@ impl SetLayer {
         let mut layer = layers.find(&self.layer)?;
         layer.locked = self.locked.unwrap_or(layer.locked);
         let is_restacked = self.opacity.is_some() || self.over.is_some();
-        ensure!(!(is_restacked && layer.locked && self.locked.is_none()), "the layer {:?} is locked", layer.name);
+        ensure!(
+            !(is_restacked && layer.locked && self.locked.is_none()),
+            "the layer {:?} is locked",
+            layer.name
+        );
         layer.hidden = self.visible.map_or(layer.hidden, |visible| !visible);
         layer.opacity = self.opacity.unwrap_or(layer.opacity);
         if let Some(name) = self.name.as_ref().filter(|name| **name != layer.name) {
@@ -83,7 +99,8 @@ impl SetLayer {
             ensure!(lower.id != layer.id, "a layer cannot lie over itself");
             let upper = layers.list().iter().find(|other| other.order > lower.order);
             if upper.is_none_or(|upper| upper.id != layer.id) {
-                layer.order = upper.map_or(lower.order.floor() + 1.0, |upper| lower.order.midpoint(upper.order));
+                layer.order =
+                    upper.map_or(lower.order.floor() + 1.0, |upper| lower.order.midpoint(upper.order));
             }
         }
         if layer == Layer::base() {
@@ -105,7 +122,11 @@ pub(crate) struct OnLayer {
 impl OnLayer {
     pub(super) fn apply(&self, contents: &mut Contents) -> Result<()> {
         let layer = contents.layers.find(&self.layer)?.id;
-        ensure!(self.edit.may_change_tiles(), "{} is not an edit of land or props, so it goes on no layer", self.edit.label());
+        ensure!(
+            self.edit.may_change_tiles(),
+            "{} is not an edit of land or props, so it goes on no layer",
+            self.edit.label()
+        );
         require_paintable(layer, contents)?;
         self.edit.apply_on_layer(layer, contents)
     }

@@ -11,7 +11,10 @@ use crate::edit::Transaction;
 use crate::edit::transaction::EvictedMaterial;
 use crate::error::Result;
 use crate::world::sample_weights::SampleWeights;
-use crate::world::{Compositor, Contents, Eviction, Ground, MaterialKey, NeighbourFade, PatchCoord, Sheet, SplatPatch, TileCoord, VISIBLE_WEIGHT, is_visible, lowest_ranked};
+use crate::world::{
+    Compositor, Contents, Eviction, Ground, MaterialKey, NeighbourFade, PatchCoord, Sheet, SplatPatch,
+    TileCoord, VISIBLE_WEIGHT, is_visible, lowest_ranked,
+};
 
 /// Materials with the lowest priority are evicted first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -89,9 +92,8 @@ impl Transaction {
         for (material, sheet, patch) in evicted {
             let before = self.ground_before().with_sheet(sheet).splat(patch)?;
             let now = self.ground_now().with_sheet(sheet).splat(patch)?;
-            let was_visible = |(key, weights): &(MaterialKey, Vec<u8>)| {
-                *key == material && is_visible(weights)
-            };
+            let was_visible =
+                |(key, weights): &(MaterialKey, Vec<u8>)| *key == material && is_visible(weights);
             if before.planes().iter().any(was_visible) && !now.contains(material) {
                 lost.entry(material).or_default().insert(patch);
             }
@@ -173,7 +175,11 @@ pub(crate) fn make_room(patch: PatchCoord, ground: Ground, contents: &Contents) 
     Ok(Eviction::new(evicted, patch, &*ground.splat(patch)?, ground.grid))
 }
 
-pub(crate) fn evicted_materials(eviction: &Eviction, patch: PatchCoord, sheet: Sheet) -> impl Iterator<Item = EvictedMaterial> {
+pub(crate) fn evicted_materials(
+    eviction: &Eviction,
+    patch: PatchCoord,
+    sheet: Sheet,
+) -> impl Iterator<Item = EvictedMaterial> {
     eviction.evicted.iter().map(move |&material| (material, sheet, patch))
 }
 

@@ -9,7 +9,11 @@ use crate::edit::kernels::weight_planes::WeightPlanes;
 use crate::error::{Result, ensure};
 use crate::lava::{Colour, ShapeLabel};
 use crate::math::hash;
-use crate::world::{Attachment, AutoPaintRules, Channel, Contents, EntrySource, Form, Material, MaterialImages, MaterialKey, MaterialParams, NormalMapConvention, PatchSet, Sheet, Splats, SplineDelta, StackPosition, Tile, TileSource};
+use crate::world::{
+    Attachment, AutoPaintRules, Channel, Contents, EntrySource, Form, Material, MaterialImages, MaterialKey,
+    MaterialParams, NormalMapConvention, PatchSet, Sheet, Splats, SplineDelta, StackPosition, Tile,
+    TileSource,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -136,8 +140,8 @@ pub(crate) fn remove_from_tiles(key: MaterialKey, transaction: &mut Transaction)
     let full_opacity = vec![1.0; grid.step.patch_samples()];
     let tiles = Vec::from_iter(grid.stored_tiles());
     // The splines' paint is replaced here, so their beds need not be laid again.
- transaction.restack.applied.splines = transaction.contents.splines.clone();
- let remove = |splats: &mut Splats, replacement: MaterialKey| {
+    transaction.restack.applied.splines = transaction.contents.splines.clone();
+    let remove = |splats: &mut Splats, replacement: MaterialKey| {
         for splat in splats.iter_mut().filter(|splat| splat.contains(key)) {
             let mut weights = WeightPlanes::from_splat(splat);
             weights.replace(key, replacement, &full_opacity);
@@ -149,20 +153,27 @@ pub(crate) fn remove_from_tiles(key: MaterialKey, transaction: &mut Transaction)
         let old = transaction.tile(coord)?;
         let mut tile = Tile::clone(&old);
         for sheet in Sheet::BOTH {
-            remove(&mut tile.sheet_mut(sheet).splats, sheet.default_material()); }
-        if let Some(stack) = tile.stack.as_mut().filter(|stack| stack.materials().any(|used| used == key)).map(Arc::make_mut) {
+            remove(&mut tile.sheet_mut(sheet).splats, sheet.default_material());
+        }
+        if let Some(stack) =
+            tile.stack.as_mut().filter(|stack| stack.materials().any(|used| used == key)).map(Arc::make_mut)
+        {
             for sheet in Sheet::BOTH {
                 remove(&mut stack.base.sheet_mut(sheet).splats, sheet.default_material());
                 for (place, entry) in &mut stack.entries {
                     let is_road = matches!(place.source, EntrySource::Spline(_));
-                    remove(&mut Arc::make_mut(entry).land.sheet_mut(sheet).splats, if is_road { MaterialKey::GRASS } else { MaterialKey::BELOW });
+                    remove(
+                        &mut Arc::make_mut(entry).land.sheet_mut(sheet).splats,
+                        if is_road { MaterialKey::GRASS } else { MaterialKey::BELOW },
+                    );
                 }
                 transaction.restack.mark(coord, Channel::splats(sheet), PatchSet::ALL, StackPosition::TOP);
             }
             stack.entries.values_mut().for_each(|entry| Arc::make_mut(entry).share_blank_patches());
         }
         for SplineDelta { change, applied_splats } in tile.spline_deltas.values_mut().map(Arc::make_mut) {
-            remove(&mut change.splats, MaterialKey::GRASS); remove(applied_splats, MaterialKey::GRASS);
+            remove(&mut change.splats, MaterialKey::GRASS);
+            remove(applied_splats, MaterialKey::GRASS);
         }
         if tile != *old {
             *transaction.tile_mut(coord)? = tile;

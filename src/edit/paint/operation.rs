@@ -2,11 +2,14 @@
 
 use std::mem;
 
+use super::terrain_attributes::TerrainAttributes;
 use crate::edit::kernels::weight_planes::WeightPlanes;
 use crate::error::Result;
 use crate::lava::SymmetricSampler;
-use crate::world::{AutoPaintRules, Ground, MaterialKey, Materials, PaintRule, PatchCoord, SplatPatch, TerrainFilter, coat, plane_or_insert};
-use super::terrain_attributes::TerrainAttributes;
+use crate::world::{
+    AutoPaintRules, Ground, MaterialKey, Materials, PaintRule, PatchCoord, SplatPatch, TerrainFilter, coat,
+    plane_or_insert,
+};
 
 pub(crate) enum PaintOperation {
     Rules { rules: Vec<(MaterialKey, TerrainFilter)>, seed: u64 },
@@ -18,9 +21,9 @@ pub(crate) enum PaintOperation {
 impl PaintOperation {
     pub fn from_rules(rules: &AutoPaintRules, seed: u64, materials: &Materials) -> Result<Self> {
         Ok(Self::Rules { rules: rules.keyed(materials)?, seed })
- }
+    }
 
-pub fn added_materials(&self) -> Vec<MaterialKey> {
+    pub fn added_materials(&self) -> Vec<MaterialKey> {
         match *self {
             Self::Rules { ref rules, .. } => rules.iter().map(|rule| rule.0).collect(),
             Self::Fill(new) | Self::Replace { new, .. } => vec![new],
@@ -31,7 +34,9 @@ pub fn added_materials(&self) -> Vec<MaterialKey> {
     /// The paint that it lays, unless that depends on the paint below.
     pub fn coat(&self, patch: PatchCoord, opacity: &[f32], ground: Ground) -> Result<Option<SplatPatch>> {
         Ok(match *self {
-            Self::Rules { ref rules, seed } => Some(coat_by_rules(rules, seed, TerrainAttributes::for_patch(patch, ground)?, opacity)),
+            Self::Rules { ref rules, seed } => {
+                Some(coat_by_rules(rules, seed, TerrainAttributes::for_patch(patch, ground)?, opacity))
+            }
             Self::Fill(material) => Some(coat::of_material(material, opacity)),
             Self::Replace { .. } | Self::Erase { .. } => None,
         })
@@ -42,7 +47,8 @@ pub fn added_materials(&self) -> Vec<MaterialKey> {
         match *self {
             Self::Rules { ref rules, seed } => {
                 let mut painted = weights.clone();
-                for (material, mask) in rule_masks(rules, seed, TerrainAttributes::for_patch(patch, ground)?) {
+                for (material, mask) in rule_masks(rules, seed, TerrainAttributes::for_patch(patch, ground)?)
+                {
                     painted.paint(material, &mask);
                 }
                 weights.blend(&painted, opacity);
@@ -56,22 +62,40 @@ pub fn added_materials(&self) -> Vec<MaterialKey> {
 }
 
 /// Each rule's material, with its opacity at each sample.
-fn rule_masks(rules: &[PaintRule], seed: u64, mut attributes: TerrainAttributes) -> impl DoubleEndedIterator<Item = (MaterialKey, Vec<f32>)> {
+fn rule_masks(
+    rules: &[PaintRule],
+    seed: u64,
+    mut attributes: TerrainAttributes,
+) -> impl DoubleEndedIterator<Item = (MaterialKey, Vec<f32>)> {
     attributes.add_noise(seed);
     rules.iter().enumerate().map(move |(number, &(material, filter))| {
-        (material, attributes.mask_weights(filter, seed.wrapping_add(8 * number as u64), &SymmetricSampler::new(None)))
+        (
+            material,
+            attributes.mask_weights(
+                filter,
+                seed.wrapping_add(8 * number as u64),
+                &SymmetricSampler::new(None),
+            ),
+        )
     })
 }
 
 /// The coat that auto-paint rules lay.
-pub(crate) fn coat_by_rules(rules: &[PaintRule], seed: u64, attributes: TerrainAttributes, opacity: &[f32]) -> SplatPatch {
+pub(crate) fn coat_by_rules(
+    rules: &[PaintRule],
+    seed: u64,
+    attributes: TerrainAttributes,
+    opacity: &[f32],
+) -> SplatPatch {
     let mut planes = Vec::new();
     let mut covered = vec![0.0_f32; opacity.len()];
     let mut assigned = vec![0_u8; opacity.len()];
     // From the top rule down. Rounding the running total, not each weight, makes the sum exact.
     for (material, mask) in rule_masks(rules, seed, attributes).rev() {
         let samples = plane_or_insert(&mut planes, material, opacity.len()).iter_mut().zip(&mut assigned);
-        for (((weight, assigned), covered), (mask, opacity)) in samples.zip(&mut covered).zip(mask.iter().zip(opacity)) {
+        for (((weight, assigned), covered), (mask, opacity)) in
+            samples.zip(&mut covered).zip(mask.iter().zip(opacity))
+        {
             *covered += (1.0 - *covered) * mask;
             let total = (255.0 * *covered * opacity + 0.5) as u8;
             *weight += total - mem::replace(assigned, total);

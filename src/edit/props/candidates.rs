@@ -5,13 +5,15 @@ use std::collections::{HashMap, hash_map};
 
 use glam::{DVec2, FloatExt, IVec2};
 
+use super::obstacle_grid::ObstacleGrid;
 use crate::assets::props::PlacementInfo;
 use crate::edit::BrushMask;
 use crate::error::{Result, ensure};
 use crate::lava::{Area, SymmetricSampler};
 use crate::math::hash;
-use crate::world::{Contents, Ground, LavaQuery, ModelKey, Models, PatchCoord, PlacedProp, PropDetails, Wood};
-use super::obstacle_grid::ObstacleGrid;
+use crate::world::{
+    Contents, Ground, LavaQuery, ModelKey, Models, PatchCoord, PlacedProp, PropDetails, Wood,
+};
 
 /// The clearance in metres from a footprint to lava, a hole or the land's edge.
 const MARGIN: f64 = 0.6;
@@ -38,7 +40,11 @@ impl<'a> Candidates<'a> {
         let mut sum = 0.0;
         let choice = |&(model, weight): &(ModelKey, f32)| {
             sum += weight;
-            WeightedModel { model, placement: PlacementInfo::of(model, models), cumulative_weight: sum / total }
+            WeightedModel {
+                model,
+                placement: PlacementInfo::of(model, models),
+                cumulative_weight: sum / total,
+            }
         };
         Self { settings, choices: settings.mix.iter().map(choice).collect() }
     }
@@ -58,18 +64,23 @@ impl<'a> Candidates<'a> {
     }
 
     pub fn position(&self, cell: IVec2, random: u64) -> DVec2 {
-        (cell.as_dvec2() + DVec2::from([0, 1].map(|which| f64::from(hash::unit_float(random, which))))) * f64::from(self.settings.spacing)
+        (cell.as_dvec2() + DVec2::from([0, 1].map(|which| f64::from(hash::unit_float(random, which)))))
+            * f64::from(self.settings.spacing)
     }
 
     /// A candidate prop and its radius.
     pub fn prop(&self, cell: IVec2, random: u64) -> (PlacedProp, f64) {
         let Wood { scale, turn, offset, stance, layer, .. } = *self.settings;
         let [kind, size, heading] = [0, 1, 2].map(|which| hash::unit_float(hash::mix(random), which));
-        let chosen = self.choices.partition_point(|choice| choice.cumulative_weight < kind).min(self.choices.len() - 1);
+        let chosen = self
+            .choices
+            .partition_point(|choice| choice.cumulative_weight < kind)
+            .min(self.choices.len() - 1);
         let WeightedModel { model, placement, .. } = &self.choices[chosen];
         let prop = PlacedProp {
             turn: turn.0.lerp(turn.1, heading),
-            scale: (placement.default_scale * scale.0.lerp(scale.1, size)).clamp(*PlacedProp::SCALE.start(), *PlacedProp::SCALE.end()),
+            scale: (placement.default_scale * scale.0.lerp(scale.1, size))
+                .clamp(*PlacedProp::SCALE.start(), *PlacedProp::SCALE.end()),
             offset,
             stance: stance.unwrap_or(placement.alignment),
             layer,
@@ -82,8 +93,19 @@ impl<'a> Candidates<'a> {
     /// A grid for the obstacles to the candidates in an area, which has the roads and rivers already.
     pub fn obstacles<'b>(&self, area: Area, contents: &'b Contents) -> ObstacleGrid<'b> {
         let Wood { scale, spacing, .. } = *self.settings;
-        let max_radius = self.choices.iter().map(|choice| choice.placement.radius() * choice.placement.default_scale).fold(0.0, f32::max) * scale.0.max(scale.1);
-        ObstacleGrid::new(contents, self.choices.iter().map(|choice| choice.model).collect(), spacing.into(), max_radius.into(), area)
+        let max_radius = self
+            .choices
+            .iter()
+            .map(|choice| choice.placement.radius() * choice.placement.default_scale)
+            .fold(0.0, f32::max)
+            * scale.0.max(scale.1);
+        ObstacleGrid::new(
+            contents,
+            self.choices.iter().map(|choice| choice.model).collect(),
+            spacing.into(),
+            max_radius.into(),
+            area,
+        )
     }
 }
 
@@ -96,8 +118,11 @@ pub(in crate::edit) struct PlacementFilter<'a> {
 
 impl<'a> PlacementFilter<'a> {
     pub fn new(settings: &Wood, contents: &'a Contents) -> Self {
-        let materials = [(settings.on, true), (settings.not_on, false)].into_iter().filter_map(|(key, is_required)| Some((key?, is_required)));
-        let mask = BrushMask::new(settings.filter, materials.collect(), settings.seed, SymmetricSampler::new(None));
+        let materials = [(settings.on, true), (settings.not_on, false)]
+            .into_iter()
+            .filter_map(|(key, is_required)| Some((key?, is_required)));
+        let mask =
+            BrushMask::new(settings.filter, materials.collect(), settings.seed, SymmetricSampler::new(None));
         Self { contents, mask, mask_weights: HashMap::new() }
     }
 

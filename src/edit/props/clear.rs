@@ -5,14 +5,17 @@ use std::collections::BTreeMap;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
+use super::Scatter;
+use super::region::{ScatterChunk, ScatterRegion};
 use crate::assets::props;
 use crate::edit::{BrushMask, Transaction, woods};
 use crate::error::Result;
 use crate::lava::{Area, ShapeId, Symmetry};
 use crate::math::hash;
-use crate::world::{Contents, ModelKey, Ownership, Patchy, PlacedProp, PropAlignment, TILE_METRES, TileCoord, ValueRange, is_default};
-use super::Scatter;
-use super::region::{ScatterChunk, ScatterRegion};
+use crate::world::{
+    Contents, ModelKey, Ownership, Patchy, PlacedProp, PropAlignment, TILE_METRES, TileCoord, ValueRange,
+    is_default,
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -96,7 +99,15 @@ impl ClearProps {
             transaction.progress.check_cancelled()?;
             for patch in grid.patches_in(chunk.bounds) {
                 let sites = woods::erasable_sites(patch, transaction);
-                if !transaction.ground_now().props(patch)?.iter().chain(&sites).any(|prop| is_target(prop, &chunk)) { continue; }
+                if !transaction
+                    .ground_now()
+                    .props(patch)?
+                    .iter()
+                    .chain(&sites)
+                    .any(|prop| is_target(prop, &chunk))
+                {
+                    continue;
+                }
                 let weights = mask
                     .as_ref()
                     .map(|mask| mask.weights(patch, 1, transaction.ground_before()))
@@ -113,7 +124,9 @@ impl ClearProps {
                 let is_erased = |prop: &PlacedProp| is_target(prop, &chunk) && is_in_mask(prop);
                 // A clearing stays one when its wood is made denser.
                 let props = transaction.props(patch.tile())?;
-                for site in sites.iter().filter(|site| is_erased(site) && props.get_or_moved_out(site.id).is_none()) {
+                for site in
+                    sites.iter().filter(|site| is_erased(site) && props.get_or_moved_out(site.id).is_none())
+                {
                     transaction.props_mut(patch.tile())?.felled.insert(site.id);
                 }
                 transaction.erase_props(patch, is_erased)?;
@@ -125,34 +138,52 @@ impl ClearProps {
 
 /// Takes out of view the props in an area whose ground a landform has just removed, and brings back those that have
 /// ground again. A bridge needs land under both ends.
-pub(in crate::edit) fn update_support(landform: ShapeId, area: Area, transaction: &mut Transaction) -> Result<()> {
+pub(in crate::edit) fn update_support(
+    landform: ShapeId,
+    area: Area,
+    transaction: &mut Transaction,
+) -> Result<()> {
     let grid = transaction.contents.grid();
     let is_listed = transaction.contents.landforms.get(landform).is_some();
     // A bridge may lie in the next tile.
-    for coord in TileCoord::covering(area.expanded(TILE_METRES / 2.0)).filter(|&coord| grid.stores_tile(coord)) {
+    for coord in
+        TileCoord::covering(area.expanded(TILE_METRES / 2.0)).filter(|&coord| grid.stores_tile(coord))
+    {
         let Ok(props) = transaction.props(coord) else { continue };
         let mut changed = BTreeMap::new();
         // What a wood or a road makes finds its own footing.
         for prop in props.all().filter(|prop| prop.owner.is_none() || prop.ownership == Ownership::Pinned) {
             let half_span = match prop.stance {
-                PropAlignment::Spanning(metres) => prop.heading().perp() * f64::from(metres * prop.scale) / 2.0,
+                PropAlignment::Spanning(metres) => {
+                    prop.heading().perp() * f64::from(metres * prop.scale) / 2.0
+                }
                 _ => DVec2::ZERO,
             };
             let (mut has_lost_land, mut has_land) = (false, true);
-            for foot in [prop.at - half_span, prop.at + half_span].into_iter().filter(|&foot| area.contains(foot)) {
+            for foot in
+                [prop.at - half_span, prop.at + half_span].into_iter().filter(|&foot| area.contains(foot))
+            {
                 let is_land = transaction.ground_now().column(foot)?.is_land;
                 has_lost_land |= !is_land && transaction.ground_before().column(foot)?.is_land;
                 has_land &= is_land;
             }
             let is_waiting = prop.cleared_by == Some(landform);
             if prop.cleared_by.is_none() && has_lost_land || is_waiting && !has_land && !is_listed {
-                transaction.unsupported_props_removed += usize::from(!is_waiting && transaction.allows(prop.patch()));
-                changed.insert(prop.id, is_listed.then(|| PlacedProp { cleared_by: Some(landform), ..prop.clone() }));
+                transaction.unsupported_props_removed +=
+                    usize::from(!is_waiting && transaction.allows(prop.patch()));
+                changed.insert(
+                    prop.id,
+                    is_listed.then(|| PlacedProp { cleared_by: Some(landform), ..prop.clone() }),
+                );
             } else if is_waiting && has_land && area.expanded(half_span.length()).contains(prop.at) {
                 changed.insert(prop.id, Some(PlacedProp { cleared_by: None, ..prop.clone() }));
             }
         }
-        transaction.change_props(coord, |prop| changed.contains_key(&prop.id), |prop| changed[&prop.id].clone())?;
+        transaction.change_props(
+            coord,
+            |prop| changed.contains_key(&prop.id),
+            |prop| changed[&prop.id].clone(),
+        )?;
     }
     Ok(())
 }

@@ -119,7 +119,8 @@ pub(super) fn clear_site(building: &PlacedProp, transaction: &mut Transaction) -
     let to_local = building.heading() * DVec2::new(1.0, -1.0);
     let is_in_the_way = |prop: &PlacedProp| {
         distance_to_box(site, to_local.rotate(prop.at - building.at).as_vec2()) < BUILDING_CLEARANCE
-            && PlacementInfo::of(prop.variant(), &models).is_natural && prop.owner.is_none()
+            && PlacementInfo::of(prop.variant(), &models).is_natural
+            && prop.owner.is_none()
     };
     let radius = site[0].abs().max(site[1].abs()).length() + BUILDING_CLEARANCE;
     for patch in grid.patches_in(Area::from_points([building.at]).expanded(radius.into())) {

@@ -1,26 +1,29 @@
 //! The edits that place, change and remove props.
 
+mod candidates;
 mod clear;
 mod fit_ground;
 mod models;
-mod candidates;
 mod obstacle_grid;
 mod owned;
 mod region;
 mod scatter;
 mod storage;
 
-pub(crate) use clear::ClearProps;
 pub(super) use candidates::{Candidates, PlacementFilter};
+pub(crate) use clear::ClearProps;
 pub(super) use clear::update_support;
 use glam::{DVec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::assets::props::{PlacementInfo, self};
+use super::Transaction;
+use crate::assets::props::{self, PlacementInfo};
 use crate::error::{Error, Result, ensure};
 use crate::lava::Symmetry;
-use crate::world::{Contents, Ownership, PlacedProp, PropAlignment, PropDetails, PropId, Properties, TileCoord, TileSource, is_default};
-use super::Transaction;
+use crate::world::{
+    Contents, Ownership, PlacedProp, PropAlignment, PropDetails, PropId, Properties, TileCoord, TileSource,
+    is_default,
+};
 pub(super) use models::{change as change_model, import, remove_from_list, remove_props_of_model};
 pub(crate) use scatter::Scatter;
 
@@ -31,7 +34,8 @@ fn validated_prop(prop: PlacedProp, details: PropDetails, contents: &Contents) -
     details.check()?;
     let own_size = PlacementInfo::of(prop.model, &contents.models).size;
     ensure!(
-        details.size.is_none() || own_size.is_some() || prop.model == props::BRIDGE, "only a pillar, a wall, a block, a ramp or a bridge has a `size`; use `scale`"
+        details.size.is_none() || own_size.is_some() || prop.model == props::BRIDGE,
+        "only a pillar, a wall, a block, a ramp or a bridge has a `size`; use `scale`"
     );
     let prop = prop.with_details(PropDetails { size: details.size.or(own_size), ..details }).rounded();
     ensure!(contents.grid().contains(prop.at), "`at` is {},{}, which is off the map", prop.at.x, prop.at.y);
@@ -117,7 +121,7 @@ impl NewProp {
 
     pub(super) fn place(&self, transaction: &mut Transaction) -> Result<()> {
         for prop in self.to_props(&transaction.contents)? {
- let prop = PlacedProp { layer: transaction.layer, ..prop };
+            let prop = PlacedProp { layer: transaction.layer, ..prop };
             transaction.require_inside("the prop", prop.at)?;
             transaction.props_mut(prop.patch().tile())?.add(prop.clone())?;
             if self.fit_ground {
@@ -199,7 +203,9 @@ impl SetProp {
             stance: changed(old.stance, new.stance),
             name: changed(&before.name, &after.name).cloned(),
             size: changed(before.size, after.size).flatten(),
-            properties: changed(&before.properties, &after.properties).cloned(), hidden: changed(old.hidden, new.hidden), layer: changed(old.layer, new.layer).map(|layer| layer.to_string()),
+            properties: changed(&before.properties, &after.properties).cloned(),
+            hidden: changed(old.hidden, new.hidden),
+            layer: changed(old.layer, new.layer).map(|layer| layer.to_string()),
             fit_ground: false,
         }
     }
@@ -218,12 +224,18 @@ impl SetProp {
             stance: self.stance.unwrap_or(old.stance),
             details: None,
             hidden: self.hidden.unwrap_or(old.hidden),
-            layer: self.layer.as_ref().map_or(Ok(old.layer), |name| contents.layers.find(name).map(|layer| layer.id))?,
+            layer: self
+                .layer
+                .as_ref()
+                .map_or(Ok(old.layer), |name| contents.layers.find(name).map(|layer| layer.id))?,
             from: None,
             ..old.clone()
         };
         let PropDetails { name, size, properties } = old.details().clone();
-        let size = size.filter(|_| new.model == old.model || old.model != props::BRIDGE && PlacementInfo::of(new.model, &contents.models).size.is_some());
+        let size = size.filter(|_| {
+            new.model == old.model
+                || old.model != props::BRIDGE && PlacementInfo::of(new.model, &contents.models).size.is_some()
+        });
         let details = PropDetails {
             name: self.name.clone().unwrap_or(name),
             size: self.size.or(size),
@@ -231,7 +243,9 @@ impl SetProp {
         };
         let new = validated_prop(new, details, contents)?.with_home_tile(old.home_tile());
         Ok(match new.owner {
-            Some(_) if (new.at, new.layer) != (old.at, old.layer) => PlacedProp { ownership: Ownership::Pinned, ..new },
+            Some(_) if (new.at, new.layer) != (old.at, old.layer) => {
+                PlacedProp { ownership: Ownership::Pinned, ..new }
+            }
             Some(_) if new != *old => new.restyled(),
             _ => new,
         })
@@ -245,8 +259,10 @@ impl SetProp {
     pub(super) fn apply(&self, transaction: &mut Transaction) -> Result<()> {
         let old = find(self.id, self.near, transaction)?;
         let new = self.applied_to(&old, &transaction.contents)?;
-        [old.layer, new.layer].into_iter().try_for_each(|layer| transaction.contents.layers.require_editable(layer))?;
- transaction.require_inside("the prop", old.at)?;
+        [old.layer, new.layer]
+            .into_iter()
+            .try_for_each(|layer| transaction.contents.layers.require_editable(layer))?;
+        transaction.require_inside("the prop", old.at)?;
         transaction.require_inside("the prop", new.at)?;
         let was_at =
             if old.tile() == new.tile() { transaction.previous_position(&old) } else { Some(old.at) };

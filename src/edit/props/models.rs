@@ -29,7 +29,9 @@ pub(in crate::edit) fn change(
 pub(in crate::edit) fn remove_from_list(name: &str, contents: &mut Contents) -> Result<()> {
     let key = key_of(name, contents)?;
     Arc::make_mut(&mut contents.models).remove(key);
-    for wood in contents.woods.clone().list().iter().filter(|wood| wood.mix.iter().any(|entry| entry.0 == key)) {
+    for wood in
+        contents.woods.clone().list().iter().filter(|wood| wood.mix.iter().any(|entry| entry.0 == key))
+    {
         let mix = Vec::from_iter(wood.mix.iter().copied().filter(|entry| entry.0 != key));
         let woods = Arc::make_mut(&mut contents.woods);
         woods.remove(wood.id);

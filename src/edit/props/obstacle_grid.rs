@@ -63,7 +63,10 @@ impl<'a> ObstacleGrid<'a> {
             cells: HashMap::new(),
             loaded_patches: HashSet::new(),
         };
-        let is_near = |spline: &&Spline| !contents.layers.is_hidden(spline.layer) && spline.rough_bounds().expanded(max_radius).intersection(area).is_some();
+        let is_near = |spline: &&Spline| {
+            !contents.layers.is_hidden(spline.layer)
+                && spline.rough_bounds().expanded(max_radius).intersection(area).is_some()
+        };
         let splines = contents.splines.list().iter().filter(is_near);
         for sample in splines.flat_map(|spline| sample_spline(&spline.points)) {
             grid.insert(ScatterObstacle::circle(

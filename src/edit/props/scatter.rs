@@ -3,15 +3,15 @@
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
+use super::candidates::{Candidates, PlacementFilter};
+use super::region::ScatterRegion;
+use super::with_symmetry_copies;
 use crate::edit::kernels::tile_last_use::TileLastUse;
 use crate::edit::{Brush, Stroke, Transaction, woods};
 use crate::error::{Result, ensure};
 use crate::lava::{Area, ShapeId, Symmetry};
 use crate::math::{hash, polygon};
 use crate::world::{Contents, Patchy, PropAlignment, SampleRect, ValueRange, Wood, WoodStroke, is_default};
-use super::candidates::{Candidates, PlacementFilter};
-use super::region::ScatterRegion;
-use super::with_symmetry_copies;
 
 const CHUNKS_PER_CACHE_FLUSH: usize = 1024;
 
@@ -86,8 +86,12 @@ impl Scatter {
     /// Its settings as a wood's, which has no id yet.
     pub fn to_wood(&self, layer: ShapeId, contents: &Contents) -> Result<Wood> {
         ensure!(self.model.is_some() == self.mix.is_empty(), "a Scatter has either a `model` or a `mix`");
-        let mix = Vec::from_iter(self.model.iter().map(|model| (model.clone(), 1.0)).chain(self.mix.iter().cloned()));
-        let material = |name: &Option<String>| name.as_ref().map(|name| contents.materials.named(name).map(|material| material.key)).transpose();
+        let mix = Vec::from_iter(
+            self.model.iter().map(|model| (model.clone(), 1.0)).chain(self.mix.iter().cloned()),
+        );
+        let material = |name: &Option<String>| {
+            name.as_ref().map(|name| contents.materials.named(name).map(|material| material.key)).transpose()
+        };
         let Self { spacing, seed, scale, turn, offset, stance, symmetry, smooth, .. } = *self;
         Ok(Wood {
             id: ShapeId::default(),
@@ -132,7 +136,12 @@ impl Scatter {
     }
 
     fn region(&self, contents: &Contents) -> Result<ScatterRegion> {
-        ScatterRegion::new(&polygon::outline(&self.outline, self.smooth), &self.path, self.radius, contents.grid())
+        ScatterRegion::new(
+            &polygon::outline(&self.outline, self.smooth),
+            &self.path,
+            self.radius,
+            contents.grid(),
+        )
     }
 
     pub(in crate::edit) fn apply(&self, layer: ShapeId, contents: &mut Contents) -> Result<()> {
@@ -142,7 +151,10 @@ impl Scatter {
         if self.is_wood() {
             return woods::add(wood, &self.name, contents);
         }
-        ensure!(self.density.is_none() && self.soft_edge.is_none(), "only a Scatter with a `name` has a `density` and a `soft_edge`");
+        ensure!(
+            self.density.is_none() && self.soft_edge.is_none(),
+            "only a Scatter with a `name` has a `density` and a `soft_edge`"
+        );
         contents.layers.require_editable(layer)
     }
 
@@ -167,8 +179,8 @@ impl Scatter {
             return Ok(());
         };
         let mut obstacles = candidates.obstacles(area, &contents);
- let mut filter = PlacementFilter::new(&settings, &contents);
-let last_use = TileLastUse::from_steps(
+        let mut filter = PlacementFilter::new(&settings, &contents);
+        let last_use = TileLastUse::from_steps(
             chunks
                 .iter()
                 .enumerate()
@@ -214,4 +226,3 @@ let last_use = TileLastUse::from_steps(
         Ok(())
     }
 }
-

@@ -52,7 +52,13 @@ impl Transaction {
         patch: PatchCoord,
         should_remove: impl Fn(&PlacedProp) -> bool,
     ) -> Result<()> {
-        let has_any = |props: Arc<TileProps>| props.in_patch(patch).iter().chain(props.unseen().filter(|prop| prop.patch() == patch)).any(&should_remove);
+        let has_any = |props: Arc<TileProps>| {
+            props
+                .in_patch(patch)
+                .iter()
+                .chain(props.unseen().filter(|prop| prop.patch() == patch))
+                .any(&should_remove)
+        };
         if self.allows(patch) && has_any(self.props(patch.tile())?) {
             let removed = self.props_mut(patch.tile())?.remove_from(patch, should_remove);
             for prop in removed.iter() {
@@ -63,14 +69,24 @@ impl Transaction {
     }
 
     /// Replaces each matching prop of a tile, shown or not, with one at the same place, or removes it.
-    pub(in crate::edit) fn change_props(&mut self, coord: TileCoord, is_match: impl Fn(&PlacedProp) -> bool, change: impl Fn(PlacedProp) -> Option<PlacedProp>) -> Result<()> {
+    pub(in crate::edit) fn change_props(
+        &mut self,
+        coord: TileCoord,
+        is_match: impl Fn(&PlacedProp) -> bool,
+        change: impl Fn(PlacedProp) -> Option<PlacedProp>,
+    ) -> Result<()> {
         let props = self.props(coord)?;
-        let matching = Vec::from_iter(props.all().filter(|prop| is_match(prop) && self.allows(prop.patch())).cloned());
+        let matching =
+            Vec::from_iter(props.all().filter(|prop| is_match(prop) && self.allows(prop.patch())).cloned());
         drop(props);
         self.replace_props(matching, change)
     }
 
-    fn replace_props(&mut self, props: Vec<PlacedProp>, change: impl Fn(PlacedProp) -> Option<PlacedProp>) -> Result<()> {
+    fn replace_props(
+        &mut self,
+        props: Vec<PlacedProp>,
+        change: impl Fn(PlacedProp) -> Option<PlacedProp>,
+    ) -> Result<()> {
         for old in props {
             if let Some(new) = change(old.clone()) {
                 self.put_prop(new, self.previous_position(&old))?;
@@ -78,7 +94,9 @@ impl Transaction {
             }
             self.props_mut(old.tile())?.set(old.tile(), old.id, None)?;
             self.remove_from_home(&old, false)?;
-            let has_owner = old.owner.is_some_and(|id| self.contents.woods.get(id).is_some() || self.contents.splines.get(id).is_some());
+            let has_owner = old.owner.is_some_and(|id| {
+                self.contents.woods.get(id).is_some() || self.contents.splines.get(id).is_some()
+            });
             if has_owner && self.props(old.home_tile()).is_ok() {
                 self.props_mut(old.home_tile())?.felled.insert(old.id);
             }
@@ -88,12 +106,19 @@ impl Transaction {
 
     /// Erases the matching props that show in a patch, except those of locked layers. On a layer above the base, those
     /// of other layers are only marked, so that they come back without it.
-    pub(in crate::edit) fn erase_props(&mut self, patch: PatchCoord, is_match: impl Fn(&PlacedProp) -> bool) -> Result<()> {
+    pub(in crate::edit) fn erase_props(
+        &mut self,
+        patch: PatchCoord,
+        is_match: impl Fn(&PlacedProp) -> bool,
+    ) -> Result<()> {
         let props = self.props(patch.tile())?.in_patch(patch).clone();
-        let is_erased = |prop: &&PlacedProp| is_match(prop) && self.contents.layers.is_editable(prop.layer) && self.allows(patch);
+        let is_erased = |prop: &&PlacedProp| {
+            is_match(prop) && self.contents.layers.is_editable(prop.layer) && self.allows(patch)
+        };
         let layer = self.layer;
         self.replace_props(props.iter().filter(is_erased).cloned().collect(), |prop| {
-            (layer != BASE_LAYER && layer != prop.layer).then(|| PlacedProp { cleared_by: Some(layer), ..prop }.restyled())
+            (layer != BASE_LAYER && layer != prop.layer)
+                .then(|| PlacedProp { cleared_by: Some(layer), ..prop }.restyled())
         })
     }
 

@@ -5,8 +5,11 @@ use std::sync::Arc;
 use crate::edit::Transaction;
 use crate::error::Result;
 use crate::lava::ShapeId;
-use crate::world::sample_weights::{SampleWeights, self};
-use crate::world::{BASE_LAYER, Channel, EntryKey, MAX_PATCH_MATERIALS, PATCHES_PER_TILE, SplatPatch, SplineDelta, Tile, TileConflict, TileCoord, TileSource};
+use crate::world::sample_weights::{self, SampleWeights};
+use crate::world::{
+    BASE_LAYER, Channel, EntryKey, MAX_PATCH_MATERIALS, PATCHES_PER_TILE, SplatPatch, SplineDelta, Tile,
+    TileConflict, TileCoord, TileSource,
+};
 
 /// The heights and paint of one patch of a tile, without a spline's bed.
 fn without_bed(id: ShapeId, tile: &Tile, patch: usize) -> (Vec<f32>, SplatPatch) {
@@ -71,11 +74,15 @@ pub(super) fn remove_bed_from_conflicts(
     let conflicts = &mut transaction.tile_mut(coord)?.conflicts;
     for TileConflict { mask, sides, layers } in conflicts.iter_mut().map(Arc::make_mut) {
         // A bed in the stack is in no conflict, and one in the bedrock is in no other layer's.
-        if !layers.contains(&BASE_LAYER) || sides.iter().any(|side| side.hand_keys().skip(1).any(|key| layers.contains(&key.layer))) {
+        if !layers.contains(&BASE_LAYER)
+            || sides.iter().any(|side| side.hand_keys().skip(1).any(|key| layers.contains(&key.layer)))
+        {
             continue;
         }
         for (&patch, bits) in mask.iter_mut() {
-            let [ours, theirs] = sides.each_ref().map(|side| without_bed(id, &side.projected(EntryKey::BEDROCK), patch)); let remaining = |(i, &bits): (usize, &u8)| {
+            let [ours, theirs] =
+                sides.each_ref().map(|side| without_bed(id, &side.projected(EntryKey::BEDROCK), patch));
+            let remaining = |(i, &bits): (usize, &u8)| {
                 let heights = u8::from(ours.0[i] == theirs.0[i]) * Channel::Ground.conflict_bit();
                 let paint =
                     u8::from(ours.1.weights_at(i).eq(theirs.1.weights_at(i))) * Channel::Paint.conflict_bit();

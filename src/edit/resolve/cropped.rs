@@ -5,15 +5,18 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
+use super::ConflictSide;
+use super::land::{FEATHER, height_in, offset_heights};
+use super::props::PropResolver;
 use crate::edit::Transaction;
 use crate::edit::generate::resize;
 use crate::error::Result;
 use crate::math::interpolate::smoothstep;
 use crate::vcs::UncroppedTile;
-use crate::world::{Channel, CropMark, EntryKey, Grid, Item, ItemId, PatchSet, PlacedProp, SampleRect, Sheet, StackPosition, Tile, TileCoord, TileProps, TileSource};
-use super::ConflictSide;
-use super::land::{FEATHER, height_in, offset_heights};
-use super::props::PropResolver;
+use crate::world::{
+    Channel, CropMark, EntryKey, Grid, Item, ItemId, PatchSet, PlacedProp, SampleRect, Sheet, StackPosition,
+    Tile, TileCoord, TileProps, TileSource,
+};
 
 /// Either discards the work beyond the map's edge in these tiles, or grows the map to hold all such work.
 pub(super) fn resolve_crop_conflict(
@@ -94,7 +97,8 @@ impl CroppedWork {
         let mut props = Arc::unwrap_or_clone(tile.props.clone()?);
         props.set_cropped(None);
         let conflicted = tile.conflicted_props_outside(coord, grid).map(|(_, prop)| prop.at);
-        let max_prop_position = props.all().map(|prop| prop.at).chain(conflicted).fold(coord.south_west(), DVec2::max);
+        let max_prop_position =
+            props.all().map(|prop| prop.at).chain(conflicted).fold(coord.south_west(), DVec2::max);
         Ok(Self {
             land: side.or(Some(tile).filter(|tile| tile.has_land_outside(coord, grid))).cloned(),
             props,
@@ -148,7 +152,9 @@ fn grow_to_fit_cropped_work(transaction: &mut Transaction) -> Result<()> {
                 keep_heights(merged.land_of(key), coord, old.samples(), &mut land);
                 tile.unproject(key, &land);
             }
-            Channel::all().for_each(|channel| transaction.restack.mark(coord, channel, PatchSet::ALL, StackPosition::BOTTOM));
+            Channel::all().for_each(|channel| {
+                transaction.restack.mark(coord, channel, PatchSet::ALL, StackPosition::BOTTOM)
+            });
         }
         tile = tile.cropped_to(coord, new.samples());
         tile.conflicts = merged.cropped_to(coord, old.samples()).conflicts;
@@ -173,7 +179,9 @@ fn grow_to_fit_cropped_work(transaction: &mut Transaction) -> Result<()> {
     works.retain(|_, work| work.land.is_some());
     let restored = Vec::from_iter(works.into_keys());
     let whole = transaction.clone();
-    transaction.on_projection(EntryKey::BEDROCK, |bedrock| blend_into_restored(&restored, old, [&grown, &whole], bedrock))
+    transaction.on_projection(EntryKey::BEDROCK, |bedrock| {
+        blend_into_restored(&restored, old, [&grown, &whole], bedrock)
+    })
 }
 
 /// Adds the unedited land that comes back onto the map, and returns the props that were cropped with it.
@@ -218,7 +226,9 @@ fn keep_heights(merged: &Tile, coord: TileCoord, kept: SampleRect, tile: &mut Ti
 /// Offsets the newly `grown` land so that it meets the `restored` tiles without a step.
 fn blend_into_restored(
     restored: &[TileCoord],
-    old: Grid, [grown, whole]: [&Transaction; 2], transaction: &mut Transaction,
+    old: Grid,
+    [grown, whole]: [&Transaction; 2],
+    transaction: &mut Transaction,
 ) -> Result<()> {
     let grid = transaction.contents.grid();
     let around = restored.iter().flat_map(|tile| tile.patches()).flat_map(|patch| patch.neighbourhood());

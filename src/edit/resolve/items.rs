@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::edit::spline::{SplineReapply, self};
+use super::beds::remove_bed_from_conflicts;
+use super::regenerate;
+use crate::edit::spline::{self, SplineReapply};
 use crate::edit::{Transaction, layers};
 use crate::error::{Error, Result, ensure};
 use crate::lava::ShapeId;
 use crate::world::{Contents, Item, ItemConflict, ItemId, MergeStrategy, Spline};
-use super::beds::remove_bed_from_conflicts;
-use super::regenerate;
 
 /// Without a `winner` the item stays as it is. With one, it takes the winner's version plus the fields that only the
 /// loser changed.
@@ -35,8 +35,12 @@ pub(super) fn resolve_item_conflict(
             MergeStrategy::Theirs => set(theirs.clone())?,
         }
     }
-    if let ItemId::Layer(layer) = *id && contents.layers.get(layer).is_none() { layers::remove_objects(layer, contents)?; }
- let splines = [current, theirs.clone()].into_iter().filter_map(as_spline);
+    if let ItemId::Layer(layer) = *id
+        && contents.layers.get(layer).is_none()
+    {
+        layers::remove_objects(layer, contents)?;
+    }
+    let splines = [current, theirs.clone()].into_iter().filter_map(as_spline);
     match Vec::from_iter(splines)[..] {
         [] => Ok(()),
         ref splines => rebuild_river_lava(splines, winner, contents),

@@ -5,14 +5,17 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
+use super::ConflictSide;
 use crate::edit::Transaction;
 use crate::edit::kernels::weight_planes::WeightPlanes;
 use crate::error::{Error, Result};
 use crate::lava::ShapeId;
 use crate::math::interpolate::smoothstep;
-use crate::world::sample_weights::{SampleWeights, self};
-use crate::world::{Channel, ChannelData, EntryKey, Grid, PatchCoord, PatchRegion, SampleStep, Sheet, SplineDelta, TILE_METRES, Tile, TileConflict, TileCoord, TileSource, nearest_marked, round_height};
-use super::ConflictSide;
+use crate::world::sample_weights::{self, SampleWeights};
+use crate::world::{
+    Channel, ChannelData, EntryKey, Grid, PatchCoord, PatchRegion, SampleStep, Sheet, SplineDelta,
+    TILE_METRES, Tile, TileConflict, TileCoord, TileSource, nearest_marked, round_height,
+};
 
 /// Around the conflicted samples, the chosen side fades into the merged land over this many metres.
 pub(super) const FEATHER: f64 = 16.0;
@@ -59,7 +62,14 @@ pub(super) fn resolve_land_conflict(
         let mut keys = BTreeSet::new();
         for (&coord, (_, conflict)) in &resolver.conflicts {
             let merged = transaction.tile(coord)?;
-            keys.extend(conflict.sides.iter().chain([&*merged]).flat_map(Tile::hand_keys).filter(|key| conflict.layers.contains(&key.layer)));
+            keys.extend(
+                conflict
+                    .sides
+                    .iter()
+                    .chain([&*merged])
+                    .flat_map(Tile::hand_keys)
+                    .filter(|key| conflict.layers.contains(&key.layer)),
+            );
         }
         for key in keys {
             let resolver = resolver.of_layer(key.layer);
@@ -141,12 +151,22 @@ impl RegionResolver {
     }
 
     /// Takes one side's land at one place in the stack, which the transaction must be a projection of.
-    fn take(&self, region: &BTreeSet<PatchCoord>, key: EntryKey, take: ConflictSide, transaction: &mut Transaction) -> Result<()> {
+    fn take(
+        &self,
+        region: &BTreeSet<PatchCoord>,
+        key: EntryKey,
+        take: ConflictSide,
+        transaction: &mut Transaction,
+    ) -> Result<()> {
         let grid = transaction.contents.grid();
-        let sides = self.conflicts.iter().map(|(&coord, (_, conflict))| (coord, Arc::new(conflict.sides[take as usize].projected(key))));
+        let sides = self
+            .conflicts
+            .iter()
+            .map(|(&coord, (_, conflict))| (coord, Arc::new(conflict.sides[take as usize].projected(key))));
         let merged = transaction.clone();
         let sides = ChosenTiles(sides.collect());
-        let near = region.iter().flat_map(|patch| patch.neighbourhood()).filter(|&patch| grid.stores_patch(patch));
+        let near =
+            region.iter().flat_map(|patch| patch.neighbourhood()).filter(|&patch| grid.stores_patch(patch));
         for patch in BTreeSet::from_iter(near) {
             transaction.progress.check_cancelled()?;
             for sheet in Sheet::BOTH {

@@ -29,13 +29,20 @@ impl MissingAssets {
         let mut ids = Vec::new();
         let woods = contents.woods.list().iter();
         let of_landforms = contents.landforms.list().iter().flat_map(|landform| landform.form.materials());
-        let materials = points.map(|point| point.material).chain(of_landforms).chain(woods.clone().flat_map(|wood| [wood.on, wood.not_on]).flatten());
+        let materials = points
+            .map(|point| point.material)
+            .chain(of_landforms)
+            .chain(woods.clone().flat_map(|wood| [wood.on, wood.not_on]).flatten());
         let models = woods.flat_map(|wood| &wood.mix).map(|entry| ItemId::Model(entry.0));
         for id in of_tiles.into_iter().chain(materials.map(ItemId::Material)).chain(models) {
             let is_listed = match id {
                 ItemId::Material(key) => contents.materials.get(key).is_some_and(|own| !own.is_placeholder()),
-                ItemId::Layer(id) => id == BASE_LAYER || contents.layers.get(id).is_some() || contents.require(&[MapPart::Layers]).is_err(),
- _ => props::keys(&contents.models).any(|key| id == ItemId::Model(key)),
+                ItemId::Layer(id) => {
+                    id == BASE_LAYER
+                        || contents.layers.get(id).is_some()
+                        || contents.require(&[MapPart::Layers]).is_err()
+                }
+                _ => props::keys(&contents.models).any(|key| id == ItemId::Model(key)),
             };
             if !is_listed && !ids.contains(&id) && !is_in_conflict(&id, contents) {
                 ids.push(id);

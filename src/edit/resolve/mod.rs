@@ -12,11 +12,14 @@ mod regenerate;
 pub(crate) use missing_assets::MissingAssets;
 use serde::{Deserialize, Serialize};
 
+use super::Transaction;
 use crate::error::{Result, ensure};
 use crate::store::{Document, MapFile, ReloadReport};
-use crate::world::{Conflict, Contents, Item, ItemConflict, ItemId, MapPart, MergeStrategy, TileCoord, TileDirtyMask, TilePart, TileSource, Wood};
+use crate::world::{
+    Conflict, Contents, Item, ItemConflict, ItemId, MapPart, MergeStrategy, TileCoord, TileDirtyMask,
+    TilePart, TileSource, Wood,
+};
 use props::PropResolver;
-use super::Transaction;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum ConflictSide {
@@ -92,8 +95,14 @@ impl Resolve {
         };
         cropped::resolve_crop_conflict(&cropped, self.take, keeps_unknown, transaction)?;
         // A bed in the bedrock can stay as the merge left it, but a stack must match its objects.
-        let is_carved = |conflict: &ItemConflict| conflict.versions(before).all(|item| matches!(item, Item::Spline(spline) if spline.rank == 0));
-        let reapplied = Vec::from_iter(conflicts.into_iter().filter(|conflict| self.take != ConflictSide::AsItIs || !is_carved(conflict)));
+        let is_carved = |conflict: &ItemConflict| {
+            conflict.versions(before).all(|item| matches!(item, Item::Spline(spline) if spline.rank == 0))
+        };
+        let reapplied = Vec::from_iter(
+            conflicts
+                .into_iter()
+                .filter(|conflict| self.take != ConflictSide::AsItIs || !is_carved(conflict)),
+        );
         items::reapply_resolved_items(&reapplied, before, transaction)?;
         match self.conflict {
             Some(Conflict::Land { at }) => {
@@ -174,10 +183,12 @@ pub(crate) fn finish_merge(files: &[MapFile], document: &Document) -> Result<Tra
     let mut transaction = Transaction::begin(document);
     let before = &document.contents;
     let is_stack_whole = before.require(&MapPart::STACK).is_ok();
- let mut conflicts = Vec::clone(&before.conflicts);
+    let mut conflicts = Vec::clone(&before.conflicts);
     conflicts.retain(|conflict| {
         let mut contents = transaction.contents.clone();
-        let is_resolved = matches!(conflict.id, ItemId::Spline(_) | ItemId::Landform(_) | ItemId::Wood(_)) && before.require(&[MapPart::Lava]).is_ok() && is_stack_whole
+        let is_resolved = matches!(conflict.id, ItemId::Spline(_) | ItemId::Landform(_) | ItemId::Wood(_))
+            && before.require(&[MapPart::Lava]).is_ok()
+            && is_stack_whole
             && items::resolve_item_conflict(conflict, Some(MergeStrategy::Fail), &mut contents).is_ok();
         if is_resolved {
             transaction.contents = contents;
@@ -194,12 +205,20 @@ pub(crate) fn finish_merge(files: &[MapFile], document: &Document) -> Result<Tra
             cropped::clear_stale_crop_mark(coord, &mut transaction)?;
         }
         for resolver in props::prop_resolvers(coord, &transaction) {
-            resolver.finish_merge(&mut transaction)?; } }
+            resolver.finish_merge(&mut transaction)?;
+        }
+    }
     if is_stack_whole {
         // One side's wood has not made way for the other's roads and houses.
-        let is_merged = |wood: &&Wood| files.iter().any(|file| matches!(file, MapFile::Tile(_, coord) if coord.area().intersection(wood.bounds()).is_some()));
-        let is_settled = |wood: &&Wood| transaction.contents.conflicts.iter().all(|conflict| conflict.id != ItemId::Wood(wood.id));
-        let woods = Vec::from_iter(before.woods.list().iter().filter(is_merged).filter(is_settled).map(|wood| wood.id));
+        let is_merged = |wood: &&Wood| {
+            files.iter().any(|file| matches!(file, MapFile::Tile(_, coord) if coord.area().intersection(wood.bounds()).is_some()))
+        };
+        let is_settled = |wood: &&Wood| {
+            transaction.contents.conflicts.iter().all(|conflict| conflict.id != ItemId::Wood(wood.id))
+        };
+        let woods = Vec::from_iter(
+            before.woods.list().iter().filter(is_merged).filter(is_settled).map(|wood| wood.id),
+        );
         transaction.restack.forced.extend(woods);
         transaction.settle(before)?;
     }

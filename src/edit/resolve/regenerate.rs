@@ -5,11 +5,17 @@ use std::collections::HashSet;
 use crate::edit::{Transaction, landform, layers, spline};
 use crate::error::Result;
 use crate::vcs::LayerHistory;
-use crate::world::{Contents, EntrySource, Item, ItemConflict, ItemId, Layer, PatchSet, StackPosition, TileCoord, TileSource};
+use crate::world::{
+    Contents, EntrySource, Item, ItemConflict, ItemId, Layer, PatchSet, StackPosition, TileCoord, TileSource,
+};
 
 /// The tiles may hold what either side's version made, so this takes out all that is not the kept version's, and has
 /// that generated from scratch.
-pub(super) fn after_resolving(conflict: &ItemConflict, before: &Contents, transaction: &mut Transaction) -> Result<()> {
+pub(super) fn after_resolving(
+    conflict: &ItemConflict,
+    before: &Contents,
+    transaction: &mut Transaction,
+) -> Result<()> {
     let grid = transaction.contents.grid();
     let kept = transaction.contents.item(&conflict.id);
     let versions = Vec::from_iter(conflict.versions(before));
@@ -28,7 +34,8 @@ pub(super) fn after_resolving(conflict: &ItemConflict, before: &Contents, transa
                 }
             }
             (Item::Wood(wood), _) => {
-                for coord in wood.bounds().intersection(grid.area()).into_iter().flat_map(TileCoord::covering) {
+                for coord in wood.bounds().intersection(grid.area()).into_iter().flat_map(TileCoord::covering)
+                {
                     transaction.set_owned_props(wood.id, coord, PatchSet::ALL, Vec::new())?;
                 }
                 transaction.restack.forced.insert(wood.id);
@@ -62,11 +69,15 @@ fn restore_layer(layer: &Layer, transaction: &mut Transaction) -> Result<()> {
                 transaction.put_prop(prop, None)?;
             }
         }
-        wanted.extend(transaction.tile(coord)?.entries().filter(|(key, _)| key.layer == layer.id).filter_map(|(key, _)| match key.source {
-            EntrySource::Landform(id) => Some(ItemId::Landform(id)),
-            EntrySource::Spline(id) => Some(ItemId::Spline(id)),
-            EntrySource::Hand | EntrySource::FilledHoles => None,
-        }));
+        wanted.extend(
+            transaction.tile(coord)?.entries().filter(|(key, _)| key.layer == layer.id).filter_map(
+                |(key, _)| match key.source {
+                    EntrySource::Landform(id) => Some(ItemId::Landform(id)),
+                    EntrySource::Spline(id) => Some(ItemId::Spline(id)),
+                    EntrySource::Hand | EntrySource::FilledHoles => None,
+                },
+            ),
+        );
     }
     let mut seen = HashSet::new();
     for id in wanted.into_iter().filter(|id| seen.insert(id.clone())) {

@@ -9,7 +9,10 @@ use crate::edit::kernels::weight_planes::WeightPlanes;
 use crate::error::Result;
 use crate::lava::Area;
 use crate::math::interpolate::smoothstep;
-use crate::world::{Contents, EntryKey, Grid, Ground, HeightPatch, PatchCoord, SPLINE_SAMPLE_SPACING, Spline, SplineKind, SplinePoint, SplineSample, StackPosition, round_height, sample_spline};
+use crate::world::{
+    Contents, EntryKey, Grid, Ground, HeightPatch, PatchCoord, SPLINE_SAMPLE_SPACING, Spline, SplineKind,
+    SplinePoint, SplineSample, StackPosition, round_height, sample_spline,
+};
 
 /// The metres that banks widen by for each metre of height.
 const BANK_RUN: f32 = 1.4;
@@ -26,7 +29,11 @@ pub(super) fn lip_width(banks: f32, depth: f32) -> f32 {
 
 /// The first and last samples of each of a road's bridges, as far as its centre line has that many.
 pub(super) fn spans_of(spline: &Spline, samples: usize) -> impl Iterator<Item = (usize, usize)> {
-    spline.spans.iter().map(|&(first, last)| (first as usize, last as usize)).filter(move |&(_, last)| last < samples)
+    spline
+        .spans
+        .iter()
+        .map(|&(first, last)| (first as usize, last as usize))
+        .filter(move |&(_, last)| last < samples)
 }
 
 fn influence_radius(spline_sample: &SplineSample) -> f64 {
@@ -82,7 +89,9 @@ fn descending_profile(limit: impl Iterator<Item = f32>, radius: usize) -> Vec<f3
     (0..lowest.len()).map(|index| (ahead(index).sum::<f64>() / (radius + 1) as f64) as f32).collect()
 }
 
-pub(super) struct SplineBed { spline: Spline, pub centre_line: Vec<SplineSample>,
+pub(super) struct SplineBed {
+    spline: Spline,
+    pub centre_line: Vec<SplineSample>,
     /// The bed's height at each sample of the centre line.
     levels: Vec<f32>,
     pub footprint: BTreeMap<PatchCoord, Vec<usize>>,
@@ -104,7 +113,12 @@ impl SplineBed {
     /// A bed that knows where it lies, but not how high.
     pub fn course(spline: &Spline, grid: Grid) -> Self {
         let centre_line = sample_spline(&spline.points);
-        Self { footprint: footprint(&centre_line, grid), spline: spline.clone(), levels: vec![0.0; centre_line.len()], centre_line }
+        Self {
+            footprint: footprint(&centre_line, grid),
+            spline: spline.clone(),
+            levels: vec![0.0; centre_line.len()],
+            centre_line,
+        }
     }
 
     pub fn new(spline: &Spline, ground: Ground) -> Result<Self> {
@@ -115,7 +129,8 @@ impl SplineBed {
             .collect::<Result<_>>()?;
         for (first, last) in spans_of(spline, heights.len()) {
             for index in first + 1..last {
-                heights[index] = heights[first].lerp(heights[last], (index - first) as f32 / (last - first) as f32);
+                heights[index] =
+                    heights[first].lerp(heights[last], (index - first) as f32 / (last - first) as f32);
             }
         }
         let in_samples = |index: usize, widths: f32| {
@@ -142,19 +157,33 @@ impl SplineBed {
                 descending_profile(limits.into_iter(), in_samples(0, 0.8) as usize)
             }
         };
-        Ok(Self { footprint: footprint(&centre_line, ground.grid), spline: spline.clone(), centre_line, levels })
+        Ok(Self {
+            footprint: footprint(&centre_line, ground.grid),
+            spline: spline.clone(),
+            centre_line,
+            levels,
+        })
     }
 
     /// Like [`Self::new`], but a road takes the height of each earlier road where it joins or crosses it.
     pub fn among(spline: &Spline, contents: &Contents, ground: Ground) -> Result<Self> {
         let mut bed = Self::new(spline, ground)?;
-        let place = |spline: &Spline| (StackPosition::of(EntryKey::hand(spline.layer, spline.rank), &contents.layers), spline.order);
+        let place = |spline: &Spline| {
+            (StackPosition::of(EntryKey::hand(spline.layer, spline.rank), &contents.layers), spline.order)
+        };
         let bounds = spline.rough_bounds();
         let is_earlier = |other: &&Spline| {
             let is_seen = other.layer == spline.layer || !contents.layers.is_hidden(other.layer);
-            other.id != spline.id && is_seen && place(other) < place(spline) && other.rough_bounds().intersection(bounds).is_some()
+            other.id != spline.id
+                && is_seen
+                && place(other) < place(spline)
+                && other.rough_bounds().intersection(bounds).is_some()
         };
-        let roads = contents.splines.list().iter().filter(|other| other.way == SplineKind::Road && spline.way == SplineKind::Road);
+        let roads = contents
+            .splines
+            .list()
+            .iter()
+            .filter(|other| other.way == SplineKind::Road && spline.way == SplineKind::Road);
         let earlier = Vec::from_iter(roads.filter(is_earlier).map(|road| Self::course(road, ground.grid)));
         let mut pins = BTreeMap::new();
         for (index, sample) in bed.centre_line.iter().enumerate() {
@@ -164,13 +193,16 @@ impl SplineBed {
             }
         }
         for (index, level) in bed.levels.iter_mut().enumerate() {
-            let reach = CROSSING_WIDTHS * 2.0 * bed.centre_line[index].half_width / SPLINE_SAMPLE_SPACING as f32;
+            let reach =
+                CROSSING_WIDTHS * 2.0 * bed.centre_line[index].half_width / SPLINE_SAMPLE_SPACING as f32;
             let [before, after] = [pins.range(..=index).next_back(), pins.range(index..).next()].map(|pin| {
                 pin.map_or((0.0, f32::INFINITY), |(&at, &rise)| (rise, at.abs_diff(index) as f32))
             });
             // Between two pins that are close together, each fades out before the other.
             let reach = reach.min(before.1 + after.1);
-            *level += pins.get(&index).copied().unwrap_or_else(|| [before, after].iter().map(|&(rise, away)| rise * smoothstep(reach, 0.0, away)).sum());
+            *level += pins.get(&index).copied().unwrap_or_else(|| {
+                [before, after].iter().map(|&(rise, away)| rise * smoothstep(reach, 0.0, away)).sum()
+            });
         }
         Ok(bed)
     }
@@ -183,18 +215,23 @@ impl SplineBed {
 
     /// Whether a position is on the bed, and not on a bridge.
     fn is_on_ground_at(&self, position: DVec2) -> bool {
-        let projection = self.footprint.get(&PatchCoord::containing(position)).map(|near| self.project(position, near));
-        projection.is_some_and(|projection| projection.edge_distance <= 0.0 && self.depth_in_span(projection.along) <= 0.0)
+        let projection =
+            self.footprint.get(&PatchCoord::containing(position)).map(|near| self.project(position, near));
+        projection.is_some_and(|projection| {
+            projection.edge_distance <= 0.0 && self.depth_in_span(projection.along) <= 0.0
+        })
     }
 
     /// How far a place on the centre line lies inside a bridge's span, in metres. It is negative outside.
     fn depth_in_span(&self, along: f32) -> f32 {
-        let depths = spans_of(&self.spline, self.centre_line.len()).map(|(first, last)| (along - first as f32).min(last as f32 - along));
+        let depths = spans_of(&self.spline, self.centre_line.len())
+            .map(|(first, last)| (along - first as f32).min(last as f32 - along));
         depths.fold(-1e6, f32::max) * SPLINE_SAMPLE_SPACING as f32
     }
 
     fn project(&self, position: DVec2, near: &[usize]) -> BedProjection {
-        let mut nearest = BedProjection { edge_distance: f32::MAX, level: 0.0, banks: 1.0, parameter: 0.0, along: 0.0 };
+        let mut nearest =
+            BedProjection { edge_distance: f32::MAX, level: 0.0, banks: 1.0, parameter: 0.0, along: 0.0 };
         let mut sum = 0.0;
         let mut total = 0.0;
         for &index in near {
@@ -210,7 +247,8 @@ impl SplineBed {
                     edge_distance,
                     level,
                     banks: from.banks.lerp(to.banks, t),
-                    parameter: from.parameter.lerp(to.parameter, t), along: index as f32 + t,
+                    parameter: from.parameter.lerp(to.parameter, t),
+                    along: index as f32 + t,
                 };
             }
             let weight = f64::from(
@@ -250,7 +288,8 @@ impl SplineBed {
         let mut parameters = Vec::new();
         for (height, sample) in heights.iter_mut().zip(grid.clamped_samples(patch)) {
             let position = grid.position(sample);
-            let BedProjection { edge_distance, level, banks, parameter, along } = self.project(position, near);
+            let BedProjection { edge_distance, level, banks, parameter, along } =
+                self.project(position, near);
             let edge_noise = signed_fbm(position / 7.0, self.spline.id.0.into(), 2);
             let (edge, painted) = match self.spline.way {
                 SplineKind::Road => (level, smoothstep(1.2, -0.6, edge_distance + edge_noise)),
@@ -267,7 +306,9 @@ impl SplineBed {
             let depth_in_span = self.depth_in_span(along);
             // An embankment beside a bridge would spill into what it crosses.
             if edge > *height {
-                kept = kept.max(smoothstep(-run, 0.0, depth_in_span) * smoothstep(0.0, ABUTMENT_METRES, edge_distance));
+                kept = kept.max(
+                    smoothstep(-run, 0.0, depth_in_span) * smoothstep(0.0, ABUTMENT_METRES, edge_distance),
+                );
             }
             let on_bridge = smoothstep(0.0, ABUTMENT_METRES, depth_in_span);
             kept = kept.max(on_bridge);

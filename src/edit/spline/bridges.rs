@@ -5,15 +5,18 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2, Vec3};
 
+use super::bed::{SplineBed, lip_width, spans_of};
+use super::footprint;
 use crate::assets;
 use crate::edit::Transaction;
-use super::footprint;
 use crate::edit::transaction::spline_deltas::is_nonzero;
 use crate::error::Result;
 use crate::lava::{Area, ShapeId};
 use crate::math::hash;
-use crate::world::{Contents, Ground, MapFloor, PatchSet, PlacedProp, PropAlignment, PropDetails, PropId, SPLINE_SAMPLE_SPACING, Spline, SplineKind, Tile, TileCoord, TileSource, sample_spline};
-use super::bed::{SplineBed, lip_width, spans_of};
+use crate::world::{
+    Contents, Ground, MapFloor, PatchSet, PlacedProp, PropAlignment, PropDetails, PropId,
+    SPLINE_SAMPLE_SPACING, Spline, SplineKind, Tile, TileCoord, TileSource, sample_spline,
+};
 
 /// The longest span in metres. A road with a longer one has no bridge there.
 const MAX_SPAN: f64 = 250.0;
@@ -35,28 +38,40 @@ fn spans(road: &Spline, contents: &Contents, ground: Ground) -> Result<Vec<(u32,
     let bounds = road.rough_bounds();
     let river = |river: &Spline| {
         let SplineKind::River { depth, .. } = river.way else { return None };
-        let is_near = !contents.layers.is_hidden(river.layer) && river.rough_bounds().intersection(bounds).is_some();
+        let is_near =
+            !contents.layers.is_hidden(river.layer) && river.rough_bounds().intersection(bounds).is_some();
         is_near.then(|| (SplineBed::course(river, ground.grid), depth))
     };
     let rivers = Vec::from_iter(contents.splines.list().iter().filter_map(river));
     let centre_line = sample_spline(&road.points);
     let mut underfoot = Vec::new();
     for (index, sample) in centre_line.iter().enumerate() {
-        let [before, after] = [index.saturating_sub(1), (index + 1).min(centre_line.len() - 1)].map(|other| centre_line[other].position);
+        let [before, after] = [index.saturating_sub(1), (index + 1).min(centre_line.len() - 1)]
+            .map(|other| centre_line[other].position);
         let ahead = (after - before).normalize_or_zero();
         let aside = ahead.perp() * f64::from(sample.half_width);
         let mut found = Underfoot::Ground;
-        for (offset, worst) in [(DVec2::ZERO, Underfoot::Gap), (aside, Underfoot::Brink), (-aside, Underfoot::Brink)] {
+        for (offset, worst) in
+            [(DVec2::ZERO, Underfoot::Gap), (aside, Underfoot::Brink), (-aside, Underfoot::Brink)]
+        {
             let position = sample.position + offset;
             for (river, depth) in &rivers {
                 match river.edge_distance(position) {
-                    Some((distance, _)) if distance < SPLINE_SAMPLE_SPACING as f32 / 2.0 => found = found.max(worst),
-                    Some((distance, banks)) if distance < lip_width(banks, *depth) + FOOTING => found = found.max(Underfoot::Brink),
+                    Some((distance, _)) if distance < SPLINE_SAMPLE_SPACING as f32 / 2.0 => {
+                        found = found.max(worst)
+                    }
+                    Some((distance, banks)) if distance < lip_width(banks, *depth) + FOOTING => {
+                        found = found.max(Underfoot::Brink)
+                    }
                     _ => {}
                 }
             }
             let reach = ahead * f64::from(FOOTING);
-            for (position, kind) in [(position, worst), (position + reach, Underfoot::Brink), (position - reach, Underfoot::Brink)] {
+            for (position, kind) in [
+                (position, worst),
+                (position + reach, Underfoot::Brink),
+                (position - reach, Underfoot::Brink),
+            ] {
                 if !ground.column(position)?.is_land {
                     found = found.max(kind);
                 }
@@ -70,7 +85,10 @@ fn spans(road: &Spline, contents: &Contents, ground: Ground) -> Result<Vec<(u32,
         let end = start + run.len();
         // A road that ends in a river or in the air has nothing to cross to.
         let has_two_ends = start > 0 && end < underfoot.len();
-        if run.contains(&Underfoot::Gap) && has_two_ends && centre_line[start - 1].position.distance(centre_line[end].position) <= MAX_SPAN {
+        if run.contains(&Underfoot::Gap)
+            && has_two_ends
+            && centre_line[start - 1].position.distance(centre_line[end].position) <= MAX_SPAN
+        {
             spans.push((start as u32 - 1, end as u32));
         }
         start = end;
@@ -79,32 +97,61 @@ fn spans(road: &Spline, contents: &Contents, ground: Ground) -> Result<Vec<(u32,
 }
 
 /// Finds the spans again for each road that has changed since `old`, or under which a river or the `moved` land has.
-pub(in crate::edit) fn update_spans(old: &Contents, moved: &BTreeSet<TileCoord>, transaction: &mut Transaction) -> Result<()> {
+pub(in crate::edit) fn update_spans(
+    old: &Contents,
+    moved: &BTreeSet<TileCoord>,
+    transaction: &mut Transaction,
+) -> Result<()> {
     let contents = transaction.contents.clone();
     let grid = contents.grid();
-    let roads = Vec::from_iter(contents.splines.list().iter().filter(|road| road.bridges || !road.spans.is_empty()));
+    let roads =
+        Vec::from_iter(contents.splines.list().iter().filter(|road| road.bridges || !road.spans.is_empty()));
     if roads.is_empty() {
         return Ok(());
     }
-    let shown = |contents: &'_ Contents, id| contents.splines.get(id).filter(|river| !contents.layers.is_hidden(river.layer)).map(|river| (river.way, river.points.clone()));
-    let rivers = old.splines.list().iter().chain(contents.splines.list()).filter(|river| river.way != SplineKind::Road);
+    let shown = |contents: &'_ Contents, id| {
+        contents
+            .splines
+            .get(id)
+            .filter(|river| !contents.layers.is_hidden(river.layer))
+            .map(|river| (river.way, river.points.clone()))
+    };
+    let rivers = old
+        .splines
+        .list()
+        .iter()
+        .chain(contents.splines.list())
+        .filter(|river| river.way != SplineKind::Road);
     let mut changed = Vec::new();
     if old.splines != contents.splines || old.layers != contents.layers {
-        changed.extend(rivers.filter(|river| shown(old, river.id) != shown(&contents, river.id)).map(Spline::rough_bounds));
+        changed.extend(
+            rivers
+                .filter(|river| shown(old, river.id) != shown(&contents, river.id))
+                .map(Spline::rough_bounds),
+        );
     }
     let road_bounds = Vec::from_iter(roads.iter().map(|road| road.rough_bounds()));
-    for &coord in moved.iter().filter(|coord| road_bounds.iter().any(|bounds| bounds.intersection(coord.area()).is_some())) {
-        let may_have_gaps = |tile: Arc<Tile>| grid.floor == MapFloor::Sky || tile.underside.heights.iter().any(|offsets| is_nonzero(offsets));
+    for &coord in moved
+        .iter()
+        .filter(|coord| road_bounds.iter().any(|bounds| bounds.intersection(coord.area()).is_some()))
+    {
+        let may_have_gaps = |tile: Arc<Tile>| {
+            grid.floor == MapFloor::Sky || tile.underside.heights.iter().any(|offsets| is_nonzero(offsets))
+        };
         if may_have_gaps(transaction.tile(coord)?) || may_have_gaps(transaction.base.tile(coord)?) {
             changed.push(coord.area());
         }
     }
     for (road, bounds) in roads.into_iter().zip(road_bounds) {
         let is_laid = transaction.restack.forced.contains(&road.id)
-            || old.splines.get(road.id).is_none_or(|old| (&old.points, old.bridges) != (&road.points, road.bridges));
+            || old
+                .splines
+                .get(road.id)
+                .is_none_or(|old| (&old.points, old.bridges) != (&road.points, road.bridges));
         let is_met = || changed.iter().any(|area| area.intersection(bounds).is_some());
         if is_laid || is_met() && footprint(road, grid).into_iter().all(|patch| transaction.allows(patch)) {
-            let spans = if road.bridges { spans(road, &contents, transaction.ground_now())? } else { Vec::new() };
+            let spans =
+                if road.bridges { spans(road, &contents, transaction.ground_now())? } else { Vec::new() };
             if spans != road.spans {
                 Arc::make_mut(&mut transaction.contents.splines).put(Spline { spans, ..road.clone() })?;
             }
@@ -128,7 +175,10 @@ fn bridges_of(road: &Spline) -> Vec<PlacedProp> {
         let size = Vec3::new(width, length, (0.06 * span).clamp(0.5, 3.0)) / scale;
         let TileCoord { x, y } = TileCoord::containing(at);
         let prop = PlacedProp {
-            id: PropId(hash::of_cell(IVec2::new(x, y), hash::mix(u64::from(road.id.0) << 16 | number as u64))),
+            id: PropId(hash::of_cell(
+                IVec2::new(x, y),
+                hash::mix(u64::from(road.id.0) << 16 | number as u64),
+            )),
             turn: libm::atan2(-across.x, across.y).to_degrees() as f32,
             scale,
             stance: PropAlignment::Spanning((span / scale * 100.0).round() / 100.0),
@@ -146,7 +196,11 @@ fn is_bridged_by_hand(bridge: &PlacedProp, ground: Ground) -> Result<bool> {
     let PropAlignment::Spanning(span) = bridge.stance else { return Ok(false) };
     let reach = f64::from(span * bridge.scale) / 2.0;
     for patch in ground.grid.patches_in(Area::from_points([bridge.at]).expanded(reach)) {
-        let is_there = |other: &PlacedProp| other.owner.is_none() && matches!(other.stance, PropAlignment::Spanning(_)) && other.at.distance(bridge.at) < reach;
+        let is_there = |other: &PlacedProp| {
+            other.owner.is_none()
+                && matches!(other.stance, PropAlignment::Spanning(_))
+                && other.at.distance(bridge.at) < reach
+        };
         if ground.props(patch)?.iter().any(is_there) {
             return Ok(true);
         }
@@ -155,25 +209,37 @@ fn is_bridged_by_hand(bridge: &PlacedProp, ground: Ground) -> Result<bool> {
 }
 
 /// Makes the bridges match the roads' spans.
-pub(in crate::edit) fn place_bridges(before: &Contents, forced: &BTreeSet<ShapeId>, transaction: &mut Transaction) -> Result<()> {
+pub(in crate::edit) fn place_bridges(
+    before: &Contents,
+    forced: &BTreeSet<ShapeId>,
+    transaction: &mut Transaction,
+) -> Result<()> {
     let contents = transaction.contents.clone();
-    let bridged = before.splines.list().iter().chain(contents.splines.list()).filter(|road| !road.spans.is_empty());
+    let bridged =
+        before.splines.list().iter().chain(contents.splines.list()).filter(|road| !road.spans.is_empty());
     let changed_tiles = transaction.tiles_with_changed_props.clone();
     for id in BTreeSet::from_iter(bridged.map(|road| road.id)) {
         let [old, new] = [before, &contents].map(|contents| contents.splines.get(id));
-        let is_near_change = |road: &Spline| changed_tiles.iter().any(|tile| tile.area().intersection(road.rough_bounds()).is_some());
+        let is_near_change = |road: &Spline| {
+            changed_tiles.iter().any(|tile| tile.area().intersection(road.rough_bounds()).is_some())
+        };
         let is_changed = old != new || forced.contains(&id);
         if !is_changed && !new.is_some_and(is_near_change) {
             continue;
         }
         let [old_bridges, bridges] = [old, new].map(|road| road.map(bridges_of).unwrap_or_default());
         let mut tiles = BTreeSet::from_iter(old_bridges.iter().chain(&bridges).map(PlacedProp::tile));
-        tiles.retain(|&tile| contents.grid().stores_tile(tile) && (is_changed || tile.neighbourhood().any(|near| changed_tiles.contains(&near))));
+        tiles.retain(|&tile| {
+            contents.grid().stores_tile(tile)
+                && (is_changed || tile.neighbourhood().any(|near| changed_tiles.contains(&near)))
+        });
         // After a merge, the other side's bridges may stand in tiles that neither list knows of.
         tiles.extend(changed_tiles.iter().filter(|_| forced.contains(&id)));
         for coord in tiles {
             let mut wanted = Vec::new();
-            for bridge in bridges.iter().filter(|bridge| bridge.tile() == coord && contents.grid().contains(bridge.at)) {
+            for bridge in
+                bridges.iter().filter(|bridge| bridge.tile() == coord && contents.grid().contains(bridge.at))
+            {
                 if !is_bridged_by_hand(bridge, transaction.ground_now())? {
                     wanted.push(bridge.clone());
                 }

@@ -2,10 +2,10 @@
 
 use std::sync::OnceLock;
 
+use super::bed::{SplineBed, lip_width};
 use crate::lava::Area;
 use crate::math::interpolate::smoothstep;
 use crate::world::{Contents, Grid, PatchCoord, Spline, SplineKind};
-use super::bed::{SplineBed, lip_width};
 
 pub(in crate::edit) struct BedCover {
     /// Each spline that shows, with its bounds, and its bed once that is needed.
@@ -15,12 +15,16 @@ pub(in crate::edit) struct BedCover {
 impl BedCover {
     pub fn new(contents: &Contents) -> Self {
         let shown = contents.splines.list().iter().filter(|spline| !contents.layers.is_hidden(spline.layer));
-        Self { splines: shown.map(|spline| (spline.clone(), spline.rough_bounds(), OnceLock::new())).collect() }
+        Self {
+            splines: shown.map(|spline| (spline.clone(), spline.rough_bounds(), OnceLock::new())).collect(),
+        }
     }
 
     /// Scales a patch's weights down to 0 on each bed, and by less across its verge.
     pub fn mask_out(&self, patch: PatchCoord, grid: Grid, weights: &mut [f32]) {
-        for (spline, _, bed) in self.splines.iter().filter(|(_, bounds, _)| bounds.intersection(patch.area()).is_some()) {
+        for (spline, _, bed) in
+            self.splines.iter().filter(|(_, bounds, _)| bounds.intersection(patch.area()).is_some())
+        {
             let distances = bed.get_or_init(|| SplineBed::course(spline, grid)).distances(patch, grid);
             let verge = match spline.way {
                 SplineKind::Road => 1.0,

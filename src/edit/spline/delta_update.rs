@@ -46,7 +46,8 @@ pub(in crate::edit) fn update_deltas_after_stroke(
     let bare = Arc::new(GroundWithoutSplines::new(base.clone(), transaction.layer, patches));
     let mut scratch = Transaction::new(&base, &transaction.contents);
     scratch.base_without_splines = Some(bare.clone());
-    scratch.work_area = transaction.work_area; scratch.layer = transaction.layer;
+    scratch.work_area = transaction.work_area;
+    scratch.layer = transaction.layer;
     scratch.progress = transaction.progress.subrange(1.0..1.0);
     replay(&mut scratch)?;
     let mut patches = Vec::from_iter(bare.patches.iter().copied());
@@ -77,18 +78,26 @@ fn distribute_to_deltas(
     let mut keys = BTreeSet::new();
     let mut nearness = Vec::new();
     for other in patch.neighbourhood().filter(|&other| grid.stores_patch(other)) {
-        keys.extend(spline_heights(&*base.tile(other.tile())?, layer, other.index_in_tile()).map(|(key, _)| key));
+        keys.extend(
+            spline_heights(&*base.tile(other.tile())?, layer, other.index_in_tile()).map(|(key, _)| key),
+        );
     }
     for key in keys {
         let coverage = |other: PatchCoord| {
             let tile = base.tile(other.tile())?;
             let added = spline_heights(&tile, layer, other.index_in_tile()).find(|added| added.0 == key);
-            Ok(Vec::from_iter((0..metres.len()).map(|i| f32::from(added.is_some_and(|(_, heights)| heights[i] != 0.0)))))
+            Ok(Vec::from_iter(
+                (0..metres.len()).map(|i| f32::from(added.is_some_and(|(_, heights)| heights[i] != 0.0))),
+            ))
         };
         let radius = (DELTA_SPREAD_METRES / grid.step.metres()) as i32;
-        nearness.push((key, BoxBlur::compute(patch.samples(grid.step), radius, grid, coverage)?.patch_values(patch)));
+        nearness.push((
+            key,
+            BoxBlur::compute(patch.samples(grid.step), radius, grid, coverage)?.patch_values(patch),
+        ));
     }
-    let totals = Vec::from_iter((0..metres.len()).map(|i| nearness.iter().map(|(_, near)| near[i]).sum::<f32>()));
+    let totals =
+        Vec::from_iter((0..metres.len()).map(|i| nearness.iter().map(|(_, near)| near[i]).sum::<f32>()));
     for (key, near) in nearness {
         // The whole change applies on a delta, and it falls off beside one.
         let portions = Vec::from_iter((0..metres.len()).map(|i| metres[i] * near[i] / totals[i].max(0.25)));

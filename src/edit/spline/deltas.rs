@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::bed::{self, SplineBed};
 use crate::edit::Transaction;
-use crate::world::sample_weights::{self, SampleWeights};
 use crate::edit::paint::eviction::{self, PendingSplats};
 use crate::edit::transaction::spline_deltas::add_heights;
 use crate::error::Result;
 use crate::lava::ShapeId;
+use crate::world::sample_weights::{self, SampleWeights};
 use crate::world::{
     Grid, PATCHES_PER_TILE, PatchCoord, Spline, SplineDelta, TileCoord, TileSource, sample_spline,
 };

@@ -5,23 +5,32 @@ use std::collections::{BTreeSet, VecDeque};
 
 use glam::DVec2;
 
+use super::put_with_lava;
 use crate::error::Result;
 use crate::lava::nearest_on_segment;
 use crate::world::{Contents, Spline, SplineKind, SplineSample, sample_spline};
-use super::put_with_lava;
 
 /// Points closer than this many metres are one junction.
 const SHARED_POINT_METRES: f64 = 0.5;
 
 /// The sample of a centre line that is nearest to a position.
 fn nearest(centre_line: &[SplineSample], position: DVec2) -> (SplineSample, DVec2) {
-    let on_segment = |pair: &[SplineSample]| (pair[0], nearest_on_segment(position, pair[0].position, pair[1].position));
-    let nearest = centre_line.windows(2).map(on_segment).min_by(|a, b| a.1.distance(position).total_cmp(&b.1.distance(position)));
+    let on_segment =
+        |pair: &[SplineSample]| (pair[0], nearest_on_segment(position, pair[0].position, pair[1].position));
+    let nearest = centre_line
+        .windows(2)
+        .map(on_segment)
+        .min_by(|a, b| a.1.distance(position).total_cmp(&b.1.distance(position)));
     nearest.unwrap_or((centre_line[0], centre_line[0].position))
 }
 
 /// Where a point of another spline goes when `old` becomes `new`, if it is joined to it.
-fn followed(at: DVec2, is_end: bool, [old, new]: [&Spline; 2], [old_line, new_line]: [&[SplineSample]; 2]) -> Option<DVec2> {
+fn followed(
+    at: DVec2,
+    is_end: bool,
+    [old, new]: [&Spline; 2],
+    [old_line, new_line]: [&[SplineSample]; 2],
+) -> Option<DVec2> {
     let is_point_for_point = old.points.len() == new.points.len();
     let shared = old.points.iter().position(|point| point.at.distance(at) < SHARED_POINT_METRES);
     if let Some(index) = shared.filter(|_| is_point_for_point) {
@@ -35,7 +44,9 @@ fn followed(at: DVec2, is_end: bool, [old, new]: [&Spline; 2], [old_line, new_li
         return None;
     }
     let parameter = nearest(old_line, at).0.parameter;
-    let same_place = new_line.iter().min_by(|a, b| (a.parameter - parameter).abs().total_cmp(&(b.parameter - parameter).abs()))?;
+    let same_place = new_line
+        .iter()
+        .min_by(|a, b| (a.parameter - parameter).abs().total_cmp(&(b.parameter - parameter).abs()))?;
     let to = if is_point_for_point { same_place.position } else { nearest(new_line, at).1 };
     Some((to * 1000.0).round() / 1000.0)
 }
@@ -51,11 +62,17 @@ pub(super) fn follow(old: Spline, contents: &mut Contents) -> Result<()> {
         let Some(new) = splines.get(old.id) else { continue };
         let lines = [&old, new].map(|spline| sample_spline(&spline.points));
         let bounds = old.rough_bounds();
-        let is_alike = |other: &&Spline| (other.way == SplineKind::Road) == (old.way == SplineKind::Road) && other.id != old.id && other.id != leader;
+        let is_alike = |other: &&Spline| {
+            (other.way == SplineKind::Road) == (old.way == SplineKind::Road)
+                && other.id != old.id
+                && other.id != leader
+        };
         for other in splines.list().iter().filter(is_alike) {
             let mut follower = other.clone();
             let last = other.points.len() - 1;
-            for (index, point) in follower.points.iter_mut().enumerate().filter(|(_, point)| bounds.contains(point.at)) {
+            for (index, point) in
+                follower.points.iter_mut().enumerate().filter(|(_, point)| bounds.contains(point.at))
+            {
                 let to = followed(point.at, index == 0 || index == last, [&old, new], [&lines[0], &lines[1]]);
                 if let Some(to) = to.filter(|&to| to != point.at && moved.insert((other.id, index))) {
                     point.at = to;

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::bed::SplineBed;
 use crate::edit::Transaction;
-use crate::world::sample_weights::{self, SampleWeights};
 use crate::edit::paint::eviction::{self, PendingSplats};
 use crate::edit::transaction::spline_deltas::add_heights;
 use crate::error::Result;
 use crate::lava::ShapeId;
 use crate::math::interpolate::smoothstep;
+use crate::world::sample_weights::{self, SampleWeights};
 use crate::world::{
     Ground, HeightPatch, PatchCoord, SplatPatch, Spline, SplineDelta, Tile, TileSource, round_height,
 };
@@ -48,9 +48,7 @@ impl SplineChange {
     ) -> Result<Self> {
         let bed = |spline| SplineBed::new(spline, bare);
         Ok(match (versions, reapply) {
-            ([Some(old), Some(new)], None) if old.has_same_bed(new) => {
-                Self::Unchanged
-            }
+            ([Some(old), Some(new)], None) if old.has_same_bed(new) => Self::Unchanged,
             ([Some(old), Some(new)], None) => Self::Moved(Box::new([bed(old)?, bed(new)?])),
             ([Some(old), Some(new)], Some(SplineReapply { theirs: Some(theirs), .. })) => {
                 Self::Merged(Box::new([bed(old)?, bed(theirs)?, bed(new)?]))

@@ -4,10 +4,10 @@
 mod bed;
 mod bridges;
 mod cover;
-mod entries;
-mod junctions;
 mod delta_update;
 mod deltas;
+mod entries;
+mod junctions;
 mod manual_edits;
 mod reapply;
 mod river_lava;
@@ -17,15 +17,15 @@ use std::sync::Arc;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
+use super::lava::looks;
 use crate::error::{Result, ensure, within};
 use crate::lava::{Area, ShapeId};
 use crate::world::{BASE_LAYER, Contents, MaterialKey, Spline, SplineKind, SplinePoint, is_default};
-use super::lava::looks;
 
 pub(super) use bridges::{place_bridges, update_spans};
 pub(super) use cover::BedCover;
-pub(super) use entries::{footprint, tiles_of, update_entries};
 pub(super) use delta_update::update_deltas_after_stroke;
+pub(super) use entries::{footprint, tiles_of, update_entries};
 pub(in crate::edit) use manual_edits::SplineReapply;
 pub(super) use reapply::reapply_splines;
 pub(super) use river_lava::{puddles_of, remove_river_lava};
@@ -73,10 +73,17 @@ pub(crate) struct River {
 }
 
 impl Road {
-    pub(super) fn apply(&self, layer: ShapeId, contents: &mut Contents) -> Result<()> { self.add(SplineKind::Road, "gravel", layer, contents).map(drop)
+    pub(super) fn apply(&self, layer: ShapeId, contents: &mut Contents) -> Result<()> {
+        self.add(SplineKind::Road, "gravel", layer, contents).map(drop)
     }
 
-    fn add(&self, way: SplineKind, default_material: &str, layer: ShapeId, contents: &mut Contents) -> Result<ShapeId> {
+    fn add(
+        &self,
+        way: SplineKind,
+        default_material: &str,
+        layer: ShapeId,
+        contents: &mut Contents,
+    ) -> Result<ShapeId> {
         let default_key = contents
             .materials
             .get(MaterialKey::built_in(default_material))
@@ -100,7 +107,11 @@ impl Road {
             numbers.chain(self.name.bytes()).chain([u8::from(way == SplineKind::Road)]).collect();
         let spline = Spline {
             hidden: false,
-            locked: false, layer, rank: if layer == BASE_LAYER { 0 } else { contents.top_rank(layer) + 1 }, bridges: self.bridges.unwrap_or(true), spans: Vec::new(),
+            locked: false,
+            layer,
+            rank: if layer == BASE_LAYER { 0 } else { contents.top_rank(layer) + 1 },
+            bridges: self.bridges.unwrap_or(true),
+            spans: Vec::new(),
             id: ShapeId::from_hash(&bytes, |id| splines.get(id).is_some()),
             order: splines.list().last().map_or(1.0, |last| last.order.floor() + 1.0),
             name: self.name.trim().to_owned(),
@@ -119,10 +130,13 @@ impl Road {
 }
 
 impl River {
-    pub(super) fn apply(&self, layer: ShapeId, contents: &mut Contents) -> Result<()> { let Self { name, path, width, banks, material, depth, lava, look } = self.clone();
+    pub(super) fn apply(&self, layer: ShapeId, contents: &mut Contents) -> Result<()> {
+        let Self { name, path, width, banks, material, depth, lava, look } = self.clone();
         let id = Road { name, path, width, banks, material, bridges: Some(false) }.add(
             SplineKind::River { depth, lava },
-            if lava { "basalt" } else { "gravel" }, layer, contents,
+            if lava { "basalt" } else { "gravel" },
+            layer,
+            contents,
         )?;
         if look.is_empty() { Ok(()) } else { set_look(id, &look, contents) }
     }
@@ -180,7 +194,12 @@ impl SetSpline {
             .map(|name| contents.materials.named(name).map(|named| named.key))
             .transpose()?;
         let id = contents.splines.named(&self.spline)?.id;
-        let layer = self.layer.as_ref().map(|name| contents.layers.find(name)).transpose()?.map(|layer| (layer.id, contents.top_rank(layer.id) + 1));
+        let layer = self
+            .layer
+            .as_ref()
+            .map(|name| contents.layers.find(name))
+            .transpose()?
+            .map(|layer| (layer.id, contents.top_rank(layer.id) + 1));
         change(&self.spline, false, contents, |spline| {
             ensure!(self.bridges.is_none() || spline.way == SplineKind::Road, "only a road has `bridges`");
             spline.bridges = self.bridges.unwrap_or(spline.bridges);
@@ -223,7 +242,14 @@ fn point_of(spline: &mut Spline, index: usize) -> Result<&mut SplinePoint> {
     Ok(&mut spline.points[index])
 }
 
-pub(super) fn move_point(name: &str, index: usize, to: DVec2, is_alone: bool, contents: &mut Contents) -> Result<()> { change(name, !is_alone, contents, |spline| {
+pub(super) fn move_point(
+    name: &str,
+    index: usize,
+    to: DVec2,
+    is_alone: bool,
+    contents: &mut Contents,
+) -> Result<()> {
+    change(name, !is_alone, contents, |spline| {
         point_of(spline, index)?.at = to;
         Ok(())
     })
@@ -251,7 +277,9 @@ pub(super) fn add_point(name: &str, index: usize, at: DVec2, contents: &mut Cont
 }
 
 pub(super) fn remove_point(name: &str, index: usize, contents: &mut Contents) -> Result<()> {
-    change(name, true, contents, |spline| { point_of(spline, index)?; ensure!(spline.points.len() > 2, "a road or river needs two points; remove all of it instead");
+    change(name, true, contents, |spline| {
+        point_of(spline, index)?;
+        ensure!(spline.points.len() > 2, "a road or river needs two points; remove all of it instead");
         spline.points.remove(index);
         Ok(())
     })
@@ -268,9 +296,19 @@ pub(super) fn remove_with_lava(spline: &Spline, contents: &mut Contents) -> Resu
     river_lava::remove_river_lava(spline, contents)
 }
 
-fn change(name: &str, moves_junctions: bool, contents: &mut Contents, change: impl FnOnce(&mut Spline) -> Result<()>) -> Result<()> {
-    let old = contents.splines.named(name)?.clone(); contents.layers.require_editable(old.layer)?; let mut spline = old.clone(); change(&mut spline)?;
-    if spline == old { return Ok(()); }
+fn change(
+    name: &str,
+    moves_junctions: bool,
+    contents: &mut Contents,
+    change: impl FnOnce(&mut Spline) -> Result<()>,
+) -> Result<()> {
+    let old = contents.splines.named(name)?.clone();
+    contents.layers.require_editable(old.layer)?;
+    let mut spline = old.clone();
+    change(&mut spline)?;
+    if spline == old {
+        return Ok(());
+    }
     put(spline, contents)?;
     if moves_junctions { junctions::follow(old, contents) } else { Ok(()) }
 }

@@ -29,7 +29,11 @@ pub(in crate::edit) fn reapply_splines(
     };
     let mut all = Vec::from_iter(old.list().iter().map(|spline| (spline, is_unchanged_in(spline, &new))));
     let changed = new.list().iter().filter(|spline| !is_unchanged_in(spline, old));
-    all.extend(changed.chain(forced.iter().flat_map(|forced| &forced.theirs).filter(|theirs| theirs.rank == 0)).map(|spline| (spline, false)));
+    all.extend(
+        changed
+            .chain(forced.iter().flat_map(|forced| &forced.theirs).filter(|theirs| theirs.rank == 0))
+            .map(|spline| (spline, false)),
+    );
     all.sort_by(|(a, _), (b, _)| a.order.total_cmp(&b.order).then(a.id.cmp(&b.id)));
 
     // A spline that overlaps a changed one must be unapplied before it, and applied again after it.

@@ -4,14 +4,17 @@ use std::collections::BTreeMap;
 use std::mem;
 use std::sync::Arc;
 
+use super::Restack;
 use crate::edit::Transaction;
 use crate::edit::kernels::simd;
 use crate::edit::transaction::changed_tiles::ChangedTiles;
 use crate::edit::transaction::spline_deltas::{add_heights, spline_heights};
 use crate::error::Result;
 use crate::store::TileCache;
-use crate::world::{BASE_LAYER, Channel, Compositor, EntryKey, EntrySource, Layers, PatchCoord, PatchData, PatchSet, Sheet, SplatPatch, StackPosition, Tile, TileCoord, TileDirtyMask, TileSource, TileStack, TintPatch, coat};
-use super::Restack;
+use crate::world::{
+    BASE_LAYER, Channel, Compositor, EntryKey, EntrySource, Layers, PatchCoord, PatchData, PatchSet, Sheet,
+    SplatPatch, StackPosition, Tile, TileCoord, TileDirtyMask, TileSource, TileStack, TintPatch, coat,
+};
 
 /// The most that a brush's rounding makes a weight differ from that of its coat.
 const ROUNDING_TOLERANCE: u8 = 3;
@@ -69,7 +72,12 @@ impl Transaction {
     }
 
     /// Marks cells of a patch as painted by hand, or as not.
-    pub(in crate::edit) fn mark_hand_paint(&mut self, patch: PatchCoord, cells: u64, is_by_hand: bool) -> Result<()> {
+    pub(in crate::edit) fn mark_hand_paint(
+        &mut self,
+        patch: PatchCoord,
+        cells: u64,
+        is_by_hand: bool,
+    ) -> Result<()> {
         if cells != 0 && self.sheet == Sheet::Ground && self.allows(patch) {
             let marks = &mut self.tile_mut(patch.tile())?.hand_paint.0[patch.index_in_tile()];
             *marks = if is_by_hand { *marks | cells } else { *marks & !cells };
@@ -90,7 +98,8 @@ impl Transaction {
 
     /// The chosen layer's own tint in a patch, before the edit.
     pub(in crate::edit) fn layer_tint(&self, patch: PatchCoord) -> Result<TintPatch> {
-        Ok(self.base.tile(patch.tile())?.land_of(EntryKey::hand(self.layer, 0)).tint[patch.index_in_tile()].clone())
+        Ok(self.base.tile(patch.tile())?.land_of(EntryKey::hand(self.layer, 0)).tint[patch.index_in_tile()]
+            .clone())
     }
 
     /// Sets the chosen layer's own tint. No landform covers tint, so it needs no capture.
@@ -116,12 +125,17 @@ impl Transaction {
 
     /// Captures what has been written since the tiles were as in `start`.
     pub(in crate::edit) fn capture(&mut self, start: &dyn TileSource) -> Result<()> {
-        let HandWork { written, coats, has_met_a_stack } = mem::replace(&mut self.hand_work, HandWork::new(&self.base));
+        let HandWork { written, coats, has_met_a_stack } =
+            mem::replace(&mut self.hand_work, HandWork::new(&self.base));
         let mut key = EntryKey::hand(self.layer, 0);
         for (&coord, mask) in written.iter().filter(|_| has_met_a_stack) {
-            let patches = Channel::all().map(|channel| mask.patches(channel)).fold(PatchSet::default(), PatchSet::union);
+            let patches = Channel::all()
+                .map(|channel| mask.patches(channel))
+                .fold(PatchSet::default(), PatchSet::union);
             let tile = start.tile(coord)?;
-            let met = tile.entries().filter(|(other, entry)| other.layer == key.layer && entry.footprint().overlaps(patches));
+            let met = tile
+                .entries()
+                .filter(|(other, entry)| other.layer == key.layer && entry.footprint().overlaps(patches));
             key.rank = met.map(|(other, _)| other.rank).fold(key.rank, u32::max);
         }
         let tiles = written.keys().copied().filter(|_| has_met_a_stack || key != EntryKey::BEDROCK);
@@ -131,7 +145,13 @@ impl Transaction {
                 return Ok(None);
             }
             let coats = coats.get(coord).transpose()?;
-            let capture = TileCapture { key, layers: &transaction.contents.layers, old: &*start.tile(coord)?, new: &new, coats: coats.as_deref() };
+            let capture = TileCapture {
+                key,
+                layers: &transaction.contents.layers,
+                old: &*start.tile(coord)?,
+                new: &new,
+                coats: coats.as_deref(),
+            };
             Ok(Some((capture.run(&written[&coord]), ())))
         })?;
         let captured = BTreeMap::from_iter(captured);
@@ -175,7 +195,9 @@ impl TileCapture<'_> {
                     Channel::Ground => self.capture_heights(Sheet::Ground, index, stack),
                     Channel::Underside => self.capture_heights(Sheet::Underside, index, stack),
                     Channel::Paint => self.capture_paint(Sheet::Ground, index, &compositor, stack),
-                    Channel::UndersidePaint => self.capture_paint(Sheet::Underside, index, &compositor, stack),
+                    Channel::UndersidePaint => {
+                        self.capture_paint(Sheet::Underside, index, &compositor, stack)
+                    }
                     Channel::Holes => self.capture_holes(index, filled, stack),
                     Channel::Tint => {}
                 }
@@ -188,7 +210,8 @@ impl TileCapture<'_> {
         }
         if self.key.layer != BASE_LAYER && self.new.hand_paint != self.old.hand_paint {
             let marks = &mut stack.entry_mut(EntryKey::hand(self.key.layer, 0)).land.hand_paint.0;
-            for ((cells, old), new) in marks.iter_mut().zip(self.old.hand_paint.0).zip(self.new.hand_paint.0) {
+            for ((cells, old), new) in marks.iter_mut().zip(self.old.hand_paint.0).zip(self.new.hand_paint.0)
+            {
                 *cells |= new & !old;
             }
             tile.hand_paint = self.old.hand_paint.clone();
@@ -202,11 +225,13 @@ impl TileCapture<'_> {
         let gain = 1.0 / self.layers.get(self.key.layer).map_or(1.0, |layer| layer.opacity);
         let mut change = simd::map_heights(new, &**old, |new, old| (new - old) * gain);
         // What the edit took out of a road's cutting has already left the road's own heights.
-        for (tile, sign) in [(self.old, 1.0), (self.new, -1.0)].into_iter().filter(|_| sheet == Sheet::Ground) {
+        for (tile, sign) in [(self.old, 1.0), (self.new, -1.0)].into_iter().filter(|_| sheet == Sheet::Ground)
+        {
             for (key, added) in spline_heights(tile, self.key.layer, index) {
                 change = add_heights(&change, added, sign);
                 if key.rank == 0 {
-                    stack.base.ground.heights[index] = add_heights(&stack.base.ground.heights[index], added, -sign);
+                    stack.base.ground.heights[index] =
+                        add_heights(&stack.base.ground.heights[index], added, -sign);
                 }
             }
         }
@@ -224,7 +249,9 @@ impl TileCapture<'_> {
         }
         let laid = self.coats.map(|coats| &coats.sheet(sheet).splats[index]);
         let position = StackPosition::of(self.key, self.layers);
-        let is_covered = compositor.top_key(channel, index).is_some_and(|top| StackPosition::of(top, self.layers) > position);
+        let is_covered = compositor
+            .top_key(channel, index)
+            .is_some_and(|top| StackPosition::of(top, self.layers) > position);
         // The rest is what the edit evicted, or painted without a coat. Under other paint, compositing evicts instead.
         let rest = match laid {
             Some(_) if is_covered => None,

@@ -7,16 +7,20 @@ use crate::edit::{Transaction, layers};
 use crate::error::{InFile, Result};
 use crate::lava::ShapeId;
 use crate::store::{TileFileKind, require_readable_tile};
-use crate::world::{Channel, ChannelKind, Compositor, PaintLimiter, PatchCoord, PatchSet, Sheet, Tile, TileCoord, TileDirtyMask, TileSource};
+use crate::world::{
+    Channel, ChannelKind, Compositor, PaintLimiter, PatchCoord, PatchSet, Sheet, Tile, TileCoord,
+    TileDirtyMask, TileSource,
+};
 
 impl Transaction {
     pub(super) fn composite(&mut self) -> Result<()> {
         let grid = self.contents.grid();
         let stale = &mut self.restack.stale;
-// An eviction fades into the patches around it.
+        // An eviction fades into the patches around it.
         for (coord, mask) in stale.clone() {
             for channel in Sheet::BOTH.map(Channel::splats) {
-                let around = mask.patches(channel).indices().flat_map(|index| coord.patch(index).neighbourhood());
+                let around =
+                    mask.patches(channel).indices().flat_map(|index| coord.patch(index).neighbourhood());
                 for patch in around.filter(|&patch| grid.stores_patch(patch)) {
                     stale.entry(patch.tile()).or_default().add(channel, PatchSet::of(patch));
                 }
@@ -30,7 +34,8 @@ impl Transaction {
         let stale = mem::take(&mut self.restack.stale);
         // Compositing changes no stack, so the neighbours can be read as they are now.
         let inputs = self.clone();
-        let used = self.map_tiles(stale.keys().copied(), |_, coord| inputs.composited(coord, &stale[&coord]))?;
+        let used =
+            self.map_tiles(stale.keys().copied(), |_, coord| inputs.composited(coord, &stale[&coord]))?;
         for (coord, layers) in used {
             layers::record_tile(coord, &layers, &mut self.contents);
         }
@@ -38,7 +43,11 @@ impl Transaction {
     }
 
     /// Returns the tile if it has changed, with the layers that have work in it.
-    fn composited(&self, coord: TileCoord, stale: &TileDirtyMask) -> Result<Option<(Tile, BTreeSet<ShapeId>)>> {
+    fn composited(
+        &self,
+        coord: TileCoord,
+        stale: &TileDirtyMask,
+    ) -> Result<Option<(Tile, BTreeSet<ShapeId>)>> {
         let layers = &self.contents.layers;
         let grid = self.contents.grid();
         let old = self.tile(coord)?;
@@ -49,12 +58,22 @@ impl Transaction {
         for channel in Channel::all() {
             let patches = stale.patches(channel).intersection(allowed);
             if let ChannelKind::Splats(sheet) = channel.kind() {
-                let around = patches.indices().flat_map(|index| coord.patch(index).neighbourhood()).map(PatchCoord::tile);
-                let around = BTreeSet::from_iter(around.filter(|&other| other != coord && grid.stores_tile(other)));
+                let around = patches
+                    .indices()
+                    .flat_map(|index| coord.patch(index).neighbourhood())
+                    .map(PatchCoord::tile);
+                let around =
+                    BTreeSet::from_iter(around.filter(|&other| other != coord && grid.stores_tile(other)));
                 // A damaged neighbour must not stop work on this tile.
-                let around = Vec::from_iter(around.into_iter().filter_map(|other| Some((other, self.tile(other).ok()?))));
-                let tiles = BTreeMap::from_iter(around.iter().map(|(other, tile)| (*other, &**tile)).chain([(coord, &*old)]));
-                for (index, splat) in PaintLimiter::new(&self.contents).finished_paint(coord, sheet, patches, &tiles, layers) {
+                let around = Vec::from_iter(
+                    around.into_iter().filter_map(|other| Some((other, self.tile(other).ok()?))),
+                );
+                let tiles = BTreeMap::from_iter(
+                    around.iter().map(|(other, tile)| (*other, &**tile)).chain([(coord, &*old)]),
+                );
+                for (index, splat) in
+                    PaintLimiter::new(&self.contents).finished_paint(coord, sheet, patches, &tiles, layers)
+                {
                     tile.sheet_mut(sheet).splats[index] = splat;
                 }
             } else {
@@ -69,7 +88,8 @@ impl Transaction {
         }
         require_readable_tile(&tile).in_file(&TileFileKind::Land.name(coord))?;
         let listed = layers.list().iter().filter(|layer| layer.tiles.contains(&coord)).map(|layer| layer.id);
-        let used = layers::layers_in(&tile).unwrap_or_else(|| listed.chain(tile.entries().map(|(key, _)| key.layer)).collect());
+        let used = layers::layers_in(&tile)
+            .unwrap_or_else(|| listed.chain(tile.entries().map(|(key, _)| key.layer)).collect());
         Ok(Some((tile, used)))
     }
 }

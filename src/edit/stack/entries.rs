@@ -4,11 +4,14 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::TILES_PER_BATCH;
 use crate::edit::Transaction;
 use crate::edit::kernels::simd;
 use crate::error::Result;
-use crate::world::{Channel, Entry, EntryKey, EntrySource, HeightBlend, HeightMask, HeightPatch, PATCHES_PER_TILE, PatchCoord, PatchSet, Sheet, SplatPatch, StackPosition, Tile, TileCoord, TileDirtyMask, TileSource, coat};
-use super::TILES_PER_BATCH;
+use crate::world::{
+    Channel, Entry, EntryKey, EntrySource, HeightBlend, HeightMask, HeightPatch, PATCHES_PER_TILE,
+    PatchCoord, PatchSet, Sheet, SplatPatch, StackPosition, Tile, TileCoord, TileDirtyMask, TileSource, coat,
+};
 
 /// What a generator gives one patch. Each array has the ground and then the underside, and `None` is no change.
 #[derive(Clone, Default)]
@@ -44,7 +47,12 @@ impl Transaction {
 
     /// Moves an object's entries in these tiles to a new place in the stack, or removes them. After a merge, a tile may
     /// have them at any place.
-    pub(in crate::edit) fn move_entries(&mut self, source: EntrySource, to: Option<EntryKey>, tiles: BTreeSet<TileCoord>) -> Result<()> {
+    pub(in crate::edit) fn move_entries(
+        &mut self,
+        source: EntrySource,
+        to: Option<EntryKey>,
+        tiles: BTreeSet<TileCoord>,
+    ) -> Result<()> {
         for coord in tiles {
             let tile = self.tile(coord)?;
             for (key, entry) in tile.entries().filter(|&(key, _)| key.source == source && Some(key) != to) {
@@ -67,7 +75,11 @@ impl Transaction {
     }
 
     /// The patches that an entry changes in these tiles.
-    pub(in crate::edit) fn entry_footprint(&self, key: EntryKey, tiles: &BTreeSet<TileCoord>) -> Result<BTreeSet<PatchCoord>> {
+    pub(in crate::edit) fn entry_footprint(
+        &self,
+        key: EntryKey,
+        tiles: &BTreeSet<TileCoord>,
+    ) -> Result<BTreeSet<PatchCoord>> {
         let mut patches = BTreeSet::new();
         for &coord in tiles {
             if let Some(entry) = self.tile(coord)?.entry(key) {
@@ -78,7 +90,14 @@ impl Transaction {
     }
 
     /// Replaces patches of an entry with what `generate` gives, as far as the work area allows.
-    pub(in crate::edit) fn write_entry(&mut self, key: EntryKey, blend: HeightBlend, patches: impl IntoIterator<Item = PatchCoord>, part: Range<f32>, generate: impl Fn(PatchCoord) -> Result<EntryPatch> + Sync) -> Result<()> {
+    pub(in crate::edit) fn write_entry(
+        &mut self,
+        key: EntryKey,
+        blend: HeightBlend,
+        patches: impl IntoIterator<Item = PatchCoord>,
+        part: Range<f32>,
+        generate: impl Fn(PatchCoord) -> Result<EntryPatch> + Sync,
+    ) -> Result<()> {
         let mut patches = self.filter_allowed(Vec::from_iter(patches));
         patches.sort_by_key(|patch| patch.tile());
         let batches = patches.chunks(TILES_PER_BATCH * PATCHES_PER_TILE);
@@ -95,7 +114,12 @@ impl Transaction {
         Ok(())
     }
 
-    fn write_entry_tile(&mut self, key: EntryKey, blend: HeightBlend, patches: &[(PatchCoord, EntryPatch)]) -> Result<()> {
+    fn write_entry_tile(
+        &mut self,
+        key: EntryKey,
+        blend: HeightBlend,
+        patches: &[(PatchCoord, EntryPatch)],
+    ) -> Result<()> {
         let coord = patches[0].0.tile();
         let step = self.base.step;
         let blank = Tile::transparent(step);
@@ -110,16 +134,20 @@ impl Transaction {
             for sheet in Sheet::BOTH {
                 let land = entry.land.sheet_mut(sheet);
                 land.heights[index] = heights[sheet as usize].as_ref().unwrap_or(zeros).clone();
-                land.splats[index] = coats[sheet as usize].as_ref().unwrap_or(&blank.ground.splats[index]).clone();
+                land.splats[index] =
+                    coats[sheet as usize].as_ref().unwrap_or(&blank.ground.splats[index]).clone();
             }
             if let Some(mask) = &mut entry.mask {
                 mask.weights[index] = weights.as_ref().unwrap_or(zeros).clone();
             }
-            let [old_mask, new_mask] = [&old.mask, &entry.mask].map(|mask| mask.as_ref().map(|mask| (mask.blend, &mask.weights[index])));
+            let [old_mask, new_mask] = [&old.mask, &entry.mask]
+                .map(|mask| mask.as_ref().map(|mask| (mask.blend, &mask.weights[index])));
             let is_mask_changed = old_mask != new_mask;
             for channel in Channel::all() {
                 entry.share_if_blank(channel, index);
-                if entry.land.channel(channel).differs_in(old.land.channel(channel), index) || is_mask_changed && channel == Channel::Ground {
+                if entry.land.channel(channel).differs_in(old.land.channel(channel), index)
+                    || is_mask_changed && channel == Channel::Ground
+                {
                     changed.add(channel, PatchSet::of(*patch));
                 }
             }
@@ -127,7 +155,12 @@ impl Transaction {
         if !changed.is_empty() {
             self.tile_mut(coord)?.stack_mut().entries.insert(key, Arc::new(entry));
             for channel in Channel::all() {
-                self.restack.mark(coord, channel, changed.patches(channel), StackPosition::of(key, &self.contents.layers));
+                self.restack.mark(
+                    coord,
+                    channel,
+                    changed.patches(channel),
+                    StackPosition::of(key, &self.contents.layers),
+                );
             }
         }
         Ok(())

@@ -17,13 +17,16 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::spline::{self, SplineReapply};
+use super::transaction::changed_tiles::ChangedTiles;
+use super::{Transaction, landform, layers, woods};
 use crate::error::Result;
 use crate::lava::{Area, ShapeId};
 use crate::store::TileCache;
-use crate::world::{Channel, ChannelKind, Contents, EntryKey, EntrySource, Grid, Landform, MapPart, PATCH_METRES, PatchCoord, PatchSet, Sheet, Spline, Splines, StackPosition, Tile, TileCoord, TileDirtyMask};
-use super::spline::{SplineReapply, self};
-use super::transaction::changed_tiles::ChangedTiles;
-use super::{Transaction, landform, layers, woods};
+use crate::world::{
+    Channel, ChannelKind, Contents, EntryKey, EntrySource, Grid, Landform, MapPart, PATCH_METRES, PatchCoord,
+    PatchSet, Sheet, Spline, Splines, StackPosition, Tile, TileCoord, TileDirtyMask,
+};
 
 pub(super) use capture::HandWork;
 pub(super) use entries::EntryPatch;
@@ -51,7 +54,14 @@ pub(super) struct Restack {
 
 impl Restack {
     pub fn new(base: &TileCache, contents: &Contents) -> Self {
-        Self { applied: contents.clone(), applied_tiles: ChangedTiles::new(base), forced: BTreeSet::new(), regenerated: BTreeSet::new(), stale: BTreeMap::new(), moved: BTreeMap::new() }
+        Self {
+            applied: contents.clone(),
+            applied_tiles: ChangedTiles::new(base),
+            forced: BTreeSet::new(),
+            regenerated: BTreeSet::new(),
+            stale: BTreeMap::new(),
+            moved: BTreeMap::new(),
+        }
     }
 
     /// Takes over what a scratch transaction left to do in some tiles.
@@ -77,7 +87,13 @@ impl Restack {
     }
 
     /// Like [`Self::mark`], for a change that is already in the finished land.
-    pub fn mark_moved(&mut self, coord: TileCoord, channel: Channel, patches: PatchSet, position: StackPosition) {
+    pub fn mark_moved(
+        &mut self,
+        coord: TileCoord,
+        channel: Channel,
+        patches: PatchSet,
+        position: StackPosition,
+    ) {
         if matches!(channel.kind(), ChannelKind::Heights(_)) && !patches.is_empty() {
             let moved = self.moved.entry(coord).or_insert((position, patches));
             *moved = (moved.0.min(position), moved.1.union(patches));
@@ -89,7 +105,8 @@ impl Restack {
         let area = area.expanded(PATCH_METRES);
         let is_near = |coord: TileCoord| coord.area().intersection(area).is_some();
         let tiles = self.moved.iter().filter(|&(&coord, &(lowest, _))| lowest < position && is_near(coord));
-        let patches = tiles.flat_map(|(coord, (_, patches))| patches.indices().map(|index| coord.patch(index)));
+        let patches =
+            tiles.flat_map(|(coord, (_, patches))| patches.indices().map(|index| coord.patch(index)));
         patches.flat_map(PatchCoord::neighbourhood).collect()
     }
 }
@@ -104,7 +121,8 @@ enum Generator<'a> {
 impl<'a> Generator<'a> {
     /// Those of a map, by what they make.
     fn all(contents: &'a Contents) -> BTreeMap<EntrySource, Self> {
-        let landforms = contents.landforms.list().iter().filter(|landform| !landform.hidden).map(Self::Landform);
+        let landforms =
+            contents.landforms.list().iter().filter(|landform| !landform.hidden).map(Self::Landform);
         let splines = contents.splines.list().iter().filter(|spline| spline.rank > 0).map(Self::Spline);
         landforms.chain(splines).map(|generator| (generator.key().source, generator)).collect()
     }
@@ -128,7 +146,7 @@ impl Transaction {
     /// Finishes an edit: brings the land, the bridges and the woods up to date with all that it has changed.
     pub(in crate::edit) fn settle(&mut self, before: &Contents) -> Result<()> {
         self.follow_objects(&[])?;
- let forced = mem::take(&mut self.restack.regenerated);
+        let forced = mem::take(&mut self.restack.regenerated);
         landform::update_support(before, self)?;
         spline::place_bridges(before, &forced, self)?;
         woods::refresh(before, &forced, self)?;
@@ -139,8 +157,15 @@ impl Transaction {
     pub(in crate::edit) fn follow_objects(&mut self, reapplied: &[SplineReapply]) -> Result<()> {
         self.sheet = Sheet::Ground;
         let old = self.restack.applied.clone();
-        let is_current = [MapPart::Layers, MapPart::Landforms, MapPart::Splines].iter().all(|&part| !old.differs_in(part, &self.contents));
-        if is_current && reapplied.is_empty() && self.restack.forced.is_empty() && self.restack.stale.is_empty() && self.restack.moved.is_empty() {
+        let is_current = [MapPart::Layers, MapPart::Landforms, MapPart::Splines]
+            .iter()
+            .all(|&part| !old.differs_in(part, &self.contents));
+        if is_current
+            && reapplied.is_empty()
+            && self.restack.forced.is_empty()
+            && self.restack.stale.is_empty()
+            && self.restack.moved.is_empty()
+        {
             return Ok(());
         }
         layers::follow_layers(&old.layers, self)?;
@@ -201,12 +226,17 @@ impl Transaction {
     }
 
     /// Replaces each of these tiles for which `work` returns a new one, and returns what else it gave.
-    pub(in crate::edit) fn map_tiles<T: Send>(&mut self, coords: impl IntoIterator<Item = TileCoord>, work: impl Fn(&Self, TileCoord) -> Result<Option<(Tile, T)>> + Sync) -> Result<Vec<(TileCoord, T)>> {
+    pub(in crate::edit) fn map_tiles<T: Send>(
+        &mut self,
+        coords: impl IntoIterator<Item = TileCoord>,
+        work: impl Fn(&Self, TileCoord) -> Result<Option<(Tile, T)>> + Sync,
+    ) -> Result<Vec<(TileCoord, T)>> {
         let mut results = Vec::new();
         let coords = Vec::from_iter(coords);
         for batch in coords.chunks(TILES_PER_BATCH) {
             self.progress.check_cancelled()?;
-            let worked = batch.par_iter().map(|&coord| Ok((coord, work(self, coord)?))).collect::<Result<Vec<_>>>()?;
+            let worked =
+                batch.par_iter().map(|&coord| Ok((coord, work(self, coord)?))).collect::<Result<Vec<_>>>()?;
             for (coord, worked) in worked {
                 if let Some((tile, result)) = worked {
                     self.changed.insert(coord, Arc::new(tile).into())?;

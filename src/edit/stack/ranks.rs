@@ -6,7 +6,9 @@ use std::sync::Arc;
 use crate::edit::{Transaction, landform, spline};
 use crate::error::Result;
 use crate::lava::ShapeId;
-use crate::world::{Contents, EntryKey, HeightBlend, Landform, PatchCoord, PatchSet, Spline, TileCoord, TileSource};
+use crate::world::{
+    Contents, EntryKey, HeightBlend, Landform, PatchCoord, PatchSet, Spline, TileCoord, TileSource,
+};
 
 impl Transaction {
     /// The entries of its own layer that lie over `key` in any of these patches.
@@ -18,8 +20,12 @@ impl Transaction {
         let mut keys = BTreeSet::new();
         for (coord, patches) in by_tile {
             let tile = self.tile(coord)?;
-            let over = tile.entries().filter(|&(other, _)| other.layer == key.layer && other > key && other.source != key.source);
-            keys.extend(over.filter(|(_, entry)| entry.footprint().overlaps(patches)).map(|(other, _)| other));
+            let over = tile
+                .entries()
+                .filter(|&(other, _)| other.layer == key.layer && other > key && other.source != key.source);
+            keys.extend(
+                over.filter(|(_, entry)| entry.footprint().overlaps(patches)).map(|(other, _)| other),
+            );
         }
         Ok(keys)
     }
@@ -67,8 +73,11 @@ impl Transaction {
         let grid = self.contents.grid();
         let splines = self.contents.splines.clone();
         for (number, spline) in splines.list().iter().enumerate() {
-            let is_as_it_was = |before: &Spline| (before.way, &before.points, before.layer) == (spline.way, &spline.points, spline.layer);
-            let is_laid = self.restack.forced.contains(&spline.id) || !old.splines.get(spline.id).is_some_and(is_as_it_was);
+            let is_as_it_was = |before: &Spline| {
+                (before.way, &before.points, before.layer) == (spline.way, &spline.points, spline.layer)
+            };
+            let is_laid = self.restack.forced.contains(&spline.id)
+                || !old.splines.get(spline.id).is_some_and(is_as_it_was);
             if !is_laid && covered.is_empty() {
                 continue;
             }
@@ -81,7 +90,9 @@ impl Transaction {
             }
             let is_met = patches.iter().any(|&patch| covered.contains(&(spline.layer, patch)));
             let is_allowed = is_laid || patches.iter().all(|&patch| self.allows(patch));
-            if is_allowed && (!over.is_empty() || is_met && (spline.rank < self.contents.top_rank(spline.layer))) {
+            if is_allowed
+                && (!over.is_empty() || is_met && (spline.rank < self.contents.top_rank(spline.layer)))
+            {
                 let rank = self.rank_above(spline.layer, &over);
                 Arc::make_mut(&mut self.contents.splines).put(Spline { rank, ..spline.clone() })?;
                 covered.extend(patches.into_iter().map(|patch| (spline.layer, patch)));

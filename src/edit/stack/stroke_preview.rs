@@ -38,12 +38,16 @@ impl StrokePreview {
             scratch.restack.stale.retain(|coord, _| due.contains(coord));
             scratch.capture(&*transaction.base)?;
             scratch.composite_tiles()?;
-            for (coord, (_, composited)) in self.composited.iter_mut().filter(|(coord, _)| due.contains(coord)) {
+            for (coord, (_, composited)) in
+                self.composited.iter_mut().filter(|(coord, _)| due.contains(coord))
+            {
                 *composited = scratch.changed.tiles.get(coord).cloned();
             }
         }
         let tiles = self.tiles.insert(transaction.changed.clone());
-        tiles.tiles.extend(self.composited.iter().filter_map(|(&coord, (_, composited))| Some((coord, composited.clone()?))));
+        tiles.tiles.extend(
+            self.composited.iter().filter_map(|(&coord, (_, composited))| Some((coord, composited.clone()?))),
+        );
         Ok(())
     }
 }
@@ -51,7 +55,9 @@ impl StrokePreview {
 impl Transaction {
     fn shows_as_written(&self, coord: TileCoord) -> Result<bool> {
         let layers = &self.contents.layers;
-        if self.restack.stale.contains_key(&coord) || layers.get(self.layer).is_some_and(|layer| layer.opacity < 1.0) {
+        if self.restack.stale.contains_key(&coord)
+            || layers.get(self.layer).is_some_and(|layer| layer.opacity < 1.0)
+        {
             return Ok(false);
         }
         let Some(written) = self.hand_work.written.get(&coord) else { return Ok(true) };
@@ -61,7 +67,9 @@ impl Transaction {
             !is_added_to && written.patches(channel).indices().any(|index| entry.has(channel, index))
         };
         let tile = self.tile(coord)?;
-        let mut over = tile.entries().filter(|&(key, _)| StackPosition::of(key, layers) > top && !layers.is_hidden(key.layer));
+        let mut over = tile
+            .entries()
+            .filter(|&(key, _)| StackPosition::of(key, layers) > top && !layers.is_hidden(key.layer));
         Ok(!over.any(|(_, entry)| Channel::all().any(|channel| covers(entry, channel))))
     }
 }

@@ -2,17 +2,24 @@
 
 use std::sync::Arc;
 
+use super::Restack;
 use crate::edit::Transaction;
 use crate::edit::transaction::spline_deltas::{add_heights, spline_heights};
 use crate::edit::transaction::tile_view::TileView;
 use crate::error::Result;
-use crate::world::{BASE_LAYER, Channel, Compositor, EntryKey, EntrySource, Layers, MAX_PATCH_MATERIALS, PATCHES_PER_TILE, Sheet, StackPosition, Tile, TileDirtyMask, TileSource};
-use super::Restack;
+use crate::world::{
+    BASE_LAYER, Channel, Compositor, EntryKey, EntrySource, Layers, MAX_PATCH_MATERIALS, PATCHES_PER_TILE,
+    Sheet, StackPosition, Tile, TileDirtyMask, TileSource,
+};
 
 impl Transaction {
     /// The heights that `compositor` gives each tile as it is now, under transparent paint. What is painted on such a
     /// view is a coat.
-    fn heights_view(&self, source: EntrySource, compositor: impl for<'a> Fn(&'a Tile, &Layers) -> Compositor<'a> + Send + Sync + 'static) -> TileView {
+    fn heights_view(
+        &self,
+        source: EntrySource,
+        compositor: impl for<'a> Fn(&'a Tile, &Layers) -> Compositor<'a> + Send + Sync + 'static,
+    ) -> TileView {
         let snapshot = self.clone();
         TileView::new(move |coord| {
             let tile = snapshot.tile(coord)?;
@@ -22,7 +29,9 @@ impl Transaction {
                 for sheet in Sheet::BOTH {
                     view.sheet_mut(sheet).heights[index] = compositor.heights(sheet, index);
                 }
-                for (_, own) in spline_heights(&tile, BASE_LAYER, index).filter(|(key, _)| key.rank == 0 && key.source == source) {
+                for (_, own) in spline_heights(&tile, BASE_LAYER, index)
+                    .filter(|(key, _)| key.rank == 0 && key.source == source)
+                {
                     view.ground.heights[index] = add_heights(&view.ground.heights[index], own, -1.0);
                 }
             }
@@ -49,13 +58,26 @@ impl Transaction {
 
     /// Runs work that knows nothing of layers on the bedrock or on one entry, as if that were the whole map. Only the
     /// tiles that it changes are kept, and not its contents.
-    pub(in crate::edit) fn on_projection(&mut self, key: EntryKey, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    pub(in crate::edit) fn on_projection(
+        &mut self,
+        key: EntryKey,
+        work: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         let snapshot = self.clone();
         let projection = Arc::new(TileView::new(move |coord| {
             let tile = snapshot.tile(coord)?;
-            Ok(if key == EntryKey::BEDROCK && tile.stack.is_none() { tile } else { Arc::new(tile.projected(key)) })
+            Ok(if key == EntryKey::BEDROCK && tile.stack.is_none() {
+                tile
+            } else {
+                Arc::new(tile.projected(key))
+            })
         }));
-        let mut scratch = Self { progress: self.progress.clone(), work_area: self.work_area, projection: Some(projection.clone()), ..Self::new(&self.base, &self.contents) };
+        let mut scratch = Self {
+            progress: self.progress.clone(),
+            work_area: self.work_area,
+            projection: Some(projection.clone()),
+            ..Self::new(&self.base, &self.contents)
+        };
         if key != EntryKey::BEDROCK {
             scratch.contents.header.material_limit = MAX_PATCH_MATERIALS;
         }

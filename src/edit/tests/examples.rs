@@ -128,7 +128,10 @@ pub(super) fn brushes() -> Vec<Brush> {
         Brush::FillHole,
         Brush::Stamp(5.0),
         Brush::Ramp,
-        Brush::Paint("ash".into()), Brush::Tint(Colour([200, 90, 30])), Brush::EraseTint, Brush::EraseLayer,
+        Brush::Paint("ash".into()),
+        Brush::Tint(Colour([200, 90, 30])),
+        Brush::EraseTint,
+        Brush::EraseLayer,
     ]
 }
 
@@ -142,7 +145,8 @@ pub(super) fn parse_example(script: &str, document: &Document) -> Option<Edit> {
         ("SPLINE", &|| contents.splines.list().first().map(|spline| spline.id.to_string())),
         ("POUR", &|| contents.pours.list().first().map(|pour| pour.id.to_string())),
         ("MODEL", &|| contents.models.list().first().map(|model| model.name.clone())),
-        ("PROP", &first_prop), ("LANDFORM", &|| contents.landforms.list().first().map(|landform| landform.id.to_string())),
+        ("PROP", &first_prop),
+        ("LANDFORM", &|| contents.landforms.list().first().map(|landform| landform.id.to_string())),
     ];
     let mut script = script.to_owned();
     for (placeholder, value) in placeholders {
@@ -276,7 +280,8 @@ fn every_brush_has_an_example_that_changes_only_its_own_channel() {
     for brush in brushes() {
         let stroke = Stroke::new(brush.clone(), 40.0, vec![(100.0, 100.0).into(), (100.0, 140.0).into()]);
         let mut history = History::default();
-        let layer = if brush == Brush::EraseLayer { document.contents.layers.list()[0].id } else { BASE_LAYER };
+        let layer =
+            if brush == Brush::EraseLayer { document.contents.layers.list()[0].id } else { BASE_LAYER };
         record(Edit::Stroke(stroke).on_layer(layer), &mut history, &mut document);
         let new = tiles(&document).remove(0);
         let is_changed =
@@ -286,7 +291,9 @@ fn every_brush_has_an_example_that_changes_only_its_own_channel() {
             BrushMethod::Displace | BrushMethod::Filter | BrushMethod::Smooth | BrushMethod::Erode => {
                 Channel::Ground
             }
-            BrushMethod::EraseLayer => Channel::Ground, BrushMethod::Tint(_) => Channel::Tint, BrushMethod::Holes { .. } => Channel::Holes,
+            BrushMethod::EraseLayer => Channel::Ground,
+            BrushMethod::Tint(_) => Channel::Tint,
+            BrushMethod::Holes { .. } => Channel::Holes,
             BrushMethod::Paint(_) | BrushMethod::Repaint => Channel::Paint,
         };
         assert_eq!(changed, [expected], "{brush:?}");

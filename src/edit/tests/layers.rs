@@ -1,22 +1,26 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use proptest::prelude::*;
 use crate::world::PatchData;
+use proptest::prelude::*;
 
+use super::{any_brush, any_stroke, height_difference, hills, look_alike, refusal, weight};
 use crate::edit::{Brush, Edit, History, Stroke, StrokeApplier, StrokePreview, Transaction};
 use crate::lava::Colour;
 use crate::store::Document;
 use crate::testing::{edited, edits, flat, height, merged, props, same_map, saved, seeded, tiles};
-use crate::world::{BASE_LAYER, Channel, MaterialKey, PatchSet, SampleStep, StackPosition, TileCoord, TileSource};
-use super::{any_brush, any_stroke, height_difference, hills, look_alike, refusal, weight};
+use crate::world::{
+    BASE_LAYER, Channel, MaterialKey, PatchSet, SampleStep, StackPosition, TileCoord, TileSource,
+};
 
 fn on(layer: &str, edit: &str) -> String {
     format!(r#"OnLayer(layer: "{layer}", edit: {edit}),"#)
 }
 
 fn paint(material: &str, x: i32, y: i32, radius: i32) -> String {
-    format!(r#"Stroke(brush: Paint("{material}"), path: [({x}, {y})], radius: {radius}, strength: 1, hardness: 0.8, seconds: 2)"#)
+    format!(
+        r#"Stroke(brush: Paint("{material}"), path: [({x}, {y})], radius: {radius}, strength: 1, hardness: 0.8, seconds: 2)"#
+    )
 }
 
 /// Work of every kind around the corner of four tiles.
@@ -38,7 +42,8 @@ fn detail() -> String {
 }
 
 fn crowded() -> String {
-    let paints = [("snow", 232, 232), ("ash", 248, 232), ("dirt", 232, 248), ("gravel", 250, 244)].map(|(name, x, y)| paint(name, x, y, 5));
+    let paints = [("snow", 232, 232), ("ash", 248, 232), ("dirt", 232, 248), ("gravel", 250, 244)]
+        .map(|(name, x, y)| paint(name, x, y, 5));
     paints.join(",") + r#", Prop(model: "boulder", at: (230, 230)), Prop(model: "tree", at: (281, 231)),"#
 }
 
@@ -59,7 +64,12 @@ fn a_hidden_or_removed_layer_leaves_no_trace_and_a_shown_one_comes_back() {
 
 #[test]
 fn paint_goes_over_what_is_below_whatever_that_becomes() {
-    let script = [r#"AddLayer(name: "a"), AddLayer(name: "b"),"#, &on("a", &paint("grass", 50, 50, 9)), &paint("rock", 50, 50, 30)].concat();
+    let script = [
+        r#"AddLayer(name: "a"), AddLayer(name: "b"),"#,
+        &on("a", &paint("grass", 50, 50, 9)),
+        &paint("rock", 50, 50, 30),
+    ]
+    .concat();
     let document = flat(1, &script);
     assert_eq!([weight(&document, "grass", 50, 50), weight(&document, "rock", 65, 50)], [255, 255]);
     let document = edited(document, &on("b", &paint("snow", 50, 50, 9)));
@@ -71,10 +81,12 @@ fn paint_goes_over_what_is_below_whatever_that_becomes() {
 
 #[test]
 fn the_newest_of_many_materials_always_shows() {
-    let mut document = flat(1, r#"AddLayer(name: "a"), Mountain(outline: [(9, 9), (120, 9), (60, 120)], height: 40)"#);
+    let mut document =
+        flat(1, r#"AddLayer(name: "a"), Mountain(outline: [(9, 9), (120, 9), (60, 120)], height: 40)"#);
     for (number, material) in (0..).zip(["sand", "ash", "snow", "gravel", "basalt", "dirt"].repeat(2)) {
         let (x, y) = (38 + 6 * (number % 4), 38 + 7 * (number / 4));
-        document = edited(document, &on(if number % 3 == 0 { "Base" } else { "a" }, &paint(material, x, y, 3)));
+        document =
+            edited(document, &on(if number % 3 == 0 { "Base" } else { "a" }, &paint(material, x, y, 3)));
         assert_eq!(weight(&document, material, x, y), 255, "stroke {number}");
         assert!(tiles(&document)[0].ground.splats.iter().all(|splat| splat.materials().len() <= 4));
     }
@@ -94,9 +106,14 @@ fn merging_down_keeps_the_look_and_ends_with_plain_tiles() {
     assert_eq!(height_difference(&merged, &whole), 0.0);
     assert_eq!((props(&merged).len(), weight(&merged, "basalt", 254, 250)), (props(&whole).len(), 255));
     assert_eq!(merged.ground().tint((256.0, 260.0).into()), whole.ground().tint((256.0, 260.0).into()));
-    assert!(merged.contents.layers.list().is_empty() && merged.contents.landforms.list()[0].layer == BASE_LAYER);
+    assert!(
+        merged.contents.layers.list().is_empty() && merged.contents.landforms.list()[0].layer == BASE_LAYER
+    );
     let raise = "Stroke(brush: Raise, path: [(256, 256)], radius: 20)";
-    assert!(same_map(&hills(&format!(r#"AddLayer(name: "a"), {} MergeDown("a")"#, on("a", raise))), &hills(raise)));
+    assert!(same_map(
+        &hills(&format!(r#"AddLayer(name: "a"), {} MergeDown("a")"#, on("a", raise))),
+        &hills(raise)
+    ));
 }
 
 #[test]
@@ -105,7 +122,9 @@ fn erasing_a_layer_uncovers_what_is_below_and_keeps_its_objects() {
     let document = hills(&(crowded() + &detail() + &erase + r#"Remove("Mountain"), Remove("Road")"#));
     assert!(tiles(&document) == tiles(&hills(&crowded())));
     assert!(document.contents.layers.list()[0].tiles.is_empty());
-    assert!(refusal(&document, "Stroke(brush: EraseLayer, path: [(9, 9)], radius: 9)").contains("base layer"));
+    assert!(
+        refusal(&document, "Stroke(brush: EraseLayer, path: [(9, 9)], radius: 9)").contains("base layer")
+    );
 }
 
 #[test]
@@ -125,13 +144,19 @@ fn a_locked_or_hidden_layer_refuses_edits_by_name() {
         }
     }
     let document = flat(1, r#"SetLayer(layer: "Base", locked: true), AddLayer(name: "a")"#);
-    assert_eq!(refusal(&document, "Stroke(brush: Raise, path: [(9, 9)], radius: 9)"), r#"the layer "Base" is locked"#);
-    assert!(height(&edited(document, &on("a", "Stroke(brush: Raise, path: [(9, 9)], radius: 9)")), 9, 9) > 1.0);
+    assert_eq!(
+        refusal(&document, "Stroke(brush: Raise, path: [(9, 9)], radius: 9)"),
+        r#"the layer "Base" is locked"#
+    );
+    assert!(
+        height(&edited(document, &on("a", "Stroke(brush: Raise, path: [(9, 9)], radius: 9)")), 9, 9) > 1.0
+    );
 }
 
 #[test]
 fn layers_are_limited_and_their_names_are_unique() {
-    let document = flat(1, &String::from_iter((0..64).map(|number| format!(r#"AddLayer(name: "{number}"),"#))));
+    let document =
+        flat(1, &String::from_iter((0..64).map(|number| format!(r#"AddLayer(name: "{number}"),"#))));
     assert!(refusal(&document, r#"AddLayer(name: "more")"#).contains("at most 64 layers"));
     assert!(refusal(&document, r#"SetLayer(layer: "1", name: "2")"#).contains("already"));
     assert!(refusal(&document, &on("1", "SlopeLimit(9)")).contains("goes on no layer"));
@@ -140,32 +165,51 @@ fn layers_are_limited_and_their_names_are_unique() {
 #[test]
 fn work_on_different_layers_merges_and_work_on_one_conflicts() {
     let base = r#"AddLayer(name: "a"), AddLayer(name: "b")"#;
-    let work = |layer, radius, material| on(layer, &format!("Stroke(brush: Raise, path: [(99, 99)], radius: {radius})")) + &on(layer, &paint(material, 99, 99, radius));
+    let work = |layer, radius, material| {
+        on(layer, &format!("Stroke(brush: Raise, path: [(99, 99)], radius: {radius})"))
+            + &on(layer, &paint(material, 99, 99, radius))
+    };
     let both = merged(base, &work("a", 20, "snow"), &work("b", 10, "ash"));
     assert!(!tiles(&both)[0].has_conflicts());
-    assert!(look_alike(&both, &flat(1, &format!("{base}, {}{}", work("a", 20, "snow"), work("b", 10, "ash")))));
+    assert!(look_alike(
+        &both,
+        &flat(1, &format!("{base}, {}{}", work("a", 20, "snow"), work("b", 10, "ash")))
+    ));
 
-    let conflicted = merged(base, &work("a", 20, "snow"), &(work("a", 10, "ash") + &on("b", "Stroke(brush: Lower, path: [(99, 99)], radius: 4)")));
+    let conflicted = merged(
+        base,
+        &work("a", 20, "snow"),
+        &(work("a", 10, "ash") + &on("b", "Stroke(brush: Lower, path: [(99, 99)], radius: 4)")),
+    );
     assert!(tiles(&conflicted)[0].has_conflicts());
     let resolved = edited(conflicted, "Resolve(take: Ours)");
-    assert_eq!((height(&resolved, 99, 99), weight(&resolved, "snow", 99, 99)), (10.0 - 2.0, 255), "their other layer stays");
+    assert_eq!(
+        (height(&resolved, 99, 99), weight(&resolved, "snow", 99, 99)),
+        (10.0 - 2.0, 255),
+        "their other layer stays"
+    );
 }
 
 #[test]
 fn a_layer_that_one_side_removed_and_the_other_worked_on_is_a_conflict() {
     let [base, removal] = [r#"AddLayer(name: "a")"#, r#"RemoveLayer("a")"#];
-    let work = on("a", "Stroke(brush: Raise, path: [(99, 99)], radius: 20)") + &on("a", r#"Prop(model: "tree", at: (9, 9))"#);
+    let work = on("a", "Stroke(brush: Raise, path: [(99, 99)], radius: 20)")
+        + &on("a", r#"Prop(model: "tree", at: (9, 9))"#);
     for (take, is_kept) in [("Ours", false), ("Theirs", true)] {
         let conflicted = merged(base, removal, &work);
         assert_eq!(conflicted.contents.conflicts.len(), 1);
         let resolved = edited(conflicted, &format!("Resolve(take: {take})"));
-        assert!(look_alike(&resolved, &flat(1, &if is_kept { format!("{base}, {work}") } else { String::new() })), "{take}");
+        assert!(
+            look_alike(&resolved, &flat(1, &if is_kept { format!("{base}, {work}") } else { String::new() })),
+            "{take}"
+        );
     }
 }
 
 #[test]
 fn growing_continues_each_layer_so_that_hiding_one_leaves_no_step() {
-    let work = format!(r#"AddLayer(name: "a"), {}"#, on("a", "Stroke(brush: Raise, path: [(510, 99)], radius: 40)"));
+    let work =
+        format!(r#"AddLayer(name: "a"), {}"#, on("a", "Stroke(brush: Raise, path: [(510, 99)], radius: 40)"));
     let grown = hills(&format!("{work} Grow(east: 1)"));
     assert!((height(&grown, 513, 99) - height(&grown, 512, 99)).abs() < 0.5);
     assert!(look_alike(&edited(grown, r#"SetLayer(layer: "a", visible: false)"#), &hills("Grow(east: 1)")));
@@ -173,22 +217,33 @@ fn growing_continues_each_layer_so_that_hiding_one_leaves_no_step() {
 
 #[test]
 fn a_stroke_is_previewed_as_it_will_be_committed() {
-    let covering = [on("b", &paint("snow", 99, 99, 9)), on("b", "Pad(outline: [(90, 90), (110, 90), (99, 110)], height: 3)")].concat();
+    let covering = [
+        on("b", &paint("snow", 99, 99, 9)),
+        on("b", "Pad(outline: [(90, 90), (110, 90), (99, 110)], height: 3)"),
+    ]
+    .concat();
     let document = flat(1, &format!(r#"AddLayer(name: "a"), AddLayer(name: "b"), {covering}"#));
     for brush in [Brush::Raise, Brush::Paint("ash".into()), Brush::Tint(Colour([9, 99, 9]))] {
-        let stroke = Stroke { times: Some(vec![0.0, 2.0, 2.01]), strength: 1.0, ..Stroke::new(brush, 30.0, vec![(99.0, 99.0).into(); 3]) };
+        let stroke = Stroke {
+            times: Some(vec![0.0, 2.0, 2.01]),
+            strength: 1.0,
+            ..Stroke::new(brush, 30.0, vec![(99.0, 99.0).into(); 3])
+        };
         let mut transaction = Transaction::begin(&document);
         transaction.layer = document.contents.layers.list()[0].id;
         let mut applier = StrokeApplier::new(&stroke, &document.contents).unwrap();
         applier.advance(&stroke, &mut transaction).unwrap();
         let mut preview = StrokePreview::default();
- preview.update(&transaction).unwrap();
- let shown = preview.tiles().unwrap().peek(TileCoord::default()).unwrap();
+        preview.update(&transaction).unwrap();
+        let shown = preview.tiles().unwrap().peek(TileCoord::default()).unwrap();
         applier.finish(&stroke, &mut transaction).unwrap();
         let committed = transaction.tile(TileCoord::default()).unwrap();
         let (patch, sample) = SampleStep::Metre.locate((99, 99).into());
         let index = patch.index_in_tile();
-        assert_eq!((shown.ground.heights[index][sample], shown.tint[index][sample]), (3.0, committed.tint[index][sample]));
+        assert_eq!(
+            (shown.ground.heights[index][sample], shown.tint[index][sample]),
+            (3.0, committed.tint[index][sample])
+        );
         assert!(!shown.ground.splats[index].differs_at(&committed.ground.splats[index], sample));
     }
 }
@@ -229,7 +284,9 @@ fn from_scratch(document: &Document) -> Transaction {
     let mut transaction = Transaction::begin(document);
     transaction.restack.forced.extend(contents.landforms.list().iter().map(|landform| landform.id));
     transaction.restack.forced.extend(contents.woods.list().iter().map(|wood| wood.id));
-    for (coord, channel) in contents.grid().stored_tiles().flat_map(|coord| Channel::all().map(move |channel| (coord, channel))) {
+    for (coord, channel) in
+        contents.grid().stored_tiles().flat_map(|coord| Channel::all().map(move |channel| (coord, channel)))
+    {
         transaction.restack.mark(coord, channel, PatchSet::ALL, StackPosition::BOTTOM);
     }
     transaction.settle(contents).unwrap();
@@ -237,7 +294,9 @@ fn from_scratch(document: &Document) -> Transaction {
 }
 
 fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
-    let entries = ["", "tiles", "props"].iter().flat_map(|name| std::fs::read_dir(folder.join(name)).into_iter().flatten().flatten());
+    let entries = ["", "tiles", "props"]
+        .iter()
+        .flat_map(|name| std::fs::read_dir(folder.join(name)).into_iter().flatten().flatten());
     entries.filter_map(|entry| Some((entry.path(), std::fs::read(entry.path()).ok()?))).collect()
 }
 

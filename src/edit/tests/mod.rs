@@ -6,18 +6,18 @@ mod history;
 mod landforms;
 mod large;
 mod layers;
-mod revising;
-mod roads;
-mod woods;
 mod markers;
 mod painting;
 mod pouring;
 mod props;
 mod resolving;
+mod revising;
+mod roads;
 mod scattering;
 mod sculpting;
 mod splines;
 mod toolbox;
+mod woods;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -25,11 +25,11 @@ use std::sync::Arc;
 use glam::DVec2;
 use proptest::prelude::*;
 
+use super::{Brush, Edit, Stroke, Transaction};
 use crate::script::Template;
 use crate::store::Document;
 use crate::testing::{edited, edits, grid, map, tiles};
 use crate::world::{Tile, TileCoord, ValueRange};
-use super::{Brush, Edit, Stroke, Transaction};
 
 const MATERIALS: [&str; 8] = ["grass", "dirt", "sand", "gravel", "rock", "basalt", "ash", "snow"];
 
@@ -81,13 +81,20 @@ fn previewed(transaction: &Transaction) -> BTreeMap<TileCoord, Arc<Tile>> {
 
 /// Whether two maps have the same finished land and show the same props.
 fn look_alike(one: &Document, other: &Document) -> bool {
-    let shown = |document| Vec::from_iter(crate::testing::props(document).into_iter().map(|(prop, _)| (prop.model, prop.at)));
-    tiles(one).iter().zip(&tiles(other)).all(|(one, other)| one.has_same_samples(other)) && shown(one) == shown(other)
+    let shown = |document| {
+        Vec::from_iter(crate::testing::props(document).into_iter().map(|(prop, _)| (prop.model, prop.at)))
+    };
+    tiles(one).iter().zip(&tiles(other)).all(|(one, other)| one.has_same_samples(other))
+        && shown(one) == shown(other)
 }
 
 /// The greatest difference between two maps' heights, in metres.
 fn height_difference(one: &Document, other: &Document) -> f32 {
-    let heights = |document| tiles(document).into_iter().flat_map(|tile| Vec::from_iter(tile.ground.heights.iter().flat_map(|patch| patch.to_vec())));
+    let heights = |document| {
+        tiles(document)
+            .into_iter()
+            .flat_map(|tile| Vec::from_iter(tile.ground.heights.iter().flat_map(|patch| patch.to_vec())))
+    };
     heights(one).zip(heights(other)).map(|(one, other)| (one - other).abs()).fold(0.0, f32::max)
 }
 

@@ -1,11 +1,12 @@
 //! Changing landforms after they are made.
 
+use super::{height_difference, hills, look_alike, refusal, weight};
 use crate::edit::finish_merge;
 use crate::store::Document;
 use crate::testing::{edited, flat, height, merged, props, same_map, tiles};
-use super::{height_difference, hills, look_alike, refusal, weight};
 
-const PEAK: &str = r#"Mountain(name: "peak", outline: [(40, 40), (200, 50), (190, 210), (50, 200)], height: 80, seed: 3),"#;
+const PEAK: &str =
+    r#"Mountain(name: "peak", outline: [(40, 40), (200, 50), (190, 210), (50, 200)], height: 80, seed: 3),"#;
 const PAD: &str = r#"Pad(name: "pad", outline: [(240, 240), (280, 240), (280, 280), (240, 280)]),"#;
 
 fn set(changes: &str) -> String {
@@ -13,7 +14,10 @@ fn set(changes: &str) -> String {
 }
 
 fn summit(document: &Document) -> (f64, (i32, i32)) {
-    super::samples_between((0, 0), (511, 511)).map(|(x, y)| (height(document, x, y), (x, y))).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
+    super::samples_between((0, 0), (511, 511))
+        .map(|(x, y)| (height(document, x, y), (x, y)))
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .unwrap()
 }
 
 #[test]
@@ -32,7 +36,10 @@ fn a_mountain_moves_with_its_shape_and_paint_and_hand_work_stays() {
 
 #[test]
 fn a_mountain_that_is_moved_off_the_edge_and_back_is_whole() {
-    assert!(same_map(&hills(&[PEAK, &set("shift: (-120, 0)"), &set("shift: (120, 0)")].concat()), &hills(PEAK)));
+    assert!(same_map(
+        &hills(&[PEAK, &set("shift: (-120, 0)"), &set("shift: (120, 0)")].concat()),
+        &hills(PEAK)
+    ));
     assert!(same_map(&hills(&format!(r#"{PEAK} Remove("peak")"#)), &hills("")));
     let grown = edited(flat(2, &[PEAK, &set("shift: (-120, 0)")].concat()), "Grow(west: 1)");
     assert_eq!(height(&grown, -20, 120), height(&flat(2, PEAK), 100, 120));
@@ -54,22 +61,38 @@ fn a_landform_turns_and_scales_about_its_centre_and_can_be_copied() {
 
 #[test]
 fn a_pad_stays_level_whatever_changes_under_it_and_follows_the_ground_when_moved() {
-    let is_level = |document: &Document, east: i32| super::samples_between((241, 241), (279, 279)).all(|(x, y)| height(document, x + east, y) == height(document, 260 + east, 260));
+    let is_level = |document: &Document, east: i32| {
+        super::samples_between((241, 241), (279, 279))
+            .all(|(x, y)| height(document, x + east, y) == height(document, 260 + east, 260))
+    };
     let document = hills(&format!(r#"{PEAK} AddLayer(name: "town"), OnLayer(layer: "town", edit: {PAD})"#));
     let level = height(&document, 260, 260);
-    let document = edited(document, &(set("shift: (140, 140)") + "Stroke(brush: Noise, path: [(260, 260)], radius: 50)"));
+    let document = edited(
+        document,
+        &(set("shift: (140, 140)") + "Stroke(brush: Noise, path: [(260, 260)], radius: 50)"),
+    );
     assert!(is_level(&document, 0) && height(&document, 260, 260) == level);
     let moved = edited(document, r#"SetLandform(landform: "pad", shift: (20, 0))"#);
     assert!(is_level(&moved, 20) && height(&moved, 280, 260) > level + 10.0);
     // On one layer, it rises over the hand work that it is moved onto.
     let bump = "Stroke(brush: Raise, path: [(260, 260), (400, 260)], radius: 9),";
-    assert!(is_level(&hills(&format!(r#"{PAD} {PEAK} {} {bump} SetLandform(landform: "pad", shift: (-150, 0))"#, set("shift: (0, 140)"))), -150));
+    assert!(is_level(
+        &hills(&format!(
+            r#"{PAD} {PEAK} {} {bump} SetLandform(landform: "pad", shift: (-150, 0))"#,
+            set("shift: (0, 140)")
+        )),
+        -150
+    ));
 }
 
 #[test]
 fn a_stamp_adds_raises_or_lowers() {
-    let stamp = |blend: &str| flat(1, &format!("Stamp(shape: Crater, at: (128, 128), radius: 60, height: 20, blend: {blend})"));
-    let [added, raised, lowered] = ["Add", "RaiseOnly", "LowerOnly"].map(stamp).map(|document| [128, 161].map(|x| height(&document, x, 128)));
+    let stamp = |blend: &str| {
+        flat(1, &format!("Stamp(shape: Crater, at: (128, 128), radius: 60, height: 20, blend: {blend})"))
+    };
+    let [added, raised, lowered] = ["Add", "RaiseOnly", "LowerOnly"]
+        .map(stamp)
+        .map(|document| [128, 161].map(|x| height(&document, x, 128)));
     assert!(added[0] < -10.0 && added[1] > 10.0);
     assert_eq!([raised, lowered], [[0.0, added[1]], [added[0], 0.0]]);
 }
@@ -86,7 +109,14 @@ fn a_chasm_gives_back_the_land_and_the_props_when_it_moves() {
 
 #[test]
 fn a_smooth_outline_bulges_past_its_corners_polygon() {
-    let pad = |smooth: bool| flat(1, &format!("Pad(outline: [(50, 50), (150, 50), (150, 150), (50, 150)], height: 5, banks: 1, smooth: {smooth})"));
+    let pad = |smooth: bool| {
+        flat(
+            1,
+            &format!(
+                "Pad(outline: [(50, 50), (150, 50), (150, 150), (50, 150)], height: 5, banks: 1, smooth: {smooth})"
+            ),
+        )
+    };
     assert_eq!([false, true].map(|smooth| height(&pad(smooth), 100, 38)), [0.0, 5.0]);
 }
 

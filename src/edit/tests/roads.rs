@@ -2,10 +2,10 @@
 
 use glam::DVec2;
 
+use super::{height_difference, hills, weight};
 use crate::store::Document;
 use crate::testing::{edited, flat, height, props, same_map};
 use crate::world::{PropAlignment, sample_spline};
-use super::{height_difference, hills, weight};
 
 const MAIN: &str = r#"Road(name: "main", path: [(40, 250), (250, 260), (470, 250)], width: 6),"#;
 const RIVER: &str = r#"River(name: "beck", path: [(200, 30), (205, 480)], width: 10, banks: 6, depth: 3),"#;
@@ -17,7 +17,14 @@ fn points(document: &Document, name: &str) -> Vec<DVec2> {
 #[test]
 fn a_junction_moves_as_one_unless_a_point_is_moved_alone() {
     let branches = r#"Road(name: "north", path: [(250, 260), (250, 400)], width: 4), Road(name: "south", path: [(150, 99), (150, 256)], width: 4),"#;
-    let moved = |alone| flat(2, &format!(r#"{MAIN} {branches} MovePoint(spline: "main", index: 1, to: (250, 320), alone: {alone})"#));
+    let moved = |alone| {
+        flat(
+            2,
+            &format!(
+                r#"{MAIN} {branches} MovePoint(spline: "main", index: 1, to: (250, 320), alone: {alone})"#
+            ),
+        )
+    };
     let joined = moved(false);
     assert_eq!(points(&joined, "north")[0], DVec2::new(250.0, 320.0));
     let end = points(&joined, "south")[1];
@@ -39,14 +46,24 @@ fn a_crossing_keeps_the_first_roads_height() {
 #[test]
 fn a_road_carries_a_bridge_that_follows_it_and_does_not_dam_the_river() {
     let bed = height(&flat(2, RIVER), 202, 259);
-    for script in [[RIVER, MAIN].concat(), [MAIN, RIVER].concat(), format!(r#"{RIVER} AddLayer(name: "a"), OnLayer(layer: "a", edit: {MAIN}),"#)] {
+    for script in [
+        [RIVER, MAIN].concat(),
+        [MAIN, RIVER].concat(),
+        format!(r#"{RIVER} AddLayer(name: "a"), OnLayer(layer: "a", edit: {MAIN}),"#),
+    ] {
         let document = flat(2, &script);
         let [(bridge, _)] = &props(&document)[..] else { panic!("{script}") };
         let length = bridge.details().size.unwrap().y;
-        assert!(bridge.at.distance(DVec2::new(202.5, 259.0)) < 2.5 && (20.0..30.0).contains(&length), "{bridge:?}");
+        assert!(
+            bridge.at.distance(DVec2::new(202.5, 259.0)) < 2.5 && (20.0..30.0).contains(&length),
+            "{bridge:?}"
+        );
         assert!((250..270).all(|y| height(&document, 202, y) == bed));
 
-        let moved = edited(document, r#"MovePoint(spline: "main", index: 1, to: (250, 330)), SetSpline(spline: "beck", width: 30)"#);
+        let moved = edited(
+            document,
+            r#"MovePoint(spline: "main", index: 1, to: (250, 330)), SetSpline(spline: "beck", width: 30)"#,
+        );
         let [(bridge, _)] = &props(&moved)[..] else { panic!("{script}") };
         assert!(bridge.at.y > 310.0 && bridge.details().size.unwrap().y > length + 15.0);
         let drained = edited(moved, r#"Remove("beck")"#);
@@ -61,7 +78,13 @@ fn a_gap_that_opens_under_a_road_is_bridged_unless_the_road_has_no_bridges() {
     let [(bridge, _)] = &props(&document)[..] else { panic!() };
     let PropAlignment::Spanning(span) = bridge.stance else { panic!() };
     for side in [-0.5, 0.5] {
-        assert!(document.ground().column(bridge.at + bridge.heading().perp() * f64::from(span) * side).unwrap().is_land);
+        assert!(
+            document
+                .ground()
+                .column(bridge.at + bridge.heading().perp() * f64::from(span) * side)
+                .unwrap()
+                .is_land
+        );
     }
     assert!(props(&edited(document, r#"SetSpline(spline: "main", bridges: false)"#)).is_empty());
 }
@@ -74,7 +97,8 @@ fn a_bridge_placed_by_hand_replaces_the_roads_own() {
 
 #[test]
 fn a_road_stays_on_top_of_a_mountain_that_is_moved_onto_it_and_heals_afterwards() {
-    let peak = r#"Mountain(name: "peak", outline: [(200, 20), (320, 20), (320, 140), (200, 140)], height: 20),"#;
+    let peak =
+        r#"Mountain(name: "peak", outline: [(200, 20), (320, 20), (320, 140), (200, 140)], height: 20),"#;
     let document = hills(&format!(r#"{MAIN} {peak} SetLandform(landform: "peak", shift: (0, 180))"#));
     assert_eq!(weight(&document, "gravel", 250, 260), 255);
     assert!((height(&document, 250, 258) - height(&document, 250, 262)).abs() < 0.1);
@@ -86,16 +110,25 @@ fn a_road_stays_on_top_of_a_mountain_that_is_moved_onto_it_and_heals_afterwards(
 #[test]
 fn flattening_a_cutting_in_a_mountain_leaves_no_ridge_when_the_road_goes() {
     let peak = "Mountain(outline: [(200, 200), (320, 200), (320, 320), (200, 320)], height: 40),";
-    let flatten = "Stroke(brush: Flatten(9), path: [(260, 260)], radius: 40, strength: 1, hardness: 0.9, seconds: 3),";
+    let flatten =
+        "Stroke(brush: Flatten(9), path: [(260, 260)], radius: 40, strength: 1, hardness: 0.9, seconds: 3),";
     let document = flat(2, &format!(r#"{peak} {MAIN} {flatten} Remove("main")"#));
-    assert!(super::samples_between((245, 245), (275, 275)).all(|(x, y)| (height(&document, x, y) - 9.0).abs() < 0.01));
+    assert!(
+        super::samples_between((245, 245), (275, 275))
+            .all(|(x, y)| (height(&document, x, y) - 9.0).abs() < 0.01)
+    );
 }
 
 #[test]
 fn auto_paint_leaves_roads_and_if_told_to_hand_paint() {
     let work = format!(r#"{MAIN} Stroke(brush: Paint("snow"), path: [(99, 99)], radius: 9, strength: 1),"#);
     for keeps in [false, true] {
-        let document = flat(2, &format!(r#"{work} Rules([(material: "sand")]), Stroke(brush: AutoPaint, everywhere: true, radius: 9, strength: 1, keeps_hand_paint: {keeps})"#));
+        let document = flat(
+            2,
+            &format!(
+                r#"{work} Rules([(material: "sand")]), Stroke(brush: AutoPaint, everywhere: true, radius: 9, strength: 1, keeps_hand_paint: {keeps})"#
+            ),
+        );
         assert_eq!([weight(&document, "gravel", 250, 260), weight(&document, "sand", 250, 270)], [255; 2]);
         assert_eq!(weight(&document, "snow", 99, 99), if keeps { 255 } else { 0 });
     }

@@ -2,16 +2,20 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 
+use super::refusal;
 use crate::lava::SymmetryCopy;
 use crate::store::Document;
 use crate::testing::{edited, flat, merged, props, same_map};
 use crate::world::{PlacedProp, PropId};
-use super::refusal;
 
 const WOOD: &str = r#"Scatter(name: "wood", model: "tree", outline: [(180, 180), (330, 180), (330, 330), (180, 330)], spacing: 6, seed: 2),"#;
 
 fn trees(document: &Document) -> BTreeMap<PropId, PlacedProp> {
-    props(document).into_iter().filter(|(prop, _)| prop.owner.is_some()).map(|(prop, _)| (prop.id, prop)).collect()
+    props(document)
+        .into_iter()
+        .filter(|(prop, _)| prop.owner.is_some())
+        .map(|(prop, _)| (prop.id, prop))
+        .collect()
 }
 
 fn set(changes: &str) -> String {
@@ -27,15 +31,28 @@ fn is_subset(part: &Document, whole: &Document) -> bool {
 fn trees_keep_their_spacing_across_tile_borders_and_fill_the_outline() {
     let trees = Vec::from_iter(trees(&flat(2, WOOD)).into_values());
     assert!((300..420).contains(&trees.len()), "{}", trees.len());
-    assert!(trees.iter().enumerate().all(|(i, tree)| trees[..i].iter().all(|other| other.at.distance(tree.at) > 5.99)));
+    assert!(
+        trees
+            .iter()
+            .enumerate()
+            .all(|(i, tree)| trees[..i].iter().all(|other| other.at.distance(tree.at) > 5.99))
+    );
 }
 
 #[test]
 fn thinning_softening_and_shrinking_keep_a_subset_of_the_same_trees() {
     let full = flat(2, WOOD);
-    for (changes, share) in [("density: 0.5", 0.42..0.58), ("soft_edge: 40", 0.45..0.7), ("outline: [(180, 180), (330, 180), (330, 330)]", 0.45..0.55)] {
+    for (changes, share) in [
+        ("density: 0.5", 0.42..0.58),
+        ("soft_edge: 40", 0.45..0.7),
+        ("outline: [(180, 180), (330, 180), (330, 330)]", 0.45..0.55),
+    ] {
         let thin = flat(2, &[WOOD, &set(changes)].concat());
-        assert!(is_subset(&thin, &full) && share.contains(&(trees(&thin).len() as f64 / trees(&full).len() as f64)), "{changes}");
+        assert!(
+            is_subset(&thin, &full)
+                && share.contains(&(trees(&thin).len() as f64 / trees(&full).len() as f64)),
+            "{changes}"
+        );
     }
     assert!(refusal(&full, &set("density: 1.5")).contains("density"));
 }
@@ -43,11 +60,22 @@ fn thinning_softening_and_shrinking_keep_a_subset_of_the_same_trees() {
 #[test]
 fn a_wood_makes_way_for_roads_houses_and_lava_and_returns() {
     let full = flat(2, WOOD);
-    for obstacle in ["Road(path: [(99, 256), (400, 256)], width: 10)", r#"Prop(model: "inn", at: (256, 256))"#, "Lava(kind: Puddle, centre: (256, 256), radius: 15)"] {
+    for obstacle in [
+        "Road(path: [(99, 256), (400, 256)], width: 10)",
+        r#"Prop(model: "inn", at: (256, 256))"#,
+        "Lava(kind: Puddle, centre: (256, 256), radius: 15)",
+    ] {
         let mut document = flat(2, &[WOOD, obstacle].concat());
-        assert!(is_subset(&document, &full) && trees(&document).values().all(|tree| tree.at.distance(DVec2::splat(256.0)) > 5.0), "{obstacle}");
+        assert!(
+            is_subset(&document, &full)
+                && trees(&document).values().all(|tree| tree.at.distance(DVec2::splat(256.0)) > 5.0),
+            "{obstacle}"
+        );
         assert!(trees(&document).len() < trees(&full).len());
-        let removal = match (document.contents.lava.iter().next(), props(&document).iter().find(|(prop, _)| prop.owner.is_none())) {
+        let removal = match (
+            document.contents.lava.iter().next(),
+            props(&document).iter().find(|(prop, _)| prop.owner.is_none()),
+        ) {
             (Some(lava), _) => format!(r#"RemoveLava("{}")"#, lava.id),
             (_, Some((inn, _))) => format!(r#"RemoveProp(id: "{}")"#, inn.id),
             _ => r#"Remove("Road")"#.into(),
@@ -76,25 +104,49 @@ fn trees_that_were_moved_changed_hidden_or_removed_by_hand_stay_so() {
 
 #[test]
 fn a_clearing_stays_when_the_wood_thickens_until_it_is_painted_over() {
-    let cleared = flat(2, &[WOOD, &set("density: 0.3"), "ClearProps(path: [(256, 256)], radius: 30),", &set("density: 1")].concat());
+    let cleared = flat(
+        2,
+        &[WOOD, &set("density: 0.3"), "ClearProps(path: [(256, 256)], radius: 30),", &set("density: 1")]
+            .concat(),
+    );
     assert!(trees(&cleared).values().all(|tree| tree.at.distance(DVec2::splat(256.0)) >= 30.0));
-    assert_eq!(trees(&edited(cleared, &set("stroke: (radius: 35, path: [(256, 256)])"))), trees(&flat(2, WOOD)));
+    assert_eq!(
+        trees(&edited(cleared, &set("stroke: (radius: 35, path: [(256, 256)])"))),
+        trees(&flat(2, WOOD))
+    );
 }
 
 #[test]
 fn a_symmetric_wood_is_symmetric_and_keeps_its_spacing() {
-    let document = flat(2, r#"Scatter(name: "w", model: "tree", path: [(240, 200), (290, 300)], radius: 40, spacing: 6, symmetry: Fold(centre: (256, 256), count: 3))"#);
+    let document = flat(
+        2,
+        r#"Scatter(name: "w", model: "tree", path: [(240, 200), (290, 300)], radius: 40, spacing: 6, symmetry: Fold(centre: (256, 256), count: 3))"#,
+    );
     let trees = Vec::from_iter(trees(&document).into_values());
     let turn = SymmetryCopy::from_rotation(DVec2::splat(256.0), 1.0 / 3.0);
-    assert!(trees.len() > 200 && trees.iter().all(|tree| trees.iter().any(|other| other.at.distance(turn.transform_point(tree.at)) < 0.01)));
-    assert!(trees.iter().enumerate().all(|(i, tree)| trees[..i].iter().all(|other| other.at.distance(tree.at) > 5.99)));
+    assert!(
+        trees.len() > 200
+            && trees.iter().all(|tree| trees
+                .iter()
+                .any(|other| other.at.distance(turn.transform_point(tree.at)) < 0.01))
+    );
+    assert!(
+        trees
+            .iter()
+            .enumerate()
+            .all(|(i, tree)| trees[..i].iter().all(|other| other.at.distance(tree.at) > 5.99))
+    );
 }
 
 #[test]
 fn thinning_on_one_side_merges_with_a_road_and_a_moved_tree_on_the_other() {
     let wood = WOOD.replace("330", "250").replace("180", "99");
-    let gone = trees(&flat(1, &wood)).into_keys().find(|id| !trees(&flat(1, &(wood.clone() + &set("density: 0.5")))).contains_key(id)).unwrap();
-    let theirs = format!(r#"SetProp(id: "{gone}", at: (20, 20)), Road(path: [(9, 170), (250, 170)], width: 9),"#);
+    let gone = trees(&flat(1, &wood))
+        .into_keys()
+        .find(|id| !trees(&flat(1, &(wood.clone() + &set("density: 0.5")))).contains_key(id))
+        .unwrap();
+    let theirs =
+        format!(r#"SetProp(id: "{gone}", at: (20, 20)), Road(path: [(9, 170), (250, 170)], width: 9),"#);
     let document = merged(&wood, &set("density: 0.5"), &theirs);
     assert_eq!(trees(&document), trees(&flat(1, &[&wood, &*theirs, &set("density: 0.5")].concat())));
 }

@@ -61,7 +61,11 @@ impl ChangedTiles {
         Ok(())
     }
 
-    pub(crate) fn tile_mut(&mut self, coord: TileCoord, unchanged: impl FnOnce() -> Result<Arc<Tile>>) -> Result<&mut Tile> {
+    pub(crate) fn tile_mut(
+        &mut self,
+        coord: TileCoord,
+        unchanged: impl FnOnce() -> Result<Arc<Tile>>,
+    ) -> Result<&mut Tile> {
         if self.tiles.get(&coord).is_none_or(|handle| handle.in_memory().is_none()) {
             self.insert(coord, self.get(coord).unwrap_or_else(unchanged)?.into())?;
         }

@@ -14,15 +14,18 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-use changed_tiles::{ChangedTiles, max_tiles_in_memory};
+use super::PourWatcher;
+use super::stack::{HandWork, Restack};
 use crate::error::{Error, Result};
 use crate::lava::ShapeId;
 use crate::progress::Progress;
 use crate::store::{Document, TileCache};
-use crate::world::{BASE_LAYER, Channel, Contents, Ground, HeightPatch, HolePatch, MaterialKey, PATCHES_PER_TILE, PatchCoord, Sheet, SplatPatch, Tile, TileCoord, TileSource, WorkArea, round_height};
+use crate::world::{
+    BASE_LAYER, Channel, Contents, Ground, HeightPatch, HolePatch, MaterialKey, PATCHES_PER_TILE, PatchCoord,
+    Sheet, SplatPatch, Tile, TileCoord, TileSource, WorkArea, round_height,
+};
+use changed_tiles::{ChangedTiles, max_tiles_in_memory};
 use spline_deltas::GroundWithoutSplines;
-use super::PourWatcher;
-use super::stack::{HandWork, Restack};
 use tile_view::TileView;
 use undo_record::UndoRecord;
 
@@ -73,7 +76,12 @@ impl Transaction {
             pour_watcher: None,
             work_area: None,
             work_area_violation: None,
-            layer: BASE_LAYER, projection: None, tiles_with_changed_props: BTreeSet::new(), hand_work: HandWork::new(base), restack: Restack::new(base, contents), sheet: Sheet::Ground,
+            layer: BASE_LAYER,
+            projection: None,
+            tiles_with_changed_props: BTreeSet::new(),
+            hand_work: HandWork::new(base),
+            restack: Restack::new(base, contents),
+            sheet: Sheet::Ground,
             changed: ChangedTiles::new(base),
             base: base.clone(),
             base_without_splines: None,
@@ -94,7 +102,8 @@ impl Transaction {
     pub(super) fn ground_before(&self) -> Ground<'_> {
         let tiles: &dyn TileSource = match &self.base_without_splines {
             Some(without_splines) => &without_splines.tiles,
-            None => self.start() };
+            None => self.start(),
+        };
         Ground::new(self.contents.grid(), tiles).with_sheet(self.sheet)
     }
 
@@ -127,7 +136,8 @@ impl Transaction {
 
     pub(super) fn set_holes(&mut self, patch: PatchCoord, holes: HolePatch) -> Result<()> {
         self.tile_mut(patch.tile())?.holes[patch.index_in_tile()] = holes;
-        self.finish_write(Channel::Holes, patch) }
+        self.finish_write(Channel::Holes, patch)
+    }
 
     fn finish_write(&mut self, channel: Channel, patch: PatchCoord) -> Result<()> {
         self.hand_work.note(channel, patch);
@@ -160,7 +170,8 @@ impl Transaction {
         for (number, (block, patches)) in blocks.iter().enumerate() {
             let mut scratch = Self {
                 progress: self.progress.nth_subrange(number, blocks.len()),
-                work_area: self.work_area, layer: self.layer,
+                work_area: self.work_area,
+                layer: self.layer,
                 sheet: self.sheet,
                 base_without_splines: self.base_without_splines.clone(),
                 ..Self::new(&self.base, &self.contents)
@@ -169,7 +180,7 @@ impl Transaction {
             self.evicted.append(&mut scratch.evicted);
             self.hand_work.adopt(scratch.hand_work, |coord| block_of(coord) == *block)?;
             self.tiles_with_changed_props.append(&mut scratch.tiles_with_changed_props);
-self.restack.adopt(scratch.restack, |coord| block_of(coord) == *block);
+            self.restack.adopt(scratch.restack, |coord| block_of(coord) == *block);
             for (coord, tile) in scratch.changed.tiles {
                 if block_of(coord) == *block {
                     self.changed.insert(coord, tile)?;

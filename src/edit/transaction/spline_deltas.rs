@@ -3,13 +3,16 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::tile_view::TileView;
 use crate::edit::Transaction;
 use crate::edit::kernels::simd;
 use crate::error::Result;
 use crate::lava::ShapeId;
 use crate::store::TileCache;
-use crate::world::{Channel, EntryKey, EntrySource, HeightPatch, PATCHES_PER_TILE, PatchCoord, Sheet, SplineDelta, Tile, TileSource, round_height};
-use super::tile_view::TileView;
+use crate::world::{
+    Channel, EntryKey, EntrySource, HeightPatch, PATCHES_PER_TILE, PatchCoord, Sheet, SplineDelta, Tile,
+    TileSource, round_height,
+};
 
 pub(in crate::edit) fn add_heights(one: &[f32], other: &[f32], sign: f32) -> HeightPatch {
     simd::map_heights(one, other, |one, other| one + sign * other)
@@ -20,7 +23,11 @@ pub(in crate::edit) fn is_nonzero(heights: &[f32]) -> bool {
 }
 
 /// The heights that each road and river of a layer adds to a patch, whether it is in the bedrock or in the stack.
-pub(in crate::edit) fn spline_heights(tile: &Tile, layer: ShapeId, patch: usize) -> impl Iterator<Item = (EntryKey, &HeightPatch)> {
+pub(in crate::edit) fn spline_heights(
+    tile: &Tile,
+    layer: ShapeId,
+    patch: usize,
+) -> impl Iterator<Item = (EntryKey, &HeightPatch)> {
     let key = |id| EntryKey { source: EntrySource::Spline(id), ..EntryKey::BEDROCK };
     let carved = tile.spline_deltas.iter().map(move |(&id, delta)| (key(id), &delta.change.heights[patch]));
     let entries = tile.entries().filter(|(key, _)| matches!(key.source, EntrySource::Spline(_)));
@@ -30,7 +37,12 @@ pub(in crate::edit) fn spline_heights(tile: &Tile, layer: ShapeId, patch: usize)
 
 impl Transaction {
     /// Changes the heights that a spline is recorded to have added, but not the ground.
-    pub(in crate::edit) fn set_spline_heights(&mut self, key: EntryKey, patch: PatchCoord, change: impl FnOnce(&HeightPatch) -> HeightPatch) -> Result<()> {
+    pub(in crate::edit) fn set_spline_heights(
+        &mut self,
+        key: EntryKey,
+        patch: PatchCoord,
+        change: impl FnOnce(&HeightPatch) -> HeightPatch,
+    ) -> Result<()> {
         let index = patch.index_in_tile();
         self.hand_work.note(Channel::Ground, patch);
         if let (0, EntrySource::Spline(id)) = (key.rank, key.source) {
@@ -52,7 +64,12 @@ impl Transaction {
 
     /// Fades the heights of a patch's splines after an edit that replaces the fraction `weights` of its ground in
     /// `source`. Those of other layers stay, since they must come back whole when this one is hidden.
-    pub(in crate::edit) fn fade_spline_deltas(&mut self, source: &Tile, patch: PatchCoord, weights: impl Fn() -> Vec<f32>) -> Result<()> {
+    pub(in crate::edit) fn fade_spline_deltas(
+        &mut self,
+        source: &Tile,
+        patch: PatchCoord,
+        weights: impl Fn() -> Vec<f32>,
+    ) -> Result<()> {
         if self.sheet != Sheet::Ground {
             return Ok(());
         }

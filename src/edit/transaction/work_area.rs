@@ -9,8 +9,11 @@ use crate::edit::Transaction;
 use crate::edit::kernels::weight_planes::WeightPlanes;
 use crate::error::{Error, Result};
 use crate::math::interpolate::smoothstep;
-use crate::world::sample_weights::{SampleWeights, self};
-use crate::world::{Channel, ChannelKind, Grid, PATCH_METRES, PatchCoord, PatchSet, SplatPatch, SplineDelta, Tile, TileSource, WorkArea};
+use crate::world::sample_weights::{self, SampleWeights};
+use crate::world::{
+    Channel, ChannelKind, Grid, PATCH_METRES, PatchCoord, PatchSet, SplatPatch, SplineDelta, Tile,
+    TileSource, WorkArea,
+};
 
 /// The width in metres of the strip inside the border that never changes, so that the land outside also keeps its slope
 /// and shading.
@@ -19,8 +22,15 @@ const FULL_STRENGTH_DEPTH: f32 = 16.0;
 
 /// The fraction of a change that each sample keeps, or `None` if the whole patch is at full strength.
 pub(in crate::edit) fn border_falloff(area: WorkArea, patch: PatchCoord, grid: Grid) -> Option<Vec<f32>> {
-    let weight = |sample| smoothstep(WORK_AREA_MARGIN as f32, FULL_STRENGTH_DEPTH, area.depth_inside(grid.position(sample), grid) as f32);
-    (area.depth_inside(patch.centre(), grid) < PATCH_METRES).then(|| grid.clamped_samples(patch).map(weight).collect())
+    let weight = |sample| {
+        smoothstep(
+            WORK_AREA_MARGIN as f32,
+            FULL_STRENGTH_DEPTH,
+            area.depth_inside(grid.position(sample), grid) as f32,
+        )
+    };
+    (area.depth_inside(patch.centre(), grid) < PATCH_METRES)
+        .then(|| grid.clamped_samples(patch).map(weight).collect())
 }
 
 impl Transaction {

@@ -8,37 +8,55 @@ use std::sync::Arc;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
+use super::Polygon;
+use super::props::Candidates;
 use crate::assets;
 use crate::error::{Result, within};
 use crate::lava::ShapeId;
 use crate::world::{Contents, ModelKey, Named, TerrainFilter, Wood, WoodStroke, is_default};
-use super::Polygon;
-use super::props::Candidates;
 
 pub(super) use refresh::{erasable_sites, refresh};
 
 pub(super) fn mix_of(named: &[(String, f32)], contents: &Contents) -> Result<Vec<(ModelKey, f32)>> {
     within("number of models in the mix", named.len(), 1..=100)?;
-    named.iter().map(|(name, weight)| Ok((assets::props::key_named(name, &contents.models)?, *weight))).collect()
+    named
+        .iter()
+        .map(|(name, weight)| Ok((assets::props::key_named(name, &contents.models)?, *weight)))
+        .collect()
 }
 
 fn put(wood: Wood, contents: &mut Contents) -> Result<()> {
     contents.layers.require_editable(wood.layer)?;
     wood.check()?;
     if !wood.outline.is_empty() {
-        Candidates::check_count(Polygon::on_map(&wood.outline_on_map(), contents.grid())?.square_metres, wood.spacing)?;
+        Candidates::check_count(
+            Polygon::on_map(&wood.outline_on_map(), contents.grid())?.square_metres,
+            wood.spacing,
+        )?;
     }
     let swept = |WoodStroke { radius, path }: &WoodStroke| {
         let length: f64 = path.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
         f64::from(*radius) * 2.0 * (length + 2.0 * f64::from(*radius))
     };
-    Candidates::check_count(wood.strokes.iter().map(swept).sum::<f64>().min(wood.drawn_bounds().size().element_product()), wood.spacing)?;
+    Candidates::check_count(
+        wood.strokes.iter().map(swept).sum::<f64>().min(wood.drawn_bounds().size().element_product()),
+        wood.spacing,
+    )?;
     Arc::make_mut(&mut contents.woods).put(wood)
 }
 
 pub(super) fn add(wood: Wood, name: &str, contents: &mut Contents) -> Result<()> {
     let woods = &contents.woods;
-    let id = ShapeId::from_hash(format!("wood/{name}/{}/{:?}/{:?}", wood.layer, wood.outline, wood.strokes.first().map(|stroke| stroke.path.first())).as_bytes(), |id| woods.get(id).is_some());
+    let id = ShapeId::from_hash(
+        format!(
+            "wood/{name}/{}/{:?}/{:?}",
+            wood.layer,
+            wood.outline,
+            wood.strokes.first().map(|stroke| stroke.path.first())
+        )
+        .as_bytes(),
+        |id| woods.get(id).is_some(),
+    );
     let order = woods.list().last().map_or(1, |last| last.order.saturating_add(1));
     put(Wood { id, name: woods.checked_name(name, id)?, order, ..wood }, contents)
 }
@@ -95,8 +113,15 @@ impl SetScatter {
         let old = contents.woods.named(&self.scatter)?;
         contents.layers.require_editable(old.layer)?;
         let mut wood = Wood {
-            name: self.name.as_ref().filter(|name| **name != old.name).map_or(Ok(old.name.clone()), |name| contents.woods.checked_name(name, old.id))?,
-            layer: self.layer.as_ref().map_or(Ok(old.layer), |name| contents.layers.find(name).map(|layer| layer.id))?,
+            name: self
+                .name
+                .as_ref()
+                .filter(|name| **name != old.name)
+                .map_or(Ok(old.name.clone()), |name| contents.woods.checked_name(name, old.id))?,
+            layer: self
+                .layer
+                .as_ref()
+                .map_or(Ok(old.layer), |name| contents.layers.find(name).map(|layer| layer.id))?,
             density: self.density.unwrap_or(old.density),
             soft_edge: self.soft_edge.unwrap_or(old.soft_edge),
             mix: self.mix.as_ref().map_or(Ok(old.mix.clone()), |mix| mix_of(mix, contents))?,
@@ -109,7 +134,9 @@ impl SetScatter {
             ..old.clone()
         };
         if let Some(shift) = self.shift {
-            for point in wood.outline.iter_mut().chain(wood.strokes.iter_mut().flat_map(|stroke| &mut stroke.path)) {
+            for point in
+                wood.outline.iter_mut().chain(wood.strokes.iter_mut().flat_map(|stroke| &mut stroke.path))
+            {
                 *point = ((*point + shift) * 1000.0).round() / 1000.0;
             }
         }

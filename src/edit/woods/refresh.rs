@@ -4,13 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
+use super::sites::{Site, Sites};
 use crate::edit::props::PlacementFilter;
 use crate::edit::stack::TILES_PER_BATCH;
 use crate::edit::{Transaction, spline};
 use crate::error::Result;
 use crate::lava::{Area, ShapeId};
-use crate::world::{BASE_LAYER, Channel, Contents, Grid, Item, ItemChange, MapPart, PATCH_METRES, PatchCoord, PatchSet, PlacedProp, TileCoord, TileSource, Wood};
-use super::sites::{Site, Sites};
+use crate::world::{
+    BASE_LAYER, Channel, Contents, Grid, Item, ItemChange, MapPart, PATCH_METRES, PatchCoord, PatchSet,
+    PlacedProp, TileCoord, TileSource, Wood,
+};
 
 type Patches = BTreeMap<TileCoord, PatchSet>;
 
@@ -37,14 +40,23 @@ fn disturbed_patches(before: &Contents, bounds: &[Area], transaction: &Transacti
     let contents = &transaction.contents;
     let grid = contents.grid();
     let mut patches = Patches::new();
-    let is_near_wood = |coord: &&TileCoord| bounds.iter().any(|bounds| bounds.intersection(coord.area().expanded(2.0 * PATCH_METRES)).is_some());
+    let is_near_wood = |coord: &&TileCoord| {
+        bounds.iter().any(|bounds| bounds.intersection(coord.area().expanded(2.0 * PATCH_METRES)).is_some())
+    };
     for &coord in transaction.changed.tiles.keys().filter(is_near_wood) {
         let (old, new) = (transaction.base.tile(coord)?, transaction.tile(coord)?);
         for channel in Channel::all().filter(|&channel| channel != Channel::Tint) {
             add_around(coord, old.channel(channel).differing_patches(new.channel(channel)), 1, &mut patches);
         }
         if let (Ok(old), Ok(new)) = (&old.props, &new.props) {
-            add_around(coord, PatchSet::from_fn(|index| old.in_patch(coord.patch(index)) != new.in_patch(coord.patch(index))), 2, &mut patches);
+            add_around(
+                coord,
+                PatchSet::from_fn(|index| {
+                    old.in_patch(coord.patch(index)) != new.in_patch(coord.patch(index))
+                }),
+                2,
+                &mut patches,
+            );
         }
     }
     let mut obstacles = before.clone();
@@ -54,12 +66,16 @@ fn disturbed_patches(before: &Contents, bounds: &[Area], transaction: &Transacti
     for item in ItemChange::between(before, &obstacles).iter().flat_map(ItemChange::versions) {
         let splines = match item {
             Item::Spline(spline) => vec![spline],
-            Item::Layer(layer) if before.layers.is_hidden(layer.id) != contents.layers.is_hidden(layer.id) => {
+            Item::Layer(layer)
+                if before.layers.is_hidden(layer.id) != contents.layers.is_hidden(layer.id) =>
+            {
                 contents.splines.list().iter().filter(|spline| spline.layer == layer.id).collect()
             }
             Item::Layer(_) => Vec::new(),
             _ => {
-                item.area().into_iter().for_each(|area| add_area(area.expanded(PATCH_METRES), grid, &mut patches));
+                item.area()
+                    .into_iter()
+                    .for_each(|area| add_area(area.expanded(PATCH_METRES), grid, &mut patches));
                 Vec::new()
             }
         };
@@ -73,22 +89,40 @@ fn disturbed_patches(before: &Contents, bounds: &[Area], transaction: &Transacti
 /// The strokes that were added to a wood, as a wood of their own, if nothing else about it has changed.
 fn added_strokes(old: &Wood, new: &Wood) -> Option<Wood> {
     let added = new.strokes.strip_prefix(&old.strokes[..]).filter(|added| !added.is_empty())?;
-    old.has_same_props(&Wood { strokes: old.strokes.clone(), ..new.clone() }).then(|| Wood { outline: Vec::new(), strokes: added.to_vec(), ..new.clone() })
+    old.has_same_props(&Wood { strokes: old.strokes.clone(), ..new.clone() }).then(|| Wood {
+        outline: Vec::new(),
+        strokes: added.to_vec(),
+        ..new.clone()
+    })
 }
 
 /// The props that a wood has in some patches of a tile.
-fn standing_props(wood: &Wood, sites: &Sites, coord: TileCoord, patches: PatchSet, transaction: &Transaction) -> Result<Vec<PlacedProp>> {
+fn standing_props(
+    wood: &Wood,
+    sites: &Sites,
+    coord: TileCoord,
+    patches: PatchSet,
+    transaction: &Transaction,
+) -> Result<Vec<PlacedProp>> {
     let contents = &transaction.contents;
     let ground = transaction.ground_now();
     let area = patches.indices().map(|index| coord.patch(index).area()).reduce(Area::union);
-    let Some(area) = area.and_then(|area| area.intersection(wood.bounds())).filter(|_| !wood.hidden) else { return Ok(Vec::new()) };
+    let Some(area) = area.and_then(|area| area.intersection(wood.bounds())).filter(|_| !wood.hidden) else {
+        return Ok(Vec::new());
+    };
     let mut found = sites.in_area(area);
-    found.retain(|site| site.prop.tile() == coord && patches.contains(site.prop.patch().index_in_tile()) && site.thresholds[0] <= wood.density * site.cover);
+    found.retain(|site| {
+        site.prop.tile() == coord
+            && patches.contains(site.prop.patch().index_in_tile())
+            && site.thresholds[0] <= wood.density * site.cover
+    });
     if found.is_empty() {
         return Ok(Vec::new());
     }
     let mut obstacles = sites.candidates.obstacles(area, contents);
-    let woods = BTreeMap::from_iter(contents.woods.list().iter().map(|other| (other.id, (other.order, other.id) < (wood.order, wood.id))));
+    let woods = BTreeMap::from_iter(
+        contents.woods.list().iter().map(|other| (other.id, (other.order, other.id) < (wood.order, wood.id))),
+    );
     for patch in ground.grid.patches_in(obstacles.search_area(area)) {
         for prop in ground.props(patch)?.iter() {
             match prop.owner.and_then(|owner| woods.get(&owner)) {
@@ -101,7 +135,10 @@ fn standing_props(wood: &Wood, sites: &Sites, coord: TileCoord, patches: PatchSe
     let mut filter = PlacementFilter::new(wood, contents);
     let mut props = Vec::new();
     for Site { prop, radius, thresholds, .. } in found {
-        if obstacles.has_room(prop.at, radius) && filter.is_in_mask(prop.at, thresholds[1], ground)? && filter.is_safe(prop.at, radius, ground)? {
+        if obstacles.has_room(prop.at, radius)
+            && filter.is_in_mask(prop.at, thresholds[1], ground)?
+            && filter.is_safe(prop.at, radius, ground)?
+        {
             props.push(prop);
         }
     }
@@ -112,9 +149,14 @@ fn standing_props(wood: &Wood, sites: &Sites, coord: TileCoord, patches: PatchSe
 fn forget_felled(wood: &Wood, transaction: &mut Transaction) -> Result<()> {
     let models = transaction.contents.models.clone();
     let sites = Sites::new(wood, &models);
-    for coord in wood.bounds().intersection(transaction.contents.grid().area()).into_iter().flat_map(TileCoord::covering) {
+    for coord in wood
+        .bounds()
+        .intersection(transaction.contents.grid().area())
+        .into_iter()
+        .flat_map(TileCoord::covering)
+    {
         let props = transaction.props(coord)?;
-        for site in (!props.felled.is_empty()).then(|| sites.in_area(coord.area())).unwrap_or_default() {
+        for site in if !props.felled.is_empty() { sites.in_area(coord.area()) } else { Default::default() } {
             if props.felled.contains(&site.prop.id) && transaction.allows(site.prop.patch()) {
                 transaction.props_mut(coord)?.felled.remove(&site.prop.id);
             }
@@ -125,7 +167,11 @@ fn forget_felled(wood: &Wood, transaction: &mut Transaction) -> Result<()> {
 
 /// Brings the props of every wood up to date with what has changed since `before`, and those of the `forced` woods with
 /// everything.
-pub(in crate::edit) fn refresh(before: &Contents, forced: &BTreeSet<ShapeId>, transaction: &mut Transaction) -> Result<()> {
+pub(in crate::edit) fn refresh(
+    before: &Contents,
+    forced: &BTreeSet<ShapeId>,
+    transaction: &mut Transaction,
+) -> Result<()> {
     let contents = transaction.contents.clone();
     let grid = contents.grid();
     if before.woods.list().is_empty() && contents.woods.list().is_empty() {
@@ -139,14 +185,23 @@ pub(in crate::edit) fn refresh(before: &Contents, forced: &BTreeSet<ShapeId>, tr
     }
     let bounds = Vec::from_iter(contents.woods.list().iter().map(Wood::bounds));
     let mut disturbed = disturbed_patches(before, &bounds, transaction)?;
-    for (wood, bounds) in contents.woods.list().iter().zip(bounds).filter(|(wood, _)| !contents.layers.is_hidden(wood.layer)) {
+    for (wood, bounds) in
+        contents.woods.list().iter().zip(bounds).filter(|(wood, _)| !contents.layers.is_hidden(wood.layer))
+    {
         let old = before.woods.get(wood.id);
-        let near = disturbed.iter().filter(|(coord, _)| grid.stores_tile(**coord) && coord.area().intersection(bounds).is_some());
+        let near = disturbed
+            .iter()
+            .filter(|(coord, _)| grid.stores_tile(**coord) && coord.area().intersection(bounds).is_some());
         let mut due = Patches::from_iter(near.map(|(&coord, &patches)| (coord, patches)));
-        if let Some(added) = old.and_then(|old| added_strokes(old, wood)).filter(|_| !forced.contains(&wood.id)) {
+        if let Some(added) =
+            old.and_then(|old| added_strokes(old, wood)).filter(|_| !forced.contains(&wood.id))
+        {
             forget_felled(&added, transaction)?;
             add_area(added.bounds(), grid, &mut due);
-        } else if forced.contains(&wood.id) || before.layers.is_hidden(wood.layer) || old.is_none_or(|old| !old.has_same_props(wood)) {
+        } else if forced.contains(&wood.id)
+            || before.layers.is_hidden(wood.layer)
+            || old.is_none_or(|old| !old.has_same_props(wood))
+        {
             old.into_iter().chain([wood]).for_each(|wood| add_area(wood.bounds(), grid, &mut due));
         }
         if due.is_empty() {
@@ -157,9 +212,16 @@ pub(in crate::edit) fn refresh(before: &Contents, forced: &BTreeSet<ShapeId>, tr
         let due = Vec::from_iter(due);
         for batch in due.chunks(TILES_PER_BATCH) {
             transaction.progress.check_cancelled()?;
-            let grown = batch.par_iter().map(|&(coord, patches)| standing_props(wood, &sites, coord, patches, transaction));
+            let grown = batch
+                .par_iter()
+                .map(|&(coord, patches)| standing_props(wood, &sites, coord, patches, transaction));
             for (&(coord, patches), props) in batch.iter().zip(grown.collect::<Result<Vec<_>>>()?) {
-                add_around(coord, transaction.set_owned_props(wood.id, coord, patches, props)?, 1, &mut disturbed);
+                add_around(
+                    coord,
+                    transaction.set_owned_props(wood.id, coord, patches, props)?,
+                    1,
+                    &mut disturbed,
+                );
             }
         }
     }
@@ -170,8 +232,15 @@ pub(in crate::edit) fn refresh(before: &Contents, forced: &BTreeSet<ShapeId>, tr
 pub(in crate::edit) fn erasable_sites(patch: PatchCoord, transaction: &Transaction) -> Vec<PlacedProp> {
     let contents = &transaction.contents;
     let is_erasable = |wood: &&Wood| {
-        [BASE_LAYER, wood.layer].contains(&transaction.layer) && contents.layers.is_editable(wood.layer) && !wood.hidden && wood.bounds().intersection(patch.area()).is_some()
+        [BASE_LAYER, wood.layer].contains(&transaction.layer)
+            && contents.layers.is_editable(wood.layer)
+            && !wood.hidden
+            && wood.bounds().intersection(patch.area()).is_some()
     };
     let woods = contents.woods.list().iter().filter(|_| transaction.allows(patch)).filter(is_erasable);
-    woods.flat_map(|wood| Sites::new(wood, &contents.models).in_area(patch.area())).map(|site| site.prop).filter(|prop| prop.patch() == patch).collect()
+    woods
+        .flat_map(|wood| Sites::new(wood, &contents.models).in_area(patch.area()))
+        .map(|site| site.prop)
+        .filter(|prop| prop.patch() == patch)
+        .collect()
 }

@@ -155,7 +155,7 @@ impl Command {
                 ],
             ),
             ("Layer", vec![vec![AddLayer, MergeLayerDown, DeleteLayer], vec![PeekLayer, HighlightLayer]]),
- (
+            (
                 "Lava",
                 vec![
                     vec![Play, Rewind, Loop, Ghosts],
@@ -339,7 +339,7 @@ impl Command {
             Self::Help => "keyboard keys rebind hotkeys mouse",
             Self::Welcome => "recent samples templates",
             Self::PeekLayer => "compare before after solo",
- Self::Quit => "exit close",
+            Self::Quit => "exit close",
             _ => "",
         }
     }

@@ -43,7 +43,8 @@ impl ToolContext {
             draft: PointDraft::default(),
             timeline: Timeline::default(),
             snap: Snap { is_on: false, metres: 1.0, degrees: 15.0 },
-            highlights_layer: false, seed: 1,
+            highlights_layer: false,
+            seed: 1,
             now: 0.0,
             seeds_used: 0,
         }

@@ -4,6 +4,8 @@ use std::mem;
 
 use glam::DVec2;
 
+use crate::math::polygon;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum PolylineKind {
     Outline,

@@ -7,9 +7,10 @@ use std::sync::Arc;
 use strum::VariantArray;
 
 use crate::edit::{BrushMask, Stroke};
-use crate::editor::ToolContext;
 use crate::editor::tools::Tool;
 use crate::editor::viewport::{LineStyle, Overlay, OverlayIcon};
+use crate::editor::{ToolContext, layers};
+use crate::lava::ShapeId;
 use crate::math::area::Area;
 use crate::view::{OverlayParams, OverlayTexture, ResidentTiles, SnapGrid};
 use crate::world::{MaterialKey, Sheet, WorkArea};
@@ -90,8 +91,12 @@ impl TerrainOverlays {
         if !is_current {
             self.params.texture = match &subject {
                 None => walkable,
-                Some(TextureSubject::Layer(layer)) => Some(Arc::new(OverlayTexture::from_layer(*layer, &cx.map.contents_without_preview().layers, terrain))),
- Some(TextureSubject::Conflicts) => Some(Arc::new(OverlayTexture::from_conflicts(terrain))),
+                Some(TextureSubject::Layer(layer)) => Some(Arc::new(OverlayTexture::from_layer(
+                    *layer,
+                    &cx.map.contents_without_preview().layers,
+                    terrain,
+                ))),
+                Some(TextureSubject::Conflicts) => Some(Arc::new(OverlayTexture::from_conflicts(terrain))),
                 Some(TextureSubject::FreeMaterialSlots { limit, sheet }) => {
                     Some(Arc::new(OverlayTexture::from_free_material_slots(*limit, *sheet, terrain)))
                 }

@@ -133,7 +133,8 @@ impl FarTerrainBuilder {
         self.terrain.unsaved =
             if root.is_some() { pyramid.unsaved.keys().copied().collect() } else { BTreeSet::new() };
         pyramid.unsaved.extend(preview.iter().flat_map(|preview| preview.tiles.clone()));
-        pyramid.grid = snapshot.contents.grid(); pyramid.follow_layers(&snapshot.contents);
+        pyramid.grid = snapshot.contents.grid();
+        pyramid.follow_layers(&snapshot.contents);
     }
 
     /// Builds a node, or returns `None` if it has not changed since it was last `built`.

@@ -16,6 +16,7 @@ use crate::formats::ImportNote;
 use crate::formats::heightmap::{Heightmap, HeightmapOptions, WeightRaster};
 use crate::formats::raster::BandRequest;
 use crate::formats::raster::raw::RawLayout;
+use crate::lava::ShapeId;
 use crate::progress::Progress;
 use crate::script::{from_heightmap, heightmap_file, raster_file};
 use crate::world::{Contents, Grid, Ground, MaterialKey, Materials, SampleStep};
@@ -217,7 +218,7 @@ impl ImportPreview {
         Ok(ImportSummary { grid: from_heightmap::grid_for(&scaled, step)?, notes: scaled.notes })
     }
 
-    pub fn request(&self, open: &Contents) -> Request {
+    pub fn request(&self, open: &Contents, layer: ShapeId) -> Request {
         let materials = self.materials(open);
         let name = |key: &Option<MaterialKey>| {
             key.and_then(|key| materials.get(key)).map_or_else(String::new, |material| material.name.clone())
@@ -230,7 +231,7 @@ impl ImportPreview {
         if self.is_for_new_map {
             Request::NewFromHeightmap(import, self.map_step(open))
         } else {
-            Request::ImportLand(import)
+            Request::ImportLand(import, layer)
         }
     }
 }

@@ -1,5 +1,14 @@
 //! The badges of the landforms and woods in view, and the handles of the selected one.
 
+use glam::Vec2;
+
+use super::{Outlined, pickable, selected_id};
+use crate::editor::tools::{Hint, hints};
+use crate::editor::viewport::NOTE_SPACING;
+use crate::editor::{HandleIcon, LineStyle, Overlay, OverlayIcon, ToolContext, ToolId};
+use crate::lava::ShapeId;
+use crate::world::Form;
+
 /// From the move handle to the others, in points.
 pub(crate) const ARM_LENGTH: f32 = 64.0;
 const HANDLE_RADIUS: f32 = 13.0;
@@ -66,22 +75,32 @@ pub(crate) fn draw_badges(cx: &ToolContext, overlay: &mut Overlay) {
 pub(crate) fn all(cx: &ToolContext) -> Vec<(OutlineHandle, Vec2)> {
     let contents = cx.map.contents();
     let projector = cx.projector();
-    let Some(object) = selected_id(cx).and_then(|id| Outlined::find(id, contents)).filter(|object| object.is_pickable(contents)) else {
+    let Some(object) = selected_id(cx)
+        .and_then(|id| Outlined::find(id, contents))
+        .filter(|object| object.is_pickable(contents))
+    else {
         return Vec::new();
     };
     let mut handles = Vec::new();
     if let Some(middle) = projector.control_point(object.centre()) {
         handles.push((OutlineHandle::Move, middle));
         if let Outlined::Landform(landform) = object {
-            handles.extend([(OutlineHandle::Scale, middle + Vec2::X * ARM_LENGTH), (OutlineHandle::Turn, middle - Vec2::X * ARM_LENGTH)]);
-            handles.extend((landform.form != Form::Chasm).then_some((OutlineHandle::Height, middle - Vec2::Y * ARM_LENGTH)));
+            handles.extend([
+                (OutlineHandle::Scale, middle + Vec2::X * ARM_LENGTH),
+                (OutlineHandle::Turn, middle - Vec2::X * ARM_LENGTH),
+            ]);
+            handles.extend(
+                (landform.form != Form::Chasm)
+                    .then_some((OutlineHandle::Height, middle - Vec2::Y * ARM_LENGTH)),
+            );
         }
     }
     let (corners, outline) = (object.corners(), object.outline());
     let per_side = outline.len() / corners.len().max(1);
     for (index, &corner) in corners.iter().enumerate() {
         let next = corners[(index + 1) % corners.len()];
-        let side = if per_side > 1 { outline[index * per_side + per_side / 2] } else { corner.midpoint(next) };
+        let side =
+            if per_side > 1 { outline[index * per_side + per_side / 2] } else { corner.midpoint(next) };
         let Some(at) = projector.control_point(corner) else { continue };
         handles.push((OutlineHandle::Corner(index), at));
         let side = projector.control_point(side).filter(|side| side.distance(at) > 2.0 * HANDLE_RADIUS);

@@ -2,6 +2,14 @@
 
 pub(crate) mod handles;
 
+use glam::DVec2;
+
+use super::{Selection, ToolContext, ToolId, outliner};
+use crate::edit::{Edit, SetLandform, SetScatter};
+use crate::lava::{Area, ShapeId};
+use crate::math::polygon;
+use crate::world::{Contents, Form, Landform, Named, Wood};
+
 /// A landform or a wood.
 #[derive(Clone, Copy)]
 pub(crate) enum Outlined<'a> {
@@ -42,7 +50,8 @@ impl<'a> Outlined<'a> {
 
     /// Whether neither it nor its layer is hidden or locked.
     pub fn is_pickable(self, contents: &Contents) -> bool {
-        let (Self::Landform(&Landform { hidden, locked, layer, .. }) | Self::Wood(&Wood { hidden, locked, layer, .. })) = self;
+        let (Self::Landform(&Landform { hidden, locked, layer, .. })
+        | Self::Wood(&Wood { hidden, locked, layer, .. })) = self;
         !hidden && !locked && contents.layers.is_editable(layer)
     }
 
@@ -56,7 +65,9 @@ impl<'a> Outlined<'a> {
     /// The points that its outline passes through. A stamp has none, and nor has a wood that was only painted.
     pub fn corners(self) -> Vec<DVec2> {
         match self {
-            Self::Landform(landform) => landform.outline.iter().map(|&corner| landform.placement.to_map(corner)).collect(),
+            Self::Landform(landform) => {
+                landform.outline.iter().map(|&corner| landform.placement.to_map(corner)).collect()
+            }
             Self::Wood(wood) => wood.outline.clone(),
         }
     }
@@ -70,15 +81,23 @@ impl<'a> Outlined<'a> {
 
     pub fn shifted(self, shift: DVec2) -> Edit {
         match self {
-            Self::Landform(landform) => Edit::SetLandform(SetLandform { shift: Some(shift), ..SetLandform::of(landform.id) }),
-            Self::Wood(wood) => Edit::SetScatter(SetScatter { shift: Some(shift), ..SetScatter::of(wood.id) }),
+            Self::Landform(landform) => {
+                Edit::SetLandform(SetLandform { shift: Some(shift), ..SetLandform::of(landform.id) })
+            }
+            Self::Wood(wood) => {
+                Edit::SetScatter(SetScatter { shift: Some(shift), ..SetScatter::of(wood.id) })
+            }
         }
     }
 
     pub fn with_corners(self, corners: Vec<DVec2>) -> Edit {
         match self {
-            Self::Landform(landform) => Edit::SetLandform(SetLandform { outline: Some(corners), ..SetLandform::of(landform.id) }),
-            Self::Wood(wood) => Edit::SetScatter(SetScatter { outline: Some(corners), ..SetScatter::of(wood.id) }),
+            Self::Landform(landform) => {
+                Edit::SetLandform(SetLandform { outline: Some(corners), ..SetLandform::of(landform.id) })
+            }
+            Self::Wood(wood) => {
+                Edit::SetScatter(SetScatter { outline: Some(corners), ..SetScatter::of(wood.id) })
+            }
         }
     }
 }
@@ -110,7 +129,11 @@ pub(crate) fn selected_wood(cx: &ToolContext) -> Option<&Wood> {
 /// Selects a landform or a wood, and chooses the tool that shows its settings.
 pub(crate) fn select(id: ShapeId, cx: &mut ToolContext) {
     let is_wood = cx.map.contents().woods.get(id).is_some();
-    (cx.tool, cx.selection) = if is_wood { (ToolId::Scatter, Selection::Wood(id)) } else { (ToolId::Reshape, Selection::Landform(id)) };
+    (cx.tool, cx.selection) = if is_wood {
+        (ToolId::Scatter, Selection::Wood(id))
+    } else {
+        (ToolId::Reshape, Selection::Landform(id))
+    };
     cx.draft.points.clear();
 }
 
@@ -118,8 +141,13 @@ pub(crate) fn select(id: ShapeId, cx: &mut ToolContext) {
 fn pickable(cx: &ToolContext) -> impl Iterator<Item = Outlined<'_>> {
     let contents = cx.map.contents_without_preview();
     let region = cx.map.committed().region.area();
-    let landforms = contents.landforms.list().iter().filter(move |landform| cx.tool != ToolId::Scatter && landform.full_bounds().intersection(region).is_some());
-    let woods = contents.woods.list().iter().filter(move |wood| matches!(cx.tool, ToolId::Scatter | ToolId::Reshape) && wood.drawn_bounds().intersection(region).is_some());
+    let landforms = contents.landforms.list().iter().filter(move |landform| {
+        cx.tool != ToolId::Scatter && landform.full_bounds().intersection(region).is_some()
+    });
+    let woods = contents.woods.list().iter().filter(move |wood| {
+        matches!(cx.tool, ToolId::Scatter | ToolId::Reshape)
+            && wood.drawn_bounds().intersection(region).is_some()
+    });
     let all = landforms.map(Outlined::Landform).chain(woods.map(Outlined::Wood));
     all.filter(|object| object.is_pickable(contents) && cx.draft.points.is_empty())
 }
@@ -128,8 +156,14 @@ fn pickable(cx: &ToolContext) -> impl Iterator<Item = Outlined<'_>> {
 pub(crate) fn under_pointer(cx: &ToolContext) -> Option<ShapeId> {
     handles::badge_under_pointer(cx).or_else(|| {
         let at = cx.view.hover.or_else(|| cx.projector().pointer_anywhere())?.truncate();
-        let outlines = pickable(cx).filter(|object| matches!(object, Outlined::Landform(_))).map(|object| (object.id(), object.outline()));
+        let outlines = pickable(cx)
+            .filter(|object| matches!(object, Outlined::Landform(_)))
+            .map(|object| (object.id(), object.outline()));
         let around = outlines.filter(|(_, outline)| polygon::contains(outline, at));
-        around.min_by_key(|(_, outline)| Area::from_points(outline.iter().copied()).size().element_product().to_bits()).map(|(id, _)| id)
+        around
+            .min_by_key(|(_, outline)| {
+                Area::from_points(outline.iter().copied()).size().element_product().to_bits()
+            })
+            .map(|(id, _)| id)
     })
 }

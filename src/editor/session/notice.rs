@@ -17,7 +17,8 @@ pub(crate) fn failure_headline(request: &Request) -> &'static str {
         Request::Undo | Request::Redo | Request::JumpToStep(_) => "The undo or redo failed",
         Request::ImportMaterials(_) => "No material was added",
         Request::ImportModels(_) => "No model was added",
-        Request::LoadTip(_) => "The tip was not loaded", Request::LoadStamp(_) => "The stamp was not loaded",
+        Request::LoadTip(_) => "The tip was not loaded",
+        Request::LoadStamp(_) => "The stamp was not loaded",
         Request::Save | Request::SaveAs(_) => "The map was not saved; your work is still here",
         Request::SaveHistory(_) => "The script was not saved",
         Request::LoadLook(..) => "The file could not be read; the look has not changed",
@@ -53,7 +54,9 @@ pub(super) fn status_label(request: &Request, fraction: f32) -> Option<(&'static
         Request::FinishStroke(..) => Some(("Finishing the stroke", Some(fraction))),
         Request::Open(_) => Some(("Opening", None)),
         Request::Save | Request::SaveAs(_) | Request::SaveHistory(_) => Some(("Saving", None)),
-        Request::ImportMaterials(_) | Request::LoadTip(_) | Request::LoadStamp(_) => Some(("Reading the images", None)),
+        Request::ImportMaterials(_) | Request::LoadTip(_) | Request::LoadStamp(_) => {
+            Some(("Reading the images", None))
+        }
         Request::ImportModels(_) => Some(("Reading the model", None)),
         Request::JumpToStep(_) | Request::Undo | Request::Redo => Some(("Undoing or redoing", None)),
         Request::Reload => Some(("Checking for changed files", None)),
@@ -104,7 +107,9 @@ pub(super) fn for_outcome(
         (Request::Apply(Edit::RemoveModel(name)), _) => {
             Some(Notice::Done(format!("Removed {name} and all its props. Undo brings them back")))
         }
-        (Request::Apply(Edit::RemoveLayer(_)), _) => Some(Notice::Done("Deleted the layer and all that was on it. Undo brings it back".into())),
+        (Request::Apply(Edit::RemoveLayer(_)), _) => {
+            Some(Notice::Done("Deleted the layer and all that was on it. Undo brings it back".into()))
+        }
         (Request::LoadLook(path, _), _) => {
             Some(Notice::Done(format!("Loaded {}", path.file_name().unwrap_or_default().display())))
         }

@@ -49,11 +49,15 @@ impl CopyTool {
                 self.destination = None;
             }
         } else if polyline::accept(
-            Polygon::on_map(&cx.draft.complete().unwrap_or_default(), cx.map.contents_without_preview().grid()).map(drop),
+            Polygon::on_map(
+                &cx.draft.complete().unwrap_or_default(),
+                cx.map.contents_without_preview().grid(),
+            )
+            .map(drop),
             cx,
         ) {
             self.copied = cx.draft.complete();
- cx.draft.take();
+            cx.draft.take();
         }
     }
 

@@ -7,6 +7,7 @@ use super::ToolId;
 use super::framework::{ToolInfo, ToolMode};
 use super::shared::outline_tool::OutlineTool;
 use crate::edit::{Edit, Island};
+use crate::editor::{ToolContext, landforms};
 
 pub(super) const INFO: ToolInfo = ToolInfo {
     lesson_of: Some(ToolId::Mountain),
@@ -28,6 +29,14 @@ impl Default for IslandTool {
 impl OutlineTool for IslandTool {
     fn edit(&self, outline: Vec<DVec2>, cx: &ToolContext) -> Edit {
         let Self { depth, height, gap } = *self;
-        Edit::Island(Island { name: landforms::fresh_name("Island", cx), outline, smooth: cx.draft.is_smooth, depth, seed: cx.seed, height, gap })
+        Edit::Island(Island {
+            name: landforms::fresh_name("Island", cx),
+            outline,
+            smooth: cx.draft.is_smooth,
+            depth,
+            seed: cx.seed,
+            height,
+            gap,
+        })
     }
 }

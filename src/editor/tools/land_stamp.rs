@@ -1,5 +1,15 @@
 //! The Land Stamp tool, which places a shape or a heightmap as a landform.
 
+use glam::Vec2;
+use lucide_icons::Icon;
+
+use super::shared::{landform_drag, polyline, reroll, resize};
+use super::{Drag, Hint, Tool, ToolInfo, ToolMode, hints};
+use crate::edit::{Edit, SetLandform, Stamp, TipShape};
+use crate::editor::commands::ToolAction;
+use crate::editor::{Command, LineStyle, Overlay, ToolContext, landforms};
+use crate::world::{Attachment, HeightBlend};
+
 pub(super) const INFO: ToolInfo = ToolInfo {
     search_words: "heightmap crater butte dunes alpha",
     lesson: "Choose a shape on the right, or load a heightmap, and click the ground. Drag its badge to move it later.",
@@ -25,7 +35,8 @@ pub(crate) struct LandStampTool {
 
 impl Default for LandStampTool {
     fn default() -> Self {
-        let settings = StampSettings { shape: TipShape::Butte, radius: 80.0, height: 30.0, blend: HeightBlend::Add };
+        let settings =
+            StampSettings { shape: TipShape::Butte, radius: 80.0, height: 30.0, blend: HeightBlend::Add };
         Self { settings, turn: 0.0, images: Vec::new(), stamped_at: None }
     }
 }
@@ -36,7 +47,10 @@ impl LandStampTool {
         self.images.retain(|other| *other != image);
         self.images.push(image.clone());
         match landforms::selected(cx).map(|landform| landform.id) {
-            Some(id) => cx.map.apply(Edit::SetLandform(SetLandform { shape: Some(TipShape::Image(image)), ..SetLandform::of(id) })),
+            Some(id) => cx.map.apply(Edit::SetLandform(SetLandform {
+                shape: Some(TipShape::Image(image)),
+                ..SetLandform::of(id)
+            })),
             None => self.settings.shape = TipShape::Image(image),
         }
     }
@@ -44,13 +58,24 @@ impl LandStampTool {
     fn edit(&self, cx: &ToolContext) -> Option<Edit> {
         let StampSettings { shape, radius, height, blend } = self.settings.clone();
         let at = polyline::point_at_pointer(cx)?;
-        Some(Edit::Stamp(Stamp { name: landforms::fresh_name("Stamp", cx), shape, at, radius, height, turn: self.turn, blend, level: None, seed: cx.seed }))
+        Some(Edit::Stamp(Stamp {
+            name: landforms::fresh_name("Stamp", cx),
+            shape,
+            at,
+            radius,
+            height,
+            turn: self.turn,
+            blend,
+            level: None,
+            seed: cx.seed,
+        }))
     }
 }
 
 impl Tool for LandStampTool {
     fn hints(&self, cx: &ToolContext) -> Vec<Hint> {
-        landforms::handles::badge_hints(cx).unwrap_or_else(|| hints(&[("Click", "stamp"), ("Ctrl", "+ wheel: radius"), ("R", "reroll")]))
+        landforms::handles::badge_hints(cx)
+            .unwrap_or_else(|| hints(&[("Click", "stamp"), ("Ctrl", "+ wheel: radius"), ("R", "reroll")]))
     }
 
     fn press(&mut self, cx: &mut ToolContext) -> Option<Box<dyn Drag<Self>>> {
@@ -63,7 +88,8 @@ impl Tool for LandStampTool {
     }
 
     fn command(&self, command: Command, _cx: &ToolContext) -> Option<ToolAction<Self>> {
-        let resizing = |steps| ToolAction::<Self>::new(move |tool, _| resize(&mut tool.settings.radius, steps));
+        let resizing =
+            |steps| ToolAction::<Self>::new(move |tool, _| resize(&mut tool.settings.radius, steps));
         Some(match command {
             Command::Smaller => resizing(-1.0),
             Command::Larger => resizing(1.0),
@@ -80,7 +106,9 @@ impl Tool for LandStampTool {
     }
 
     fn preview(&self, cx: &ToolContext) -> Option<Edit> {
-        let is_aiming = cx.view.is_idle && cx.view.hover.is_some() && self.stamped_at.is_none_or(|at| cx.view.has_moved_from(at));
+        let is_aiming = cx.view.is_idle
+            && cx.view.hover.is_some()
+            && self.stamped_at.is_none_or(|at| cx.view.has_moved_from(at));
         self.edit(cx).filter(|_| is_aiming && landforms::handles::badge_under_pointer(cx).is_none())
     }
 

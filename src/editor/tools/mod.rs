@@ -11,14 +11,14 @@ mod framework;
 pub(crate) mod hazard;
 pub(crate) mod island;
 pub(crate) mod land_stamp;
-pub(crate) mod pad;
-pub(crate) mod reshape;
 pub(crate) mod lava;
 pub(crate) mod look;
 pub(crate) mod marker;
 pub(crate) mod mountain;
+pub(crate) mod pad;
 pub(crate) mod place;
 pub(crate) mod pour;
+pub(crate) mod reshape;
 pub(crate) mod ruler;
 pub(crate) mod scatter;
 pub(crate) mod scene;
@@ -192,7 +192,7 @@ impl Toolbox {
         match asset {
             ImportedAsset::Tip(image) => self.brush.use_tip_image(cx.tool, image),
             ImportedAsset::Stamp(image) => self.land_stamp.use_image(image, cx),
- ImportedAsset::Material(key) => {
+            ImportedAsset::Material(key) => {
                 cx.tool = ToolId::Paint;
                 self.brush.material = key;
             }

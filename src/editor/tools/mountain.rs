@@ -6,6 +6,7 @@ use lucide_icons::Icon;
 use super::framework::{ToolInfo, ToolMode};
 use super::shared::outline_tool::OutlineTool;
 use crate::edit::{Edit, Mountain, MountainStyle, Polygon};
+use crate::editor::{ToolContext, landforms};
 use crate::world::AutoPaintRules;
 
 pub(super) const INFO: ToolInfo = ToolInfo {
@@ -69,14 +70,22 @@ impl MountainTool {
         self.style = style;
         if self.paint != MountainPaint::Bare {
             self.paint = MountainPaint::of_style(style);
- }
- }
+        }
+    }
 }
 
 impl OutlineTool for MountainTool {
     fn edit(&self, outline: Vec<DVec2>, cx: &ToolContext) -> Edit {
         let Self { height, style, paint, .. } = *self;
-        Edit::Mountain(Mountain { name: landforms::fresh_name("Mountain", cx), outline, smooth: cx.draft.is_smooth, height, style, seed: cx.seed, rules: paint.rules() })
+        Edit::Mountain(Mountain {
+            name: landforms::fresh_name("Mountain", cx),
+            outline,
+            smooth: cx.draft.is_smooth,
+            height,
+            style,
+            seed: cx.seed,
+            rules: paint.rules(),
+        })
     }
 
     fn fit(&mut self, outline: &[DVec2]) {

@@ -1,5 +1,14 @@
 //! The Pad tool.
 
+use glam::DVec2;
+use lucide_icons::Icon;
+
+use super::shared::outline_tool::OutlineTool;
+use super::{ToolInfo, ToolMode};
+use crate::edit::{Edit, Pad};
+use crate::editor::{ToolContext, ToolId, landforms};
+use crate::world::{HeightBlend, MaterialKey};
+
 pub(super) const INFO: ToolInfo = ToolInfo {
     search_words: "level flat plateau foundation site",
     lesson_of: Some(ToolId::Mountain),

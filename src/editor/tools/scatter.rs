@@ -1,19 +1,20 @@
 //! The Scatter tool, which adds or erases props along a drag or inside an outline.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use lucide_icons::Icon;
 
 use super::brush::{ApplyMode, BrushOptions, DEFAULT_RADIUS};
 use super::framework::{ToolInfo, ToolMode};
-use super::shared::{polyline, resize};
+use super::shared::{landform_drag, polyline, resize};
 use super::{DraftStatus, Drag, DragKind, Hint, Tool, hints};
 use crate::assets::props;
-use crate::edit::{Brush, ClearProps, Edit, Scatter, Stroke};
+use crate::edit::{Brush, ClearProps, Edit, Scatter, SetScatter, Stroke};
 use crate::editor::commands::ToolAction;
 use crate::editor::context::PolylineKind;
 use crate::editor::viewport::{LineStyle, Overlay, to_millimetres};
-use crate::editor::{Command, ToolContext};
-use crate::world::{Contents, ModelKey, PropAlignment};
+use crate::editor::{Command, Selection, ToolContext, landforms, outliner};
+use crate::math::polygon;
+use crate::world::{Contents, ModelKey, Named, PropAlignment, Wood, WorkArea};
 
 pub(super) const INFO: ToolInfo = ToolInfo {
     search_words: "forest trees vegetation foliage plants rocks",
@@ -52,7 +53,9 @@ impl Default for ScatterTool {
             spacing: 7.0,
             scale: (0.8, 1.2),
             turn: 360.0,
-            leans: None, makes_woods: true, soft_edge: 0.0,
+            leans: None,
+            makes_woods: true,
+            soft_edge: 0.0,
             erases: false,
             erases_every_model: false,
         }
@@ -102,18 +105,34 @@ impl ScatterTool {
     fn adding(&self, scatter: Scatter, cx: &ToolContext) -> Edit {
         let contents = cx.map.contents_without_preview();
         let name = outliner::fresh_name("Wood", contents.woods.list().iter().map(Named::label));
-        let named = Scatter { name, soft_edge: (self.soft_edge > 0.0).then_some(self.soft_edge), ..scatter.clone() };
+        let named =
+            Scatter { name, soft_edge: (self.soft_edge > 0.0).then_some(self.soft_edge), ..scatter.clone() };
         let Ok(new) = named.to_wood(cx.map.layer_id(), contents) else { return Edit::Scatter(scatter) };
         let stroke = new.strokes.first();
         let is_like = |wood: &&Wood| {
             let Wood { id, ref name, order, density, seed, .. } = **wood;
-            let is_near = stroke.is_some_and(|stroke| wood.drawn_bounds().distance(stroke.path[0]) <= stroke.radius.into());
-            is_near && **wood == Wood { id, name: name.clone(), order, density, seed, strokes: wood.strokes.clone(), ..new.clone() }
+            let is_near = stroke
+                .is_some_and(|stroke| wood.drawn_bounds().distance(stroke.path[0]) <= stroke.radius.into());
+            is_near
+                && **wood
+                    == Wood {
+                        id,
+                        name: name.clone(),
+                        order,
+                        density,
+                        seed,
+                        strokes: wood.strokes.clone(),
+                        ..new.clone()
+                    }
         };
         let selected = landforms::selected_id(cx).filter(|_| stroke.is_some());
-        let joined = selected.or_else(|| contents.woods.list().iter().rfind(is_like).filter(|_| self.makes_woods).map(|wood| wood.id));
+        let joined = selected.or_else(|| {
+            contents.woods.list().iter().rfind(is_like).filter(|_| self.makes_woods).map(|wood| wood.id)
+        });
         // A wood belongs to one work area, and loose props can be cut off at its border.
-        let is_inside = |area: WorkArea| WorkArea::unbounded_at_map_edges(area.area(), contents.grid()).contains_area(new.bounds());
+        let is_inside = |area: WorkArea| {
+            WorkArea::unbounded_at_map_edges(area.area(), contents.grid()).contains_area(new.bounds())
+        };
         match joined {
             _ if !cx.map.work_area().is_none_or(is_inside) => Edit::Scatter(scatter),
             Some(id) => Edit::SetScatter(SetScatter { stroke: stroke.cloned(), ..SetScatter::of(id) }),
@@ -125,8 +144,14 @@ impl ScatterTool {
         if !erases {
             return self.adding(scatter, cx);
         }
-        let wood = landforms::selected_wood(cx).map(|wood| wood.mix.iter().map(|entry| props::unambiguous_name(entry.0, &cx.map.contents().models)).collect());
-        let Scatter { mix, outline, smooth, path,
+        let wood = landforms::selected_wood(cx).map(|wood| {
+            wood.mix.iter().map(|entry| props::unambiguous_name(entry.0, &cx.map.contents().models)).collect()
+        });
+        let Scatter {
+            mix,
+            outline,
+            smooth,
+            path,
             radius,
             slope,
             height,
@@ -139,9 +164,14 @@ impl ScatterTool {
             symmetry,
             ..
         } = scatter;
-        let models =
-            if self.erases_every_model { Vec::new() } else { wood.unwrap_or_else(|| mix.into_iter().map(|entry| entry.0).collect()) };
-        Edit::ClearProps(ClearProps { models, outline: polygon::outline(&outline, smooth),
+        let models = if self.erases_every_model {
+            Vec::new()
+        } else {
+            wood.unwrap_or_else(|| mix.into_iter().map(|entry| entry.0).collect())
+        };
+        Edit::ClearProps(ClearProps {
+            models,
+            outline: polygon::outline(&outline, smooth),
             radius,
             path,
             slope,
@@ -169,7 +199,9 @@ impl ScatterTool {
 
 impl Tool for ScatterTool {
     fn hints(&self, cx: &ToolContext) -> Vec<Hint> {
-        if let Some(hints) = landforms::handles::handle_hints(cx).or_else(|| landforms::handles::badge_hints(cx)) {
+        if let Some(hints) =
+            landforms::handles::handle_hints(cx).or_else(|| landforms::handles::badge_hints(cx))
+        {
             return hints;
         }
         if self.is_over_outline() {
@@ -204,10 +236,17 @@ impl Tool for ScatterTool {
         match command {
             Command::Smaller => resizing(-1.0),
             Command::Larger => resizing(1.0),
-            Command::Delete | Command::Reroll if let Some(&Wood { id, locked, .. }) = landforms::selected_wood(cx) => {
+            Command::Delete | Command::Reroll
+                if let Some(&Wood { id, locked, .. }) = landforms::selected_wood(cx) =>
+            {
                 let action = ToolAction::<Self>::new(move |_, cx| {
-                    let rerolled = Edit::SetScatter(SetScatter { seed: Some(cx.fresh_seed()), ..SetScatter::of(id) });
-                    cx.map.apply(if command == Command::Delete { Edit::Remove(id.to_string()) } else { rerolled });
+                    let rerolled =
+                        Edit::SetScatter(SetScatter { seed: Some(cx.fresh_seed()), ..SetScatter::of(id) });
+                    cx.map.apply(if command == Command::Delete {
+                        Edit::Remove(id.to_string())
+                    } else {
+                        rerolled
+                    });
                 });
                 Some(action.enabled_if(!locked))
             }
@@ -225,7 +264,11 @@ impl Tool for ScatterTool {
     }
 
     fn preview(&self, cx: &ToolContext) -> Option<Edit> {
-        Some(self.edit(Scatter { outline: cx.draft.corners()?, smooth: cx.draft.is_smooth, ..self.settings(cx) }, self.erases, cx))
+        Some(self.edit(
+            Scatter { outline: cx.draft.corners()?, smooth: cx.draft.is_smooth, ..self.settings(cx) },
+            self.erases,
+            cx,
+        ))
     }
 
     fn draft_status(&self, cx: &ToolContext) -> Option<DraftStatus> {
@@ -241,13 +284,17 @@ impl Tool for ScatterTool {
         let handle = landforms::handles::under_pointer(cx);
         landforms::handles::draw_badges(cx, overlay);
         landforms::handles::draw(handle, cx, overlay);
-        if self.is_over_outline() { polyline::draw(cx, overlay); } else if cx.view.is_idle && handle.is_none() && landforms::handles::badge_under_pointer(cx).is_none() {
+        if self.is_over_outline() {
+            polyline::draw(cx, overlay);
+        } else if cx.view.is_idle && handle.is_none() && landforms::handles::badge_under_pointer(cx).is_none()
+        {
             self.draw_cursor(cx, overlay);
         }
     }
 
     fn mask(&self, cx: &ToolContext) -> Option<Stroke> {
-        (self.shows_mask && landforms::selected_id(cx).is_none()).then(|| self.settings(cx).mask_stroke()) }
+        (self.shows_mask && landforms::selected_id(cx).is_none()).then(|| self.settings(cx).mask_stroke())
+    }
 
     fn selection_bounds(&self, cx: &ToolContext) -> Option<(DVec3, f64)> {
         Some(cx.projector().bounding_sphere(landforms::selected_wood(cx)?.drawn_bounds()))

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use crate::editor::ToolId;
 use crate::lava::Colour;
 use crate::world::MarkerIcon;
 
@@ -68,7 +69,10 @@ pub(crate) enum OverlayIcon {
     },
     Marker(MarkerBadge),
     /// Marks a landform or a wood, with the icon of the tool that makes it.
-    Badge { tool: ToolId, is_hot: bool },
+    Badge {
+        tool: ToolId,
+        is_hot: bool,
+    },
     /// A bar that is this full.
     Health(f32, Colour),
     /// Ground that a player lacks.

@@ -9,7 +9,7 @@ use crate::assets::{self, MaterialTextures, Texture};
 use crate::bake::mesh::SheetTextures;
 use crate::export::textures::srgb;
 use crate::lava::{CLASSIC_TEXTURE_MOTIONS, CLASSIC_TEXTURES, Look, ShapeId};
-use crate::world::{Contents, MaterialKey, MaterialParams, SampleStep};
+use crate::world::{Contents, MaterialKey, MaterialParams, SampleStep, Tint};
 
 /// These four constants must match `shaders/terrain/material.wgsl`.
 const FAR_PER_NEAR: f64 = 8.0;
@@ -101,8 +101,15 @@ impl<'a> SceneColours<'a> {
         }
         let varied = (0.62 + 0.76 * noise.z) * (1.0 + (noise.w - 0.5) * Vec3::new(0.4, 0.16, -0.1));
         let cavity = normal_and_cavity.w * 0.3.lerp(1.0, normal_and_cavity.z.smoothstep(0.0, 0.6));
-        let tint = sheet_textures.tint.as_ref().map(|tint| bilinear_sample(at, |sample| tint.at(rect.closest_sample(sample)).premultiplied()));
-        srgb(Tint::apply(tint.unwrap_or_default(), sum.truncate() / sum.w.max(1e-30) * varied) * (1.0 - 0.3 * cavity), u8::MAX)
+        let tint = sheet_textures
+            .tint
+            .as_ref()
+            .map(|tint| bilinear_sample(at, |sample| tint.at(rect.closest_sample(sample)).premultiplied()));
+        srgb(
+            Tint::apply(tint.unwrap_or_default(), sum.truncate() / sum.w.max(1e-30) * varied)
+                * (1.0 - 0.3 * cavity),
+            u8::MAX,
+        )
     }
 
     /// Returns the classic mode's emission far from any shore. It approximates `shaders/lava/classic.wgsl`.

@@ -100,7 +100,7 @@ fn the_frame_and_material_uniforms_agree_with_rust() {
         FrameUniform: clip_from_relative, relative_from_clip, shadow_from_relative, shadow_bias, lava_squares,
         active_region, skirt, character, map_area, sunlight, night, ambient, glow_gain, horizon, light_datum,
         sunlit_horizon, zenith, sunlit_cloud, true_sun, moon, eye_in_textures, eye_height, sun, terrain_distance, first_sample,
-        samples_per_patch, step, perspective, shading, shadow_cascades, high_quality, floor, floor_is_absent, haze, padding
+        samples_per_patch, step, perspective, shading, shadow_cascades, high_quality, floor, floor_is_absent, haze, foliage_tint
     );
     assert_eq!(layout(&module, "common::frame::FrameUniform"), frame);
     assert_eq!(

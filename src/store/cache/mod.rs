@@ -13,7 +13,9 @@ use super::codec::map_file::{EncodedTile, FileChecksum, TileFileKind};
 use super::codec::{prop_file, tile_file};
 use super::{MapFile, SpillFile, TileHandle, folder, locked};
 use crate::error::{Error, Result, ensure};
-use crate::world::{Layer, Contents, Layers, MATERIALS_PER_SAMPLE, Grid, ItemId, SampleStep, Tile, TileCoord, TileSource};
+use crate::world::{
+    Contents, Grid, ItemId, Layer, Layers, MATERIALS_PER_SAMPLE, SampleStep, Tile, TileCoord, TileSource,
+};
 
 /// A tile that differs from its files.
 #[derive(Clone)]
@@ -139,7 +141,11 @@ impl TileCache {
     }
 
     /// Like [`Self::replace`], for a change that may also give the map new `contents`.
-    pub fn replace_with(&self, tiles: Vec<(TileCoord, TileHandle)>, contents: Option<&Contents>) -> Result<()> {
+    pub fn replace_with(
+        &self,
+        tiles: Vec<(TileCoord, TileHandle)>,
+        contents: Option<&Contents>,
+    ) -> Result<()> {
         let disk = &mut *locked(&self.disk);
         let unsaved = tiles.iter().map(|(coord, ours)| {
             Ok((*coord, UnsavedTile { ours: ours.clone(), base: self.base_of(*coord, disk)? }))
@@ -188,8 +194,11 @@ impl TileCache {
         tiles: impl IntoIterator<Item = (TileCoord, Option<Result<Arc<Tile>>>)>,
     ) {
         let bytes = |tile: &Arc<Tile>| tile.bytes(self.step);
-        let up_to_date = |coord, tile: Arc<Tile>| tile.updated_to(&disk.layers, coord, disk.material_limit).map_or(tile, Arc::new);
-        let tiles = tiles.into_iter().map(|(coord, tile)| (coord, tile.map(|tile| Ok(up_to_date(coord, tile?)))));
+        let up_to_date = |coord, tile: Arc<Tile>| {
+            tile.updated_to(&disk.layers, coord, disk.material_limit).map_or(tile, Arc::new)
+        };
+        let tiles =
+            tiles.into_iter().map(|(coord, tile)| (coord, tile.map(|tile| Ok(up_to_date(coord, tile?)))));
         let tiles = Vec::from_iter(tiles);
         let mut memory = locked(&self.memory);
         for (coord, tile) in tiles {
@@ -268,9 +277,10 @@ impl TileCache {
     pub fn referenced_items(&self, coord: TileCoord) -> Vec<ItemId> {
         let item_ids = |(file, bytes): (TileFileKind, Vec<u8>)| {
             let (assets, layers) = match file {
-                TileFileKind::Land => {
-                    (Vec::from_iter(tile_file::materials(&bytes).into_iter().map(ItemId::Material)), tile_file::layers(&bytes))
-                }
+                TileFileKind::Land => (
+                    Vec::from_iter(tile_file::materials(&bytes).into_iter().map(ItemId::Material)),
+                    tile_file::layers(&bytes),
+                ),
                 TileFileKind::Props => {
                     let models = prop_file::values_of("model", &bytes).into_iter().map(ItemId::Model);
                     (models.collect(), prop_file::values_of("layer", &bytes))

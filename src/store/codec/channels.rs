@@ -6,9 +6,9 @@ use super::planes::{self, HEIGHT_PLANES};
 use crate::error::{Error, Result, ensure};
 use crate::store::migrate;
 use crate::store::sections::{BorrowedSections, OwnedSections, SectionTag, deflate, inflate};
-use crate::world::{HandPaint, 
-    Channel, ChannelKind, HeightPatch, MaterialKey, Materials, PATCHES_PER_TILE, SampleStep, Sheet, Splats,
-    SplineDelta, Tile, materials_in,
+use crate::world::{
+    Channel, ChannelKind, HandPaint, HeightPatch, MaterialKey, Materials, PATCHES_PER_TILE, SampleStep,
+    Sheet, Splats, SplineDelta, Tile, materials_in,
 };
 
 /// The tags of a splat map's two sections.
@@ -108,7 +108,12 @@ pub(super) fn with_blank_patches_shared(mut delta: SplineDelta, step: SampleStep
     delta
 }
 
-pub(super) fn encode_heights(heights: &[HeightPatch], tag: SectionTag, step: SampleStep, sections: &mut OwnedSections) {
+pub(super) fn encode_heights(
+    heights: &[HeightPatch],
+    tag: SectionTag,
+    step: SampleStep,
+    sections: &mut OwnedSections,
+) {
     sections.insert(tag, deflate(&planes::pack_heights(heights, step)));
 }
 

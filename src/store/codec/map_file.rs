@@ -171,7 +171,13 @@ impl EncodedTile {
     }
 
     /// See [`tile_file::decode_for`].
-    pub fn decode_for(&self, root: &Path, coord: TileCoord, step: SampleStep, finished_with: Option<&Layers>) -> Result<Arc<Tile>> {
+    pub fn decode_for(
+        &self,
+        root: &Path,
+        coord: TileCoord,
+        step: SampleStep,
+        finished_with: Option<&Layers>,
+    ) -> Result<Arc<Tile>> {
         let [land, props] = &self.0;
         let path = |file: TileFileKind| root.join(file.name(coord));
         let mut tile = match land.as_ref().map_err(Clone::clone)? {

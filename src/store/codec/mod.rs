@@ -10,5 +10,5 @@ pub(super) mod planes;
 pub(super) mod prop_file;
 pub(super) mod ron_files;
 mod salvage;
-pub(super) mod tile_file;
 mod stack;
+pub(super) mod tile_file;

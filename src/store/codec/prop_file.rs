@@ -6,9 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::store::text;
-use crate::world::{
-    CropMark, MovedProp, PlacedProp, PropConflict, PropId, TileCoord, TileProps, is_default,
-};
+use crate::world::{CropMark, MovedProp, PlacedProp, PropConflict, PropId, TileCoord, TileProps, is_default};
 
 /// Starts the line of a prop that this tile owns, but that has moved to another tile.
 const MOVED: &str = "// MOVED ";
@@ -50,7 +48,9 @@ pub(crate) fn encode(props: &TileProps) -> Result<Vec<u8>> {
     } else {
         format!("(\n    props: [\n{}    ],\n", String::from_iter(lines.into_values()))
     };
-    for (name, ids) in [("departed", &props.tombstones), ("removed", &props.removed), ("felled", &props.felled)] {
+    for (name, ids) in
+        [("departed", &props.tombstones), ("removed", &props.removed), ("felled", &props.felled)]
+    {
         if !ids.is_empty() {
             file += &format!("    {name}: {},\n", text::to_ron(ids, 0)?.trim_end());
         }

@@ -11,10 +11,12 @@ use super::channels::{
 };
 use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::lava::ShapeId;
-use crate::store::sections::{BorrowedSections, OwnedSections, SectionTag, join_sections, split_sections, take};
+use crate::store::sections::{
+    BorrowedSections, OwnedSections, SectionTag, join_sections, split_sections, take,
+};
 use crate::world::{
-    BASE_LAYER, Channel, Entry, EntryKey, EntrySource, HeightBlend, HeightMask, Landform, LayerBlend, MaterialKey,
-    PatchSet, SampleStep, Tile, TileStack,
+    BASE_LAYER, Channel, Entry, EntryKey, EntrySource, HeightBlend, HeightMask, Landform, LayerBlend,
+    MaterialKey, PatchSet, SampleStep, Tile, TileStack,
 };
 
 pub(super) const STACK: SectionTag = *b"STAK";
@@ -33,8 +35,11 @@ fn damaged() -> Error {
 }
 
 pub(super) fn encode(stack: &TileStack, finished: &Tile) -> Vec<u8> {
-    let record = |(id, blend): (&ShapeId, &LayerBlend)| [id.0, blend.order.to_bits(), blend.opacity.to_bits()];
-    let entries = (0_u32..).zip(&stack.entries).map(|(index, (&key, entry))| (index.to_be_bytes(), encode_entry(key, entry)));
+    let record =
+        |(id, blend): (&ShapeId, &LayerBlend)| [id.0, blend.order.to_bits(), blend.opacity.to_bits()];
+    let entries = (0_u32..)
+        .zip(&stack.entries)
+        .map(|(index, (&key, entry))| (index.to_be_bytes(), encode_entry(key, entry)));
     join_sections(OwnedSections::from([
         (LAYERS, stack.layers.iter().flat_map(record).flat_map(u32::to_le_bytes).collect()),
         (BASE, encode_base(&stack.base, finished)),
@@ -66,7 +71,8 @@ fn encode_entry(EntryKey { layer, rank, source }: EntryKey, entry: &Entry) -> Ve
         EntrySource::Hand => (2, 0),
         EntrySource::FilledHoles => (3, 0),
     };
-    let mut sections = OwnedSections::from([(KEY, [layer.0, rank, kind, object].map(u32::to_le_bytes).concat())]);
+    let mut sections =
+        OwnedSections::from([(KEY, [layer.0, rank, kind, object].map(u32::to_le_bytes).concat())]);
     encode_channels(&entry.land, Tile::transparent(step), &mut sections);
     encode_hand_paint(&entry.land.hand_paint, &mut sections);
     if let Some(HeightMask { blend, weights }) = &entry.mask {
@@ -109,12 +115,19 @@ pub(super) fn materials(body: &[u8]) -> Result<Vec<MaterialKey>> {
 }
 
 fn require_all_read(sections: &BorrowedSections) -> Result<()> {
-    ensure!(sections.is_empty(), ErrorKind::NewerFormat.error("the tile's layers need a newer version of Caldera"));
+    ensure!(
+        sections.is_empty(),
+        ErrorKind::NewerFormat.error("the tile's layers need a newer version of Caldera")
+    );
     Ok(())
 }
 
 /// `charge` is told the memory that each entry takes, and fails if the file cannot justify it.
-pub(super) fn decode(body: &[u8], finished: &Tile, mut charge: impl FnMut(usize) -> Result<()>) -> Result<TileStack> {
+pub(super) fn decode(
+    body: &[u8],
+    finished: &Tile,
+    mut charge: impl FnMut(usize) -> Result<()>,
+) -> Result<TileStack> {
     let mut sections = split_sections(body)?;
     sections.remove(&LAYERS);
     let base = decode_base(sections.remove(&BASE).unwrap_or_default(), finished)?;
@@ -155,7 +168,10 @@ fn decode_entry(body: &[u8], step: SampleStep) -> Result<(EntryKey, Entry)> {
     let mut entry = Entry { land: decode_channels(&mut sections, Tile::transparent(step))?, mask: None };
     entry.land.hand_paint = decode_hand_paint(&mut sections)?;
     if let Some(blend) = sections.remove(&BLEND) {
-        let blend = blend.first().and_then(|&index| HeightBlend::VARIANTS.get(usize::from(index))).ok_or_else(damaged)?;
+        let blend = blend
+            .first()
+            .and_then(|&index| HeightBlend::VARIANTS.get(usize::from(index)))
+            .ok_or_else(damaged)?;
         let mut mask = HeightMask::blank(*blend, step);
         decode_heights(&mut sections, WEIGHTS, step, &mut mask.weights)?;
         entry.mask = Some(mask);

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::channels::{
-    decode_hand_paint, encode_hand_paint, listed_materials, decode_channels, decode_spline_delta, encode_channels, encode_spline_delta,
-    with_blank_patches_shared,
+    decode_channels, decode_hand_paint, decode_spline_delta, encode_channels, encode_hand_paint,
+    encode_spline_delta, listed_materials, with_blank_patches_shared,
 };
 use super::planes;
 use super::stack::{self, STACK};
@@ -17,7 +17,8 @@ use crate::store::sections::{
 };
 use crate::store::text;
 use crate::world::{
-    CropMark, MaterialKey, SampleStep, BASE_LAYER, Layers, TileStack, SplineDelta, Tile, TileConflict, TileCoord, TilePart,
+    BASE_LAYER, CropMark, Layers, MaterialKey, SampleStep, SplineDelta, Tile, TileConflict, TileCoord,
+    TilePart, TileStack,
 };
 
 const MAGIC: &[u8; 8] = b"CALDTILE";
@@ -133,7 +134,9 @@ fn tile_sections(tile: &Tile, step: SampleStep) -> OwnedSections {
                     .map(|(id, delta)| (id.0.to_be_bytes(), join_sections(encode_spline_delta(delta, step))));
                 sections.insert(SPLINE_DELTAS, join_sections(nested.collect()));
             }
-            TilePart::Stack => sections.extend(tile.stack.iter().map(|own| (STACK, stack::encode(own, tile)))),
+            TilePart::Stack => {
+                sections.extend(tile.stack.iter().map(|own| (STACK, stack::encode(own, tile))))
+            }
             TilePart::HandPaint => encode_hand_paint(&tile.hand_paint, &mut sections),
             // Props have a file of their own.
             TilePart::Props => {}
@@ -241,8 +244,13 @@ fn decode_terrain(
     }
     let min_remaining = memory_budget.saturating_sub(SplineDelta::MAX_BYTES_PER_TILE);
     let mut charge = |bytes: usize| {
-        let too_large = || Error::new("the tile's roads and rivers, or its layers, would take far more memory than a real tile's");
-        *memory_budget = memory_budget.checked_sub(bytes).filter(|&left| left >= min_remaining).ok_or_else(too_large)?;
+        let too_large = || {
+            Error::new(
+                "the tile's roads and rivers, or its layers, would take far more memory than a real tile's",
+            )
+        };
+        *memory_budget =
+            memory_budget.checked_sub(bytes).filter(|&left| left >= min_remaining).ok_or_else(too_large)?;
         Ok(())
     };
     if let Some(body) = sections.remove(&STACK) {

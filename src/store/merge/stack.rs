@@ -8,26 +8,39 @@ use super::conflict_mask::ConflictMask;
 use super::terrain::{NewConflicts, merge_land, unknown_in_base};
 use crate::lava::ShapeId;
 use crate::world::{
-    Channel, CropMark, Entry, EntryKey, LayerBlend, Layers, MAX_PATCH_MATERIALS, MergeStrategy, PATCHES_PER_TILE,
-    Tile, TileCoord, trivial_merge,
+    Channel, CropMark, Entry, EntryKey, LayerBlend, Layers, MAX_PATCH_MATERIALS, MergeStrategy,
+    PATCHES_PER_TILE, Tile, TileCoord, trivial_merge,
 };
 
 /// Each conflict keeps both sides whole, so conflicts on more layers than this are kept as one.
 const MAX_SEPARATE_CONFLICTS: usize = 2;
 
 /// Merges into a copy of ours. `cropped` holds the samples that one side changed and the other cropped away.
-pub(super) fn merge(coord: TileCoord, versions: [&Tile; 3], cropped: &ConflictMask, limit: usize) -> (Tile, NewConflicts) {
+pub(super) fn merge(
+    coord: TileCoord,
+    versions: [&Tile; 3],
+    cropped: &ConflictMask,
+    limit: usize,
+) -> (Tile, NewConflicts) {
     let [base, ours, theirs] = versions;
     let mut merged = ours.clone();
-    let keys = BTreeSet::from_iter(versions.iter().flat_map(|tile| tile.entries().map(|(key, _)| key)).chain([EntryKey::BEDROCK]));
+    let keys = BTreeSet::from_iter(
+        versions.iter().flat_map(|tile| tile.entries().map(|(key, _)| key)).chain([EntryKey::BEDROCK]),
+    );
     let layers = BTreeSet::from_iter(keys.iter().map(|key| key.layer));
     let mut conflicts = NewConflicts::new();
     for &layer in &layers {
-        let (generated, by_hand): (Vec<EntryKey>, _) = keys.iter().filter(|key| key.layer == layer).partition(|key| key.is_generated());
+        let (generated, by_hand): (Vec<EntryKey>, _) =
+            keys.iter().filter(|key| key.layer == layer).partition(|key| key.is_generated());
         if let Some(keeper) = sole_keeper(layer, versions).filter(|_| cropped.is_empty()) {
             let stack = merged.stack_mut();
             stack.entries.retain(|key, _| key.layer != layer);
-            stack.entries.extend(keeper.entries().filter(|(key, _)| key.layer == layer).map(|(key, entry)| (key, entry.clone())));
+            stack.entries.extend(
+                keeper
+                    .entries()
+                    .filter(|(key, _)| key.layer == layer)
+                    .map(|(key, entry)| (key, entry.clone())),
+            );
             continue;
         }
         let mut mask = cropped.clone();
@@ -36,7 +49,12 @@ pub(super) fn merge(coord: TileCoord, versions: [&Tile; 3], cropped: &ConflictMa
         for key in by_hand {
             let lands = versions.map(|tile| tile.projected(key));
             // The map's limit applies to the finished land alone.
-            let (land, found) = merge_land(lands.each_ref(), unknown_in_base(versions, layer), known.clone(), MAX_PATCH_MATERIALS);
+            let (land, found) = merge_land(
+                lands.each_ref(),
+                unknown_in_base(versions, layer),
+                known.clone(),
+                MAX_PATCH_MATERIALS,
+            );
             merged.unproject(key, &land);
             mask.include(&found);
         }
@@ -51,13 +69,15 @@ pub(super) fn merge(coord: TileCoord, versions: [&Tile; 3], cropped: &ConflictMa
         }
     }
     if !cropped.is_empty() || conflicts.len() > MAX_SEPARATE_CONFLICTS {
-        conflicts = Vec::from_iter(conflicts.into_iter().reduce(|(mut layers, mut mask), (more_layers, more)| {
-            layers.extend(more_layers);
-            mask.include(&more);
-            (layers, mask)
-        }));
+        conflicts =
+            Vec::from_iter(conflicts.into_iter().reduce(|(mut layers, mut mask), (more_layers, more)| {
+                layers.extend(more_layers);
+                mask.include(&more);
+                (layers, mask)
+            }));
     }
-    merged.stack_mut().layers = layers.iter().filter_map(|&id| Some((id, merge_blend(id, versions)?))).collect();
+    merged.stack_mut().layers =
+        layers.iter().filter_map(|&id| Some((id, merge_blend(id, versions)?))).collect();
     if let Some(mark) = CropMark::new_since_base(versions.map(|tile| tile.cropped))[0] {
         merged = merged.cropped_to(coord, mark.kept_samples(merged.step()));
     }
@@ -72,7 +92,7 @@ fn entries_of(layer: ShapeId, tile: &Tile) -> BTreeMap<EntryKey, &Arc<Entry>> {
 
 /// The side that worked on a layer, if the other took the layer out of the tile. The work is kept whole, for the
 /// designer who resolves the layer's conflict.
-fn sole_keeper<'a>(layer: ShapeId, [base, ours, theirs]: [&'a Tile; 3]) -> Option<&'a Tile> {
+fn sole_keeper(layer: ShapeId, [base, ours, theirs]: [&Tile; 3]) -> Option<&Tile> {
     let has = |tile: &Tile| tile.stack.as_ref().is_some_and(|stack| stack.layers.contains_key(&layer));
     let keeper = match [base, ours, theirs].map(has) {
         [true, true, false] => ours,
@@ -89,8 +109,14 @@ pub(super) fn has_work_on_removed_layer(versions: [&Tile; 3]) -> bool {
 }
 
 /// Two sides' work on one layer overlaps even if a landform has put it into different entries.
-fn mark_work_at_different_ranks(keys: &[EntryKey], [base, ours, theirs]: [&Tile; 3], mask: &mut ConflictMask) {
-    for (channel, patch) in Channel::all().flat_map(|channel| (0..PATCHES_PER_TILE).map(move |patch| (channel, patch))) {
+fn mark_work_at_different_ranks(
+    keys: &[EntryKey],
+    [base, ours, theirs]: [&Tile; 3],
+    mask: &mut ConflictMask,
+) {
+    for (channel, patch) in
+        Channel::all().flat_map(|channel| (0..PATCHES_PER_TILE).map(move |patch| (channel, patch)))
+    {
         let changes = |side: &Tile, other: &Tile| {
             let change = |&key: &EntryKey| {
                 let [old, new, others] = [base, side, other].map(|tile| tile.land_of(key).channel(channel));
@@ -101,8 +127,10 @@ fn mark_work_at_different_ranks(keys: &[EntryKey], [base, ours, theirs]: [&Tile;
         };
         let their_changes = changes(theirs, ours);
         for (our_key, we_changed, ours_differs) in changes(ours, theirs) {
-            for (_, they_changed, theirs_differs) in their_changes.iter().filter(|(key, ..)| *key != our_key) {
-                let overlaps = |i: usize| we_changed[i] && ours_differs[i] && they_changed[i] && theirs_differs[i];
+            for (_, they_changed, theirs_differs) in their_changes.iter().filter(|(key, ..)| *key != our_key)
+            {
+                let overlaps =
+                    |i: usize| we_changed[i] && ours_differs[i] && they_changed[i] && theirs_differs[i];
                 mask.mark(patch, channel.conflict_bit(), (0..we_changed.len()).map(overlaps));
             }
         }
@@ -122,7 +150,9 @@ fn merge_generated(versions: [Option<&Arc<Entry>>; 3]) -> Option<Arc<Entry>> {
     let mut merged = Entry::clone(ours);
     let is_changed = |side: &Entry, patch: usize| {
         let weights = |entry: &Entry| entry.mask.as_ref().map(|mask| mask.weights[patch].clone());
-        weights(side) != weights(base) || Channel::all().any(|channel| side.land.channel(channel).differs_in(base.land.channel(channel), patch))
+        weights(side) != weights(base)
+            || Channel::all()
+                .any(|channel| side.land.channel(channel).differs_in(base.land.channel(channel), patch))
     };
     for patch in (0..PATCHES_PER_TILE).filter(|&patch| !is_changed(ours, patch)) {
         merged.copy_patch(theirs, patch);

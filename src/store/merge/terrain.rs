@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::conflict_mask::ConflictMask;
 use super::{merge_sets, spline_deltas, stack};
-use crate::lava::ShapeId;
 use crate::error::{Error, Result, ensure};
-use crate::world::{BASE_LAYER, HandPaint, TileCoord, 
-    Channel, ChannelKind, CropMark, MergeStrategy, PATCHES_PER_TILE, Tile, TileConflict, TilePart, TileProps,
-    trivial_merge,
+use crate::lava::ShapeId;
+use crate::world::{
+    BASE_LAYER, Channel, ChannelKind, CropMark, HandPaint, MergeStrategy, PATCHES_PER_TILE, Tile,
+    TileConflict, TileCoord, TilePart, TileProps, trivial_merge,
 };
 
 /// Marks as conflicts the samples beyond the new edge that were changed by the side which did not crop.
@@ -19,8 +19,12 @@ fn mark_crop_conflicts(mark: CropMark, [base, edited]: [&Tile; 2], conflict_mask
     let keys = BTreeSet::from_iter(base.hand_keys().chain(edited.hand_keys()));
     for (index, patch) in mark.tile.patches().enumerate() {
         let is_cut = Vec::from_iter(patch.samples(step).samples().map(|sample| !kept.contains(sample)));
-        for [old, new] in keys.iter().map(|&key| [base.land_of(key), edited.land_of(key)]).chain([[base, edited]]) {
-            for channel in Channel::all().filter(|&channel| old.channel(channel).differs_in(new.channel(channel), index)) {
+        for [old, new] in
+            keys.iter().map(|&key| [base.land_of(key), edited.land_of(key)]).chain([[base, edited]])
+        {
+            for channel in
+                Channel::all().filter(|&channel| old.channel(channel).differs_in(new.channel(channel), index))
+            {
                 let is_changed = old.channel(channel).differing_samples(new.channel(channel), index);
                 // A change to a channel that cannot conflict is still lost with the ground that was cropped away.
                 let bit = channel.info().conflict_bit.unwrap_or(Channel::Ground.conflict_bit());
@@ -67,11 +71,16 @@ fn merge_tile(coord: TileCoord, versions: [&Tile; 3], cropped: ConflictMask, lim
             // Props have a file of their own, which is merged separately.
             TilePart::Props => {}
             TilePart::Conflicts => merged.conflicts = merge_conflicts(versions, &conflicts)?,
-            TilePart::CropMark => merged.cropped = MergeStrategy::Ours.pick(versions.map(|tile| tile.cropped)).flatten(),
+            TilePart::CropMark => {
+                merged.cropped = MergeStrategy::Ours.pick(versions.map(|tile| tile.cropped)).flatten()
+            }
             TilePart::UnknownSections => {
-                let sections = trivial_merge(versions.map(|tile| &tile.unknown_sections)).ok_or_else(|| {
-                    Error::new("both sides changed a section of the tile that needs a newer version of Caldera")
-                })?;
+                let sections =
+                    trivial_merge(versions.map(|tile| &tile.unknown_sections)).ok_or_else(|| {
+                        Error::new(
+                            "both sides changed a section of the tile that needs a newer version of Caldera",
+                        )
+                    })?;
                 merged.unknown_sections.clone_from(sections);
             }
         }
@@ -131,7 +140,8 @@ pub(super) fn merge_land(
     material_limit: usize,
 ) -> (Tile, ConflictMask) {
     spline_deltas::mark_conflicts(versions, &unknown_in_base, &mut conflict_mask);
-    let mut merge = TileMerge { versions, unknown_in_base, conflict_mask, material_limit, merged: versions[1].clone() };
+    let mut merge =
+        TileMerge { versions, unknown_in_base, conflict_mask, material_limit, merged: versions[1].clone() };
     for patch in 0..PATCHES_PER_TILE {
         for channel in Channel::all() {
             merge.merge_patch(channel, patch);

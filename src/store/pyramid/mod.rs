@@ -10,14 +10,16 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
 
-pub(crate) use node::{CELLS, PyramidNode, PyramidSheet, TEXELS};
-
 use super::codec::tile_file;
 use super::folder::{self, PRIVATE};
 use super::{SpillFile, TileFileKind, TileHandle, locked};
 use crate::lava::Area;
 use crate::math::hash::mix;
-use crate::world::{Grid, SampleStep, TILE_METRES, Tile, TileCoord};
+use crate::world::{
+    Contents, Grid, Layer, LayerBlend, Layers, MATERIALS_PER_SAMPLE, SampleStep, TILE_METRES, Tile, TileCoord,
+};
+
+pub(crate) use node::{CELLS, PyramidNode, PyramidSheet, TEXELS};
 
 /// The cache's folder. Raise its number whenever the way that nodes are built changes.
 const FOLDER: &str = "pyramid-2";
@@ -121,7 +123,9 @@ impl Pyramid {
             grid,
             unsaved: BTreeMap::new(),
             checksums: BTreeMap::new(),
-            layers: Arc::default(), material_limit: MATERIALS_PER_SAMPLE, tiles_read: AtomicUsize::new(0),
+            layers: Arc::default(),
+            material_limit: MATERIALS_PER_SAMPLE,
+            tiles_read: AtomicUsize::new(0),
             root: None,
             spill: SpillFile::new(None, grid.step),
             spilled: Mutex::default(),
@@ -148,7 +152,9 @@ impl Pyramid {
 
     fn saved_key(&self, coord: TileCoord, checksum: u32) -> u64 {
         let blends = self.layers.list().iter().filter(|layer| layer.tiles.contains(&coord)).map(Layer::blend);
-        let with_blend = |hash: u64, blend: LayerBlend| mix(hash) ^ (u64::from(blend.order.to_bits()) << 32 | u64::from(blend.opacity.to_bits()));
+        let with_blend = |hash: u64, blend: LayerBlend| {
+            mix(hash) ^ (u64::from(blend.order.to_bits()) << 32 | u64::from(blend.opacity.to_bits()))
+        };
         leaf_key(SAVED, blends.fold(checksum.into(), with_blend))
     }
 
@@ -156,7 +162,9 @@ impl Pyramid {
     pub fn key(&self, id: PyramidNodeId) -> u64 {
         match (id.level, self.unsaved.get(&id.south_west_tile), self.checksums.get(&id.south_west_tile)) {
             (0, Some(handle), _) => leaf_key(UNSAVED, handle.serial),
-            (0, None, checksum) => checksum.map_or(BLANK, |&checksum| self.saved_key(id.south_west_tile, checksum)),
+            (0, None, checksum) => {
+                checksum.map_or(BLANK, |&checksum| self.saved_key(id.south_west_tile, checksum))
+            }
             _ => parent_key(id.children(self.grid).map(|(quadrant, child)| (quadrant, self.key(child)))),
         }
     }
@@ -204,7 +212,7 @@ impl Pyramid {
         }
         let bytes = folder::read(self.root.as_ref()?, TileFileKind::Land.name(coord)).ok()??;
         let tile = tile_file::decode_for(&bytes, self.grid.step, Some(&self.layers)).ok()?;
- let tile = tile.updated_to(&self.layers, coord, self.material_limit).unwrap_or(tile);
+        let tile = tile.updated_to(&self.layers, coord, self.material_limit).unwrap_or(tile);
         Some((self.saved_key(coord, TileFileKind::Land.checksum(&bytes)?), Arc::new(tile)))
     }
 

@@ -2,7 +2,7 @@
 //! weights and tint. A node
 //! depends only on its own tiles, so its north and east edges use their last samples, not the neighbours' first.
 
-use glam::{IVec2, Vec2};
+use glam::{IVec2, UVec4, Vec2};
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
@@ -35,7 +35,8 @@ fn square(side: usize) -> impl Iterator<Item = (usize, usize)> {
 }
 
 fn mean_tint(tints: impl Iterator<Item = [u8; 4]>) -> [u8; 4] {
-    let (sum, count) = tints.fold((UVec4::ZERO, 0), |(sum, count), tint| (sum + UVec4::from(tint.map(u32::from)), count + 1));
+    let (sum, count) = tints
+        .fold((UVec4::ZERO, 0), |(sum, count), tint| (sum + UVec4::from(tint.map(u32::from)), count + 1));
     (sum / count).to_array().map(|channel| channel as u8)
 }
 
@@ -75,7 +76,8 @@ impl PyramidSheet {
             }
         }
         let heights = square(CORNERS).map(|(x, y)| height(IVec2::new(x as i32, y as i32) * cell)).collect();
-        Self { heights, normals: square(TEXELS).map(normal).collect(), paint, tint: Vec::new() } }
+        Self { heights, normals: square(TEXELS).map(normal).collect(), paint, tint: Vec::new() }
+    }
 
     /// Downsamples a child by two into one quadrant.
     fn downsample_child(&mut self, child: &Self, (east, north): (usize, usize)) {
@@ -112,8 +114,8 @@ impl PyramidSheet {
         bytes.extend(self.heights.iter().flat_map(|height| height.to_le_bytes()));
         bytes.extend(self.normals.as_flattened().iter().map(|part| part.cast_unsigned()));
         bytes.push(u8::from(!self.tint.is_empty()));
- bytes.extend(self.tint.as_flattened());
- bytes.push(self.paint.len().min(Materials::MAX) as u8);
+        bytes.extend(self.tint.as_flattened());
+        bytes.push(self.paint.len().min(Materials::MAX) as u8);
         for (material, weights) in self.paint.iter().take(Materials::MAX) {
             bytes.extend(material.0.to_le_bytes().iter().chain(weights));
         }
@@ -126,8 +128,8 @@ impl PyramidSheet {
         let normals =
             take(2 * TEXELS * TEXELS)?.as_chunks().0.iter().map(|pair| pair.map(u8::cast_signed)).collect();
         let has_tint = take(1)?[0] != 0;
- let tint = take(4 * TEXELS * TEXELS * usize::from(has_tint))?.as_chunks().0.to_vec();
- let count = take(1)?[0];
+        let tint = take(4 * TEXELS * TEXELS * usize::from(has_tint))?.as_chunks().0.to_vec();
+        let count = take(1)?[0];
         let plane = |_| {
             Some((MaterialKey(u64::from_le_bytes(*take(8)?.first_chunk()?)), take(TEXELS * TEXELS)?.to_vec()))
         };
@@ -146,7 +148,9 @@ impl PyramidNode {
                 let (patch, index) = step.locate(IVec2::new(x as i32, y as i32));
                 tile.tint[patch.index_in_tile()][index].premultiplied_bytes()
             };
-            ground.tint = square(TEXELS).map(|(x, y)| mean_tint(square(side).map(|(i, j)| tint_at(x * side + i, y * side + j)))).collect();
+            ground.tint = square(TEXELS)
+                .map(|(x, y)| mean_tint(square(side).map(|(i, j)| tint_at(x * side + i, y * side + j))))
+                .collect();
         }
         Self([ground, underside])
     }
@@ -157,7 +161,11 @@ impl PyramidNode {
         for (quadrant, child) in children {
             for (sheet, child) in sheets.iter_mut().zip(&child.0) {
                 sheet
-                    .get_or_insert_with(|| PyramidSheet { paint: Vec::new(), tint: Vec::new(), ..child.clone() })
+                    .get_or_insert_with(|| PyramidSheet {
+                        paint: Vec::new(),
+                        tint: Vec::new(),
+                        ..child.clone()
+                    })
                     .downsample_child(child, quadrant);
             }
         }

@@ -124,7 +124,8 @@ impl FileCommands {
             Command::ExportKit => FileStep::ExportingKit,
             Command::ImportMaterial => ask(PathPurpose::ImportMaterial),
             Command::ImportModel => ask(PathPurpose::ImportModel),
-            Command::LoadTip => ask(PathPurpose::LoadTip), Command::LoadStamp => ask(PathPurpose::LoadStamp),
+            Command::LoadTip => ask(PathPurpose::LoadTip),
+            Command::LoadStamp => ask(PathPurpose::LoadStamp),
             Command::Compare => ask(PathPurpose::Compare),
             Command::SaveComparison => ask(PathPurpose::SaveComparison),
             Command::Budgets => FileStep::Budgets(*map.contents_without_preview().budgets),
@@ -290,7 +291,8 @@ impl FileCommands {
             | PathPurpose::ImportModel
             | PathPurpose::ImportHeightmap
             | PathPurpose::AddWeightMaps
-            | PathPurpose::LoadTip | PathPurpose::LoadStamp => String::new(),
+            | PathPurpose::LoadTip
+            | PathPurpose::LoadStamp => String::new(),
             PathPurpose::SaveComparison => format!("{} changes.png", map.name()),
             PathPurpose::SaveLook => format!("{} look.ron", map.name()),
             PathPurpose::Capture(form) => {
@@ -372,7 +374,8 @@ fn use_paths(
         PathPurpose::ImportModel => map.send(Request::ImportModels(paths)),
         PathPurpose::Compare => map.send(Request::Compare(Some(path))),
         PathPurpose::SaveComparison => map.send(Request::SaveComparison(path)),
-        PathPurpose::LoadTip => map.send(Request::LoadTip(path)), PathPurpose::LoadStamp => map.send(Request::LoadStamp(path)),
+        PathPurpose::LoadTip => map.send(Request::LoadTip(path)),
+        PathPurpose::LoadStamp => map.send(Request::LoadStamp(path)),
     }
     after_saving(then)
 }

@@ -71,7 +71,7 @@ impl PathPurpose {
             Self::Compare => ["Compare with Another Map", "The other map's folder", "Compare"],
             Self::SaveComparison => ["Save an Image of the Changes", "The PNG file", "Save"],
             Self::LoadStamp => ["Load Land Stamp", "A heightmap or an image", "Load"],
- Self::LoadTip => {
+            Self::LoadTip => {
                 ["Load Brush Tip", "An image or a heightmap, in which white is the full strength", "Load"]
             }
         }
@@ -193,7 +193,8 @@ impl PathPrompt {
             | PathPurpose::ImportModel
             | PathPurpose::ImportHeightmap
             | PathPurpose::AddWeightMaps
-            | PathPurpose::LoadTip | PathPurpose::LoadStamp => {
+            | PathPurpose::LoadTip
+            | PathPurpose::LoadStamp => {
                 ensure!(path.is_file(), Error::new("there is no such file").in_file(&path));
             }
             PathPurpose::SaveHistory
@@ -259,7 +260,9 @@ fn open_system_dialog(
             PathPurpose::ImportHeightmap => one(filtered(dialog, "Heightmaps", &rasters).pick_file()),
             PathPurpose::AddWeightMaps => filtered(dialog, "Weight maps", &rasters).pick_files(),
             PathPurpose::ImportModel => dialog.add_filter("glTF models", &gltf::EXTENSIONS).pick_files(),
-            PathPurpose::LoadTip | PathPurpose::LoadStamp => one(filtered(dialog, "Images and heightmaps", &rasters).pick_file()),
+            PathPurpose::LoadTip | PathPurpose::LoadStamp => {
+                one(filtered(dialog, "Images and heightmaps", &rasters).pick_file())
+            }
         };
         if sender.send((chosen, opened.elapsed())).is_ok() {
             ctx.request_repaint();

@@ -6,23 +6,19 @@ mod row;
 
 use std::sync::Arc;
 
-use egui::accesskit::Role;
-use egui::{
-    Align2, Color32, Id, Panel, Rect, Response, ScrollArea, Sense, Stroke, TextEdit, TextStyle, Ui,
-    WidgetInfo, vec2,
-};
+use egui::{Button, Id, Panel, Rect, RichText, ScrollArea, TextEdit, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::commands::Commands;
 use super::theme::{self, ROW};
-use super::widgets::colour_picker::to_color32;
-use super::widgets::{self, elide, marker_icon};
-use crate::edit::{Edit, Label};
-use crate::editor::outliner::{self, OutlinerRow, RowKind};
+use super::widgets::rename_field::RenameField;
+use super::widgets::{self, elide};
+use crate::editor::outliner::{self, OutlinerRow};
 use crate::editor::shapes::{self, reshape};
-use crate::editor::{Command, Editor, ToolContext, ToolId};
-use crate::lava::{Kind, ShapeId};
+use crate::editor::{Command, Editor, OpenMap, ToolContext, ToolId};
+use crate::lava::ShapeId;
 use crate::world::Contents;
+use row::{RowAction, show_row};
 
 /// Its first height, and its greatest, as shares of the side's.
 const DEFAULT_SHARE: f32 = 0.27;
@@ -58,22 +54,38 @@ fn lists_the_same(one: &Contents, other: &Contents) -> bool {
     Arc::ptr_eq(&one.lava, &other.lava)
         && Arc::ptr_eq(&one.pours, &other.pours)
         && Arc::ptr_eq(&one.splines, &other.splines)
-        && Arc::ptr_eq(&one.layers, &other.layers) && Arc::ptr_eq(&one.landforms, &other.landforms) && Arc::ptr_eq(&one.woods, &other.woods) && Arc::ptr_eq(&one.spawns, &other.spawns)
+        && Arc::ptr_eq(&one.layers, &other.layers)
+        && Arc::ptr_eq(&one.landforms, &other.landforms)
+        && Arc::ptr_eq(&one.woods, &other.woods)
+        && Arc::ptr_eq(&one.spawns, &other.spawns)
         && Arc::ptr_eq(&one.markers, &other.markers)
         && Arc::ptr_eq(&one.marker_kinds, &other.marker_kinds)
         && outliner::layout(one) == outliner::layout(other)
 }
 
 /// Returns the tab that the user has opened, or `Some(None)` if they have folded the panel.
-fn header(ui: &mut Ui, tab: Option<Tab>, usual: Tab, map: &OpenMap, commands: &mut Commands) -> Option<Option<Tab>> {
+fn header(
+    ui: &mut Ui,
+    tab: Option<Tab>,
+    usual: Tab,
+    map: &OpenMap,
+    commands: &mut Commands,
+) -> Option<Option<Tab>> {
     let mut choice = None;
     widgets::tight_row(ui, |ui| {
-        let (icon, name) = if tab.is_some() { (Icon::ChevronDown, "Fold the outliner") } else { (Icon::ChevronUp, "Unfold the outliner") };
+        let (icon, name) = if tab.is_some() {
+            (Icon::ChevronDown, "Fold the outliner")
+        } else {
+            (Icon::ChevronUp, "Unfold the outliner")
+        };
         if widgets::icon_action(ui, icon, name) {
             choice = Some(tab.is_none().then_some(usual));
         }
         ui.spacing_mut().button_padding.x = 5.0;
-        for (other, name, tip) in [(Tab::Outliner, "Outliner", "Everything in the map that has a name"), (Tab::Layers, "Layers", "Keep passes of work apart, to hide, fade or delete later")] {
+        for (other, name, tip) in [
+            (Tab::Outliner, "Outliner", "Everything in the map that has a name"),
+            (Tab::Layers, "Layers", "Keep passes of work apart, to hide, fade or delete later"),
+        ] {
             let button = ui.add(Button::selectable(tab == Some(other), name).min_size(vec2(0.0, ROW)));
             if button.accessible_name(format!("{name} tab")).on_hover_text(tip).clicked() {
                 choice = Some(Some(other));
@@ -81,9 +93,20 @@ fn header(ui: &mut Ui, tab: Option<Tab>, usual: Tab, map: &OpenMap, commands: &m
         }
         widgets::from_right(ui, |ui| {
             if tab == Some(Tab::Layers) {
-                commands.icons(ui, &[(Command::DeleteLayer, Icon::Trash2), (Command::MergeLayerDown, Icon::LayersArrowDown), (Command::AddLayer, Icon::Plus)]);
+                commands.icons(
+                    ui,
+                    &[
+                        (Command::DeleteLayer, Icon::Trash2),
+                        (Command::MergeLayerDown, Icon::LayersArrowDown),
+                        (Command::AddLayer, Icon::Plus),
+                    ],
+                );
             } else if let Some(layer) = crate::editor::layers::chosen(map) {
-                let name = elide::widget_text(ui, RichText::new(&layer.name).color(theme::ACCENT), ui.available_width());
+                let name = elide::widget_text(
+                    ui,
+                    RichText::new(&layer.name).color(theme::ACCENT),
+                    ui.available_width(),
+                );
                 ui.label(name).on_hover_text(format!("New work goes on the layer {}", layer.name));
             }
         });
@@ -98,8 +121,10 @@ impl Outliner {
             self.search.clear();
         }
         let cx = &mut editor.context;
-        let serves_tool = cx.tool.info().edits_shapes || matches!(cx.tool, ToolId::Pour | ToolId::Road | ToolId::River | ToolId::Reshape);
-        let has_layers = cx.map.contents().layers.above_base().next().is_some() || cx.tool == ToolId::EraseLayer;
+        let serves_tool = cx.tool.info().edits_shapes
+            || matches!(cx.tool, ToolId::Pour | ToolId::Road | ToolId::River | ToolId::Reshape);
+        let has_layers =
+            cx.map.contents().layers.above_base().next().is_some() || cx.tool == ToolId::EraseLayer;
         let usual = if has_layers && !serves_tool { Tab::Layers } else { Tab::Outliner };
         let chosen = &mut self.chosen[usize::from(serves_tool)];
         // A new layer is shown at once.
@@ -110,12 +135,17 @@ impl Outliner {
         let height = ui.available_height();
         let open = |name, min_height: f32| {
             let min_height = min_height.min(0.5 * height).max(MIN_HEIGHT);
-            Panel::bottom(name).resizable(true).default_size(min_height.max(DEFAULT_SHARE * height)).size_range(min_height..=min_height.max(MAX_SHARE * height))
+            Panel::bottom(name)
+                .resizable(true)
+                .default_size(min_height.max(DEFAULT_SHARE * height))
+                .size_range(min_height..=min_height.max(MAX_SHARE * height))
         };
         let panel = match tab {
             Some(Tab::Outliner) => open("outliner", MIN_HEIGHT),
             Some(Tab::Layers) => open("layers", MIN_LAYERS_HEIGHT),
-            None => Panel::bottom("folded outliner").resizable(false).exact_size(ROW + 2.0 * theme::GAP + 2.0),
+            None => {
+                Panel::bottom("folded outliner").resizable(false).exact_size(ROW + 2.0 * theme::GAP + 2.0)
+            }
         };
         panel.frame(theme::panel(theme::PANEL, 10, 8)).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
@@ -135,8 +165,15 @@ impl Outliner {
         self.rename.finish(ui.ctx(), &mut cx.map);
     }
 
-    fn search_field(&mut self, ui: &mut Ui, edits_shapes: bool, commands: &mut Commands) { widgets::tight_row(ui, |ui| { widgets::from_right(ui, |ui| {
-                let buttons = [(Command::SendBackward, Icon::ArrowDown), (Command::BringForward, Icon::ArrowUp), (Command::Ungroup, Icon::Ungroup), (Command::Group, Icon::Group)];
+    fn search_field(&mut self, ui: &mut Ui, edits_shapes: bool, commands: &mut Commands) {
+        widgets::tight_row(ui, |ui| {
+            widgets::from_right(ui, |ui| {
+                let buttons = [
+                    (Command::SendBackward, Icon::ArrowDown),
+                    (Command::BringForward, Icon::ArrowUp),
+                    (Command::Ungroup, Icon::Ungroup),
+                    (Command::Group, Icon::Group),
+                ];
                 if edits_shapes {
                     commands.icons(ui, &buttons);
                 }
@@ -234,4 +271,3 @@ impl Outliner {
         }
     }
 }
-

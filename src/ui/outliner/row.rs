@@ -1,22 +1,17 @@
 //! One row of the outliner or of the list of layers.
 
-use std::sync::Arc;
 use egui::accesskit::Role;
-use egui::{
-    Align2, Color32, Id, Panel, Rect, Response, ScrollArea, Sense, Stroke, TextEdit, TextStyle, Ui,
-    WidgetInfo, vec2,
-};
+use egui::{Align2, Color32, Rect, Response, Sense, Stroke, TextStyle, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
-use crate::ui::commands::Commands;
+
+use crate::edit::Edit;
+use crate::editor::ToolId;
+use crate::editor::outliner::{OutlinerRow, RowKind};
+use crate::lava::{Kind, ShapeId};
 use crate::ui::theme::{self, ROW};
 use crate::ui::widgets::colour_picker::to_color32;
-use crate::ui::widgets::{self, elide, marker_icon};
-use crate::edit::{Edit, Label};
-use crate::editor::outliner::{self, OutlinerRow, RowKind};
-use crate::editor::shapes::{self, reshape};
-use crate::editor::{Command, Editor, ToolContext, ToolId};
-use crate::lava::{Kind, ShapeId};
-use crate::world::Contents;
+use crate::ui::widgets::{elide, marker_icon};
+use crate::world::BASE_LAYER;
 
 pub(super) enum RowAction {
     Edit(Box<Edit>),
@@ -38,8 +33,8 @@ fn icon_of(kind: RowKind) -> (Icon, Color32) {
         RowKind::Road => (ToolId::Road.info().icon, theme::MUTED),
         RowKind::River => (ToolId::River.info().icon, theme::MUTED),
         RowKind::Outlined(tool) => (tool.info().icon, theme::MUTED),
- RowKind::Layer => (Icon::Layers2, theme::MUTED),
- RowKind::Marker(icon, colour) => (marker_icon::glyph(icon), to_color32(colour)),
+        RowKind::Layer => (Icon::Layers2, theme::MUTED),
+        RowKind::Marker(icon, colour) => (marker_icon::glyph(icon), to_color32(colour)),
     }
 }
 
@@ -101,13 +96,17 @@ pub(super) fn show_row(
     paint_row(ui, rect, row);
     let label = |hidden, locked| Some(RowAction::Edit(Box::new(row.labelled(hidden, locked))));
     let is_base = row.kind == RowKind::Layer && id == BASE_LAYER;
- let eye = (!is_base).then(|| toggle_icon(ui, rect, 38.0, [Icon::Eye, Icon::EyeOff], *hidden, &format!("Hide {name}"), id));
+    let eye = (!is_base).then(|| {
+        toggle_icon(ui, rect, 38.0, [Icon::Eye, Icon::EyeOff], *hidden, &format!("Hide {name}"), id)
+    });
     let tip = match row.kind {
         RowKind::Road | RowKind::River => {
             "Hide its line and its lava in the editor. Its bed is part of the land, and stays"
         }
-        RowKind::Outlined(_) | RowKind::Layer => "Hide it. It is then out of the map, its exports and the game",
- _ => "Hide it in the editor. It stays active in the game",
+        RowKind::Outlined(_) | RowKind::Layer => {
+            "Hide it. It is then out of the map, its exports and the game"
+        }
+        _ => "Hide it in the editor. It stays active in the game",
     };
     if eye.is_some_and(|eye| eye.on_hover_text(tip).clicked()) {
         return label(Some(!hidden), None);
@@ -129,7 +128,10 @@ pub(super) fn show_row(
         ""
     };
     let response = response.on_hover_text(match row.kind {
-        RowKind::Layer => format!("{name}\nClick to work on this layer.{}", if index < stacked { " Drag to reorder." } else { "" }),
+        RowKind::Layer => format!(
+            "{name}\nClick to work on this layer.{}",
+            if index < stacked { " Drag to reorder." } else { "" }
+        ),
         _ => format!("{name}\nDouble-click to bring it into view. Id {id}{order}"),
     });
     if !response.dragged() && !response.drag_stopped() {

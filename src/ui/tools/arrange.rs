@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use egui::Ui;
 
 use super::sections::{props, snap, symmetry};
+use crate::check::pluralise;
 use crate::editor::tools::arrange::{self, copies};
-use crate::editor::{Command, ToolContext};
+use crate::editor::{Command, ToolContext, landforms};
 use crate::lava::ShapeLabel;
 use crate::ui::commands::Commands;
-use crate::ui::widgets;
-use crate::ui::widgets::number;
 use crate::ui::widgets::properties::PropertyList;
 use crate::ui::widgets::rename_field::{RenameField, TextField};
+use crate::ui::widgets::{self, choice_menu, number};
 use crate::world::{Models, PlacedProp, PropDetails, Properties};
 
 const MAX_NAMES: usize = 4;
@@ -22,7 +22,14 @@ pub(super) fn show(ui: &mut Ui, cx: &mut ToolContext, fields: &mut RenameField, 
     selected(ui, cx, fields, commands);
     let hidden = arrange::hidden(cx).count();
     if hidden > 0 {
-        commands.row(ui, &[(Command::ShowProps, &format!("Show {}", pluralise(hidden, "Hidden Prop")), "Show the props in view that were hidden")]);
+        commands.row(
+            ui,
+            &[(
+                Command::ShowProps,
+                &format!("Show {}", pluralise(hidden, "Hidden Prop")),
+                "Show the props in view that were hidden",
+            )],
+        );
     }
     symmetry::show(ui, cx, commands);
 }
@@ -72,9 +79,15 @@ fn selected(ui: &mut Ui, cx: &mut ToolContext, fields: &mut RenameField, command
     let model = Some(first.model).filter(|&model| selected.iter().all(|prop| prop.model == model));
     let model = choice_menu::model(ui, model, &models);
     let layer = choice_menu::layer(ui, first.layer, &cx.map.contents().layers);
-    let swapped = (model.is_some() || layer.is_some()).then(|| {
-        copies::edit(&copies::families(&selected, cx), cx, |prop| PlacedProp { model: model.unwrap_or(prop.model), layer: layer.unwrap_or(prop.layer), ..prop })
-    }).flatten();
+    let swapped = (model.is_some() || layer.is_some())
+        .then(|| {
+            copies::edit(&copies::families(&selected, cx), cx, |prop| PlacedProp {
+                model: model.unwrap_or(prop.model),
+                layer: layer.unwrap_or(prop.layer),
+                ..prop
+            })
+        })
+        .flatten();
     let mut new = shown.clone();
     number::position(ui, "Position", ["East", "North"], &mut new.at);
     props::pose(ui, &mut new, &models);
@@ -92,7 +105,11 @@ fn selected(ui: &mut Ui, cx: &mut ToolContext, fields: &mut RenameField, command
     }
     cx.map.apply_if_some(swapped);
     if let Some(id) = first.owner.filter(|&id| cx.map.contents().woods.get(id).is_some())
-        && widgets::button_row(ui, &[((), "Select Its Wood", "Show the settings of the wood that it grows in")]).is_some()
+        && widgets::button_row(
+            ui,
+            &[((), "Select Its Wood", "Show the settings of the wood that it grows in")],
+        )
+        .is_some()
     {
         landforms::select(id, cx);
     }
@@ -105,8 +122,12 @@ fn selected(ui: &mut Ui, cx: &mut ToolContext, fields: &mut RenameField, command
         ui,
         &[
             (Command::Duplicate, "Duplicate", "Put copies beside them"),
-            (Command::HideProps, "Hide", "Take them out of the map, its exports and the game, until they are shown again"),
- (Command::Delete, "Delete", "Delete the selected props"),
+            (
+                Command::HideProps,
+                "Hide",
+                "Take them out of the map, its exports and the game, until they are shown again",
+            ),
+            (Command::Delete, "Delete", "Delete the selected props"),
         ],
     );
 }

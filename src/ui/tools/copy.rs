@@ -8,7 +8,7 @@ use crate::editor::tools::copy::CopyTool;
 use crate::ui::commands::Commands;
 use crate::ui::widgets::number::NumberField;
 
-pub(super) fn show(ui: &mut Ui, tool: &mut CopyTool, cx: &ToolContext, commands: &mut Commands) {
+pub(super) fn show(ui: &mut Ui, tool: &mut CopyTool, cx: &mut ToolContext, commands: &mut Commands) {
     NumberField::integer("Rotation", "°", -180.0..=180.0, "Anticlockwise  ( Ctrl+wheel )")
         .slider(ui, &mut tool.turn);
     NumberField::integer(

@@ -9,15 +9,14 @@ mod fairness;
 mod hazard;
 mod island;
 mod land_stamp;
-mod pad;
-mod reshape;
-mod wood;
 mod lava;
 mod look;
 mod marker;
 mod mountain;
+mod pad;
 mod place;
 mod pour;
+mod reshape;
 mod ruler;
 mod scatter;
 mod scene;
@@ -25,6 +24,7 @@ pub(super) mod sections;
 pub(super) mod select;
 mod spline;
 mod walk;
+mod wood;
 
 use std::path::PathBuf;
 
@@ -71,7 +71,9 @@ impl ToolPanel {
             ActiveTool::Mountain(tool) => mountain::show(ui, tool, cx, rules, commands),
             ActiveTool::LandStamp(tool) => land_stamp::show(ui, tool, cx, &mut brush.tips, commands),
             ActiveTool::Pad(tool) => pad::show(ui, tool, cx, commands),
-            ActiveTool::Reshape(_) => reshape::show(ui, cx, &tools.land_stamp.images, &mut brush.tips, rename, commands),
+            ActiveTool::Reshape(_) => {
+                reshape::show(ui, cx, &tools.land_stamp.images, &mut brush.tips, rename, commands)
+            }
             ActiveTool::Island(tool) => island::show(ui, tool, cx, commands),
             ActiveTool::Chasm(_) => chasm::show(ui, cx, commands),
             ActiveTool::Copy(tool) => copy::show(ui, tool, cx, commands),

@@ -2,16 +2,15 @@
 
 use egui::Ui;
 
-use crate::editor::ToolContext;
-use crate::editor::tools::scatter::ScatterTool;
-use crate::ui::commands::Commands;
-use crate::ui::widgets::number::NumberField;
-use crate::ui::widgets;
-use crate::world::Wood;
 use super::sections::model_palette::ModelPalette;
 use super::sections::{brush_shape, mask, outline, props, symmetry};
-
 use super::wood;
+use crate::editor::tools::scatter::ScatterTool;
+use crate::editor::{ToolContext, landforms};
+use crate::ui::commands::Commands;
+use crate::ui::widgets;
+use crate::ui::widgets::number::NumberField;
+use crate::ui::widgets::rename_field::RenameField;
 
 const MODES: [(bool, &str, &str); 2] = [
     (false, "Add", "Add props, avoiding lava, holes, roads, rivers and other props"),
@@ -27,7 +26,11 @@ pub(crate) fn show(
     ui: &mut Ui,
     tool: &mut ScatterTool,
     cx: &mut ToolContext,
-    palette: &mut ModelPalette, rename: &mut RenameField, commands: &mut Commands) { widgets::segmented_control(ui, &mut tool.options.apply_mode, &brush_shape::APPLY_MODES[..2]);
+    palette: &mut ModelPalette,
+    rename: &mut RenameField,
+    commands: &mut Commands,
+) {
+    widgets::segmented_control(ui, &mut tool.options.apply_mode, &brush_shape::APPLY_MODES[..2]);
     widgets::segmented_control(ui, &mut tool.erases, &MODES);
     if !tool.is_over_outline() {
         brush_shape::radius(ui, &mut tool.radius);
@@ -45,7 +48,7 @@ pub(crate) fn show(
     widgets::section(ui, "Variation");
 
     wood::size(ui, &mut tool.scale);
-NumberField::integer("Random rotation", "°", 0.0..=360.0, "The range of the random rotation")
+    NumberField::integer("Random rotation", "°", 0.0..=360.0, "The range of the random rotation")
         .slider(ui, &mut tool.turn);
     widgets::segmented_control(ui, &mut tool.leans, &ALIGNMENTS);
     let tip = "A wood can be thinned and reshaped later, and makes way for roads and houses. Otherwise the props are loose";
@@ -61,4 +64,3 @@ NumberField::integer("Random rotation", "°", 0.0..=360.0, "The range of the ran
         outline::prompt(ui, cx, commands);
     }
 }
-

@@ -9,7 +9,7 @@ use crate::editor::{Command, Selection, ToolContext, ToolId};
 use crate::ui::commands::Commands;
 use crate::ui::widgets::number::NumberField;
 use crate::ui::widgets::rename_field::RenameField;
-use crate::ui::widgets::{self, look_menu, material_menu};
+use crate::ui::widgets::{self, choice_menu, look_menu, material_menu};
 use crate::world::{MaterialKey, Materials, Spline, SplineKind, SplinePoint};
 
 const FILLINGS: [(bool, &str, &str); 2] =
@@ -25,7 +25,8 @@ pub(crate) fn show(
     match spline::selected(cx).cloned().zip(spline::unchanged(cx)) {
         Some((spline, changes)) => {
             selected(ui, &spline, changes, cx, rename_field, commands);
-            ui.checkbox(&mut tool.moves_junctions, "Move junctions as one").on_hover_text("When off, dragging a point pulls it away from what is joined there");
+            ui.checkbox(&mut tool.moves_junctions, "Move junctions as one")
+                .on_hover_text("When off, dragging a point pulls it away from what is joined there");
         }
         None if spline::selected(cx).is_some() => drop(ui.weak(LOCKED)),
         None => next(ui, tool, cx),
@@ -44,7 +45,9 @@ fn bed(ui: &mut Ui, bed: &mut BedSettings, materials: &Materials) {
 }
 
 fn bridges(ui: &mut Ui, has_bridges: &mut bool) -> bool {
-    ui.checkbox(has_bridges, "Bridges").on_hover_text("Cross rivers and gaps on bridges, which follow the road").changed()
+    ui.checkbox(has_bridges, "Bridges")
+        .on_hover_text("Cross rivers and gaps on bridges, which follow the road")
+        .changed()
 }
 
 fn depth(ui: &mut Ui, metres: &mut f32) -> bool {
@@ -62,7 +65,7 @@ fn next(ui: &mut Ui, tool: &mut SplineTool, cx: &mut ToolContext) {
     if cx.tool == ToolId::Road {
         bed(ui, &mut tool.road, materials);
         bridges(ui, &mut tool.has_bridges);
- ui.weak("Click along its path. A point on another road joins it.");
+        ui.weak("Click along its path. A point on another road joins it.");
         return;
     }
     bed(ui, &mut tool.river, materials);
@@ -137,16 +140,24 @@ fn selected(
             ground,
         ) {
             changes.height = height;
-            changes.follows_ground = height.is_none(); }
+            changes.follows_ground = height.is_none();
+        }
         let mut has_bridges = spline.bridges;
         changes.bridges = bridges(ui, &mut has_bridges).then_some(has_bridges);
     }
-    changes.layer = choice_menu::layer(ui, spline.layer, &cx.map.contents().layers).map(|layer| layer.to_string());
+    changes.layer =
+        choice_menu::layer(ui, spline.layer, &cx.map.contents().layers).map(|layer| layer.to_string());
     if changes != unchanged {
         cx.map.preview(Some(Edit::SetSpline(changes)));
     }
     if unchanged.index.is_some() {
-        match widgets::button_row(ui, &[(false, "Branch", "Begin another that is joined at this point"), (true, "Delete Point", "Remove the selected point")]) {
+        match widgets::button_row(
+            ui,
+            &[
+                (false, "Branch", "Begin another that is joined at this point"),
+                (true, "Delete Point", "Remove the selected point"),
+            ],
+        ) {
             Some(true) => commands.push(Command::Delete),
             Some(false) => spline::branch(cx),
             None => {}

@@ -81,7 +81,11 @@ fn paint_icon(painter: &Painter, icon: OverlayIcon, at: Pos2) {
             painter.text(at, Align2::CENTER_CENTER, icon.unicode(), theme::icon_font(13.0), text_colour);
         }
         OverlayIcon::Badge { tool, is_hot } => {
-            let (fill, ink) = if is_hot { (theme::SELECTION, theme::BAR) } else { (theme::BAR.gamma_multiply(0.85), theme::TEXT) };
+            let (fill, ink) = if is_hot {
+                (theme::SELECTION, theme::BAR)
+            } else {
+                (theme::BAR.gamma_multiply(0.85), theme::TEXT)
+            };
             painter.circle(at, BADGE_RADIUS, fill, Stroke::new(1.0, ink.gamma_multiply(0.6)));
             painter.text(at, Align2::CENTER_CENTER, tool.info().icon.unicode(), theme::icon_font(13.0), ink);
         }

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{DVec2, FloatExt, Vec3};
+use glam::{DVec2, FloatExt, Vec3, Vec4};
 
 use crate::assets;
 use crate::lava::{Area, Kind, LavaShapes, Pours, ShapeId};
 use crate::store::pyramid::{CELLS, PyramidNode, PyramidNodeId, PyramidSheet, TEXELS};
 use crate::view::Bounds;
-use crate::world::{Contents, Grid, MaterialKey};
+use crate::world::{Contents, Grid, MaterialKey, Tint};
 
 /// As a texel of [`FarNode::texels`].
 const COLD_CRUST: [u8; 4] = [33, 32, 32, 0];
@@ -91,8 +91,11 @@ fn sheet_texels(sheet: &PyramidSheet, far_materials: &FarMaterials) -> [Vec<[u8;
         let layers = || painted.iter().map(|(material, weights)| (**material, f32::from(weights[index])));
         let colour = layers().map(|((_, colour), weight)| colour * weight).sum::<Vec3>()
             / layers().map(|layer| layer.1).sum::<f32>().max(1.0);
-        let colour = sheet.tint.get(index).map_or(colour, |tint| Tint::apply(Vec4::from(tint.map(f32::from)) / 255.0, colour));
- let dominant = layers().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |((material, _), _)| material);
+        let colour = sheet
+            .tint
+            .get(index)
+            .map_or(colour, |tint| Tint::apply(Vec4::from(tint.map(f32::from)) / 255.0, colour));
+        let dominant = layers().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |((material, _), _)| material);
         let [red, green, blue] = colour.to_array().map(|channel| (channel.sqrt() * 255.0 + 0.5) as u8);
         let [x, y] = sheet.normals[index];
         ([red, green, blue, 0], [x.cast_unsigned() ^ 128, y.cast_unsigned() ^ 128, dominant, 0])

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::item::{Item, ItemId};
 use super::part::{Part, Settings};
 use crate::error::{Result, ensure, within};
-use crate::world::MAX_HEIGHT;
+use crate::world::{MAX_HEIGHT, Materials, PaintRule};
 
 pub(crate) const FEATURE_SIZE: RangeInclusive<f32> = 1.0..=1024.0;
 pub(crate) const SOFTNESS: RangeInclusive<f32> = 0.1..=10.0;

@@ -115,7 +115,7 @@ impl Environment {
         within("haze", self.daylight.haze, Daylight::HAZE)?;
         within("exposure", self.daylight.exposure, Daylight::EXPOSURE)?;
         within("FoliageTint", self.foliage_tint, 0.0..=1.0)?;
- within("number of bookmarks", self.bookmarks.len(), 0..=Self::MAX_BOOKMARKS)?;
+        within("number of bookmarks", self.bookmarks.len(), 0..=Self::MAX_BOOKMARKS)?;
         for Bookmark { name, eye, target } in &self.bookmarks {
             ShapeLabel::check_name(name.trim(), 1)?;
             for (field, position) in [("eye", eye), ("target", target)] {
@@ -150,14 +150,17 @@ impl MapObject for Bookmark {
 impl Part for Environment {
     fn items(&self) -> Vec<Item> {
         let Self { daylight, bookmarks, foliage_tint } = self;
-        [Item::Daylight(*daylight), Item::FoliageTint(*foliage_tint)].into_iter().chain(bookmarks.iter().cloned().map(Item::Bookmark)).collect()
+        [Item::Daylight(*daylight), Item::FoliageTint(*foliage_tint)]
+            .into_iter()
+            .chain(bookmarks.iter().cloned().map(Item::Bookmark))
+            .collect()
     }
 
     fn set(&mut self, id: &ItemId, item: Option<Item>) -> Result<()> {
         match (id, item) {
             (_, Some(Item::Daylight(daylight))) => self.daylight = daylight,
             (_, Some(Item::FoliageTint(strength))) => self.foliage_tint = strength,
- (_, Some(Item::Bookmark(bookmark))) => self.set_bookmark(bookmark)?,
+            (_, Some(Item::Bookmark(bookmark))) => self.set_bookmark(bookmark)?,
             (ItemId::Bookmark(name), None) => self.bookmarks.retain(|bookmark| bookmark.name != *name),
             _ => return Err(id.cannot_be_removed()),
         }

@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 use super::part::MapObject;
 use crate::error::Error;
 use crate::lava::{Area, Look, NamedLook, Pour, ShapeId, ShapeRecord};
-use crate::world::{Wood, Landform, Layer, 
-    AutoPaintRules, Bookmark, Budgets, Contents, Daylight, ImportedModel, MapFloor, MarkerKind, Material,
-    MaterialKey, ModelKey, Phase, PlacedMarker, PlaySettings, SampleStep, SavedSymmetry, Spline,
+use crate::world::{
+    AutoPaintRules, Bookmark, Budgets, Contents, Daylight, ImportedModel, Landform, Layer, MapFloor,
+    MarkerKind, Material, MaterialKey, ModelKey, Phase, PlacedMarker, PlaySettings, SampleStep,
+    SavedSymmetry, Spline, Wood,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -107,7 +108,7 @@ impl Item {
             Self::Rules(_) => Setting(ItemId::Rules, "the list of paint rules"),
             Self::Daylight(_) => Setting(ItemId::Daylight, "the sun and haze"),
             Self::FoliageTint(_) => Setting(ItemId::FoliageTint, "the tint of foliage"),
- Self::Budgets(_) => Setting(ItemId::Budgets, "the list of budgets"),
+            Self::Budgets(_) => Setting(ItemId::Budgets, "the list of budgets"),
             Self::Symmetry(_) => Setting(ItemId::Symmetry, "the symmetry"),
             Self::TimelineLength(_) => Setting(ItemId::TimelineLength, "the timeline's length"),
             Self::Play(_) => Setting(ItemId::Play, "the list of play settings"),

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::lava::Area;
-use crate::world::{BASE_LAYER, MapObject, Contents, Grid, Item, ItemId, MapPart};
+use crate::world::{BASE_LAYER, Contents, Grid, Item, ItemId, MapObject, MapPart};
 
 /// A merge conflict on one item. `theirs` is `None` if they removed it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -18,12 +18,12 @@ use std::sync::Arc;
 
 use strum::VariantArray;
 
-use super::{Woods, Landforms, Layers, 
+use super::{
     ArenaSettings, AutoPaintRules, Budgets, DamagedFile, Environment, Grid, Item, ItemConflict, ItemId,
-    MapHeader, MarkerKinds, Markers, Materials, Models, Part, Spawns, Splines,
+    Landforms, Layers, MapHeader, MarkerKinds, Markers, Materials, Models, Part, Spawns, Splines, Woods,
 };
 use crate::error::Result;
-use crate::lava::{ShapeId, LavaShapes, Look, NamedLooks, Pours};
+use crate::lava::{LavaShapes, Look, NamedLooks, Pours, ShapeId};
 
 /// The header comes first, since it determines which other files must exist.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, VariantArray)]

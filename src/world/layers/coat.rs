@@ -1,7 +1,9 @@
 //! Coats of paint. A coat is a splat map in which [`MaterialKey::BELOW`] stands for what it leaves uncovered.
 
 use crate::world::sample_weights::{self, SampleWeights};
-use crate::world::{MATERIALS_PER_SAMPLE, MAX_PATCH_MATERIALS, MaterialKey, SplatPatch, lowest_ranked, plane_or_insert};
+use crate::world::{
+    MATERIALS_PER_SAMPLE, MAX_PATCH_MATERIALS, MaterialKey, SplatPatch, lowest_ranked, plane_or_insert,
+};
 
 /// The product of two fractions of 255, rounded to the nearest.
 #[inline(always)]
@@ -20,7 +22,11 @@ pub(crate) struct Undercoater {
 
 impl Undercoater {
     pub fn new(samples: usize) -> Self {
-        Self { planes: Vec::new(), uncovered: vec![u8::MAX; samples], scratch: [vec![0; samples], vec![0; samples]] }
+        Self {
+            planes: Vec::new(),
+            uncovered: vec![u8::MAX; samples],
+            scratch: [vec![0; samples], vec![0; samples]],
+        }
     }
 
     /// Adds a coat under all the earlier ones.
@@ -30,9 +36,12 @@ impl Undercoater {
         totals.fill(0);
         taken.fill(0);
         // Rounding the running total, not each weight, lets nothing show through an opaque coat.
-        for (material, weights) in coat.planes().iter().filter(|(material, _)| *material != MaterialKey::BELOW) {
+        for (material, weights) in
+            coat.planes().iter().filter(|(material, _)| *material != MaterialKey::BELOW)
+        {
             let plane = plane_or_insert(planes, *material, uncovered.len());
-            let samples = plane.iter_mut().zip(weights).zip(totals.iter_mut().zip(taken.iter_mut())).zip(&*uncovered);
+            let samples =
+                plane.iter_mut().zip(weights).zip(totals.iter_mut().zip(taken.iter_mut())).zip(&*uncovered);
             for (((result, &weight), (total, taken)), &uncovered) in samples {
                 *total += weight;
                 let share = times(*total, uncovered);
@@ -96,7 +105,10 @@ pub(crate) fn storable(splat: SplatPatch, favoured: impl Fn(MaterialKey) -> bool
     }
     let priority = |material, _: &[u8]| (material == MaterialKey::BELOW, favoured(material));
     let dropped = lowest_ranked(&splat, MAX_PATCH_MATERIALS, priority);
-    let heir = lowest_ranked(&splat, 0, |material, _| (material == MaterialKey::BELOW, !dropped.contains(&material))).pop();
+    let heir = lowest_ranked(&splat, 0, |material, _| {
+        (material == MaterialKey::BELOW, !dropped.contains(&material))
+    })
+    .pop();
     let mut planes = Vec::new();
     for (material, weights) in splat.planes() {
         let material = heir.filter(|_| dropped.contains(material)).unwrap_or(*material);
@@ -121,18 +133,22 @@ pub(crate) fn over(top: &SplatPatch, opacity: f32, bottom: &SplatPatch) -> Splat
 pub(crate) fn between(old: &SplatPatch, new: &SplatPatch, tolerance: u8) -> Option<SplatPatch> {
     let samples = old.planes()[0].1.len();
     let zeros = vec![0; samples];
-    let plane_of = |splat: &'_ SplatPatch, material| splat.planes().iter().position(|plane| plane.0 == material);
+    let plane_of =
+        |splat: &'_ SplatPatch, material| splat.planes().iter().position(|plane| plane.0 == material);
     let mut kept = vec![1.0_f32; samples];
     for (material, before) in old.planes() {
-        let (after, tolerance) = plane_of(new, *material).map_or((&zeros, 0), |index| (&new.planes()[index].1, tolerance));
+        let (after, tolerance) =
+            plane_of(new, *material).map_or((&zeros, 0), |index| (&new.planes()[index].1, tolerance));
         for ((kept, &before), &after) in kept.iter_mut().zip(before).zip(after) {
             if before > after.saturating_add(tolerance) {
                 *kept = kept.min(f32::from(after) / f32::from(before));
             }
         }
     }
-    if kept.iter().all(|&kept| kept == 1.0) { return None; }
-let coat = sample_weights::build_splat(samples, None, |index| {
+    if kept.iter().all(|&kept| kept == 1.0) {
+        return None;
+    }
+    let coat = sample_weights::build_splat(samples, None, |index| {
         let mut weights = SampleWeights::from_weights([(MaterialKey::BELOW, 255.0 * kept[index])]);
         for (material, after) in new.weights_at(index).filter(|_| kept[index] < 1.0) {
             let before = plane_of(old, material).map_or(0, |plane| old.planes()[plane].1[index]);
@@ -149,7 +165,8 @@ let coat = sample_weights::build_splat(samples, None, |index| {
 /// Makes a coat more transparent, by a weight from 0 to 1 at each sample.
 pub(crate) fn erased(coat: &SplatPatch, weights: &[f32]) -> SplatPatch {
     let mut uncovered = vec![u8::MAX; weights.len()];
-    let mut planes = Vec::from_iter(coat.planes().iter().filter(|plane| plane.0 != MaterialKey::BELOW).cloned());
+    let mut planes =
+        Vec::from_iter(coat.planes().iter().filter(|plane| plane.0 != MaterialKey::BELOW).cloned());
     for (_, plane) in &mut planes {
         for ((own, uncovered), weight) in plane.iter_mut().zip(&mut uncovered).zip(weights) {
             *own = (f32::from(*own) * (1.0 - weight) + 0.5) as u8;
@@ -170,7 +187,9 @@ pub(crate) fn of_material(material: MaterialKey, opacity: &[f32]) -> SplatPatch 
 /// The share of each sample that a coat covers, from 0 to 1.
 pub(crate) fn opacity(coat: &SplatPatch) -> Vec<f32> {
     match coat.planes().iter().find(|plane| plane.0 == MaterialKey::BELOW) {
-        Some((_, uncovered)) => uncovered.iter().map(|&uncovered| 1.0 - f32::from(uncovered) / 255.0).collect(),
+        Some((_, uncovered)) => {
+            uncovered.iter().map(|&uncovered| 1.0 - f32::from(uncovered) / 255.0).collect()
+        }
         None => vec![1.0; coat.planes()[0].1.len()],
     }
 }

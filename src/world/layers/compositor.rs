@@ -3,10 +3,13 @@
 use std::iter;
 use std::sync::Arc;
 
+use super::coat::Undercoater;
 use crate::lava::ShapeId;
 use crate::math::simd::with_simd;
-use crate::world::{Channel, Entry, EntryKey, EntrySource, HeightBlend, HeightPatch, HolePatch, LayerBlend, Layers, MaterialKey, Sheet, SplatPatch, StackPosition, Tile, TintPatch, is_visible, round_height};
-use super::coat::Undercoater;
+use crate::world::{
+    Channel, Entry, EntryKey, EntrySource, HeightBlend, HeightPatch, HolePatch, LayerBlend, Layers,
+    MaterialKey, Sheet, SplatPatch, StackPosition, Tile, TintPatch, is_visible, round_height,
+};
 
 /// The entries of one layer, from the bottom up. They fade together.
 struct Group<'a> {
@@ -16,7 +19,11 @@ struct Group<'a> {
 }
 
 impl<'a> Group<'a> {
-    fn with_work(&self, channel: Channel, patch: usize) -> impl DoubleEndedIterator<Item = (EntryKey, &'a Entry)> {
+    fn with_work(
+        &self,
+        channel: Channel,
+        patch: usize,
+    ) -> impl DoubleEndedIterator<Item = (EntryKey, &'a Entry)> {
         self.entries.iter().copied().filter(move |(_, entry)| entry.has(channel, patch))
     }
 }
@@ -37,9 +44,16 @@ impl<'a> Compositor<'a> {
     /// The land that an entry at `top` lies on, and the entry too if `is_included`. Its own layer counts in full, even if
     /// that is faded or hidden.
     pub fn below(top: StackPosition, is_included: bool, tile: &'a Tile, layers: &Layers) -> Self {
-        let mut compositor = Self::with_opacity(tile, layers, |id, blend| if id == top.key.layer { 1.0 } else { blend.opacity });
+        let mut compositor =
+            Self::with_opacity(
+                tile,
+                layers,
+                |id, blend| if id == top.key.layer { 1.0 } else { blend.opacity },
+            );
         for Group { blend, entries, .. } in &mut compositor.groups {
-            entries.retain(|&(key, _)| StackPosition { layer_order: blend.order, key } < top || is_included && key == top.key);
+            entries.retain(|&(key, _)| {
+                StackPosition { layer_order: blend.order, key } < top || is_included && key == top.key
+            });
         }
         compositor
     }
@@ -65,7 +79,11 @@ impl<'a> Compositor<'a> {
                 Some(group) if group.layer == key.layer => group.entries.push((key, entry)),
                 _ => {
                     let recorded = || tile.stack.as_ref()?.layers.get(&key.layer).copied();
-                    let blend = layers.get(key.layer).map(|layer| layer.blend()).or_else(recorded).unwrap_or(LayerBlend::BASE);
+                    let blend = layers
+                        .get(key.layer)
+                        .map(|layer| layer.blend())
+                        .or_else(recorded)
+                        .unwrap_or(LayerBlend::BASE);
                     let blend = LayerBlend { opacity: opacity(key.layer, blend), ..blend };
                     groups.push(Group { layer: key.layer, blend, entries: vec![(key, entry)] });
                 }
@@ -77,7 +95,11 @@ impl<'a> Compositor<'a> {
     }
 
     /// The entries that show in a patch of a channel, from the bottom up.
-    fn with_work(&self, channel: Channel, patch: usize) -> impl DoubleEndedIterator<Item = (EntryKey, &'a Entry)> {
+    fn with_work(
+        &self,
+        channel: Channel,
+        patch: usize,
+    ) -> impl DoubleEndedIterator<Item = (EntryKey, &'a Entry)> {
         self.groups.iter().flat_map(move |group| group.with_work(channel, patch))
     }
 
@@ -131,7 +153,10 @@ impl<'a> Compositor<'a> {
             #[inline(always)]
             || {
                 for group in self.groups.iter().rev() {
-                    let coats = group.with_work(channel, patch).rev().map(|(_, entry)| &*entry.land.sheet(sheet).splats[patch]);
+                    let coats = group
+                        .with_work(channel, patch)
+                        .rev()
+                        .map(|(_, entry)| &*entry.land.sheet(sheet).splats[patch]);
                     undercoater.add_faded(coats, group.blend.opacity);
                 }
                 undercoater.add(bedrock);
@@ -148,8 +173,11 @@ impl<'a> Compositor<'a> {
 
     /// The materials that roads and rivers in the stack paint in a patch.
     pub fn spline_paint(&self, patch: usize) -> impl Iterator<Item = MaterialKey> + use<'a> {
-        let splines = self.with_work(Channel::Paint, patch).filter(|(key, _)| matches!(key.source, EntrySource::Spline(_)));
-        Vec::from_iter(splines.flat_map(|(_, entry)| visible_materials(&entry.land.ground.splats[patch]))).into_iter()
+        let splines = self
+            .with_work(Channel::Paint, patch)
+            .filter(|(key, _)| matches!(key.source, EntrySource::Spline(_)));
+        Vec::from_iter(splines.flat_map(|(_, entry)| visible_materials(&entry.land.ground.splats[patch])))
+            .into_iter()
     }
 
     /// A hole is there or not, so a layer's holes count from half opacity.
@@ -158,7 +186,9 @@ impl<'a> Compositor<'a> {
         let groups = self.groups.iter().filter(|group| group.blend.opacity >= 0.5);
         for (key, entry) in groups.flat_map(|group| group.with_work(Channel::Holes, patch)) {
             let is_cut = key.source != EntrySource::FilledHoles;
-            holes = iter::zip(&*holes, &*entry.land.holes[patch]).map(|(&was, &is_set)| if is_set { is_cut } else { was }).collect();
+            holes = iter::zip(&*holes, &*entry.land.holes[patch])
+                .map(|(&was, &is_set)| if is_set { is_cut } else { was })
+                .collect();
         }
         holes
     }
@@ -167,7 +197,9 @@ impl<'a> Compositor<'a> {
         let mut tint = self.tile.bedrock().tint[patch].clone();
         for group in &self.groups {
             for (_, entry) in group.with_work(Channel::Tint, patch) {
-                tint = iter::zip(&*entry.land.tint[patch], &*tint).map(|(top, &below)| top.over(below, group.blend.opacity)).collect();
+                tint = iter::zip(&*entry.land.tint[patch], &*tint)
+                    .map(|(top, &below)| top.over(below, group.blend.opacity))
+                    .collect();
             }
         }
         tint
@@ -176,7 +208,8 @@ impl<'a> Compositor<'a> {
     /// The cells of a patch that were painted by hand, on any layer that shows.
     pub fn hand_paint(&self, patch: usize) -> u64 {
         let entries = self.groups.iter().flat_map(|group| &group.entries);
-        entries.fold(self.tile.hand_paint.0[patch], |cells, (_, entry)| cells | entry.land.hand_paint.0[patch])
+        entries
+            .fold(self.tile.hand_paint.0[patch], |cells, (_, entry)| cells | entry.land.hand_paint.0[patch])
     }
 
     /// Writes one patch of any channel but paint, which needs a [`PaintLimiter`](super::limit::PaintLimiter).
@@ -192,7 +225,10 @@ impl<'a> Compositor<'a> {
 }
 
 fn visible_materials(coat: &SplatPatch) -> impl Iterator<Item = MaterialKey> {
-    let planes = coat.planes().iter().filter(|(material, weights)| *material != MaterialKey::BELOW && is_visible(weights));
+    let planes = coat
+        .planes()
+        .iter()
+        .filter(|(material, weights)| *material != MaterialKey::BELOW && is_visible(weights));
     planes.map(|&(material, _)| material)
 }
 

@@ -8,8 +8,9 @@ use glam::IVec2;
 
 use super::coat;
 use crate::world::{
-    Channel, ChannelKind, Compositor, Contents, Eviction, Grid, Layers, MaterialKey, NeighbourFade, PATCHES_PER_TILE,
-    PatchCoord, PatchSet, SampleStep, Sheet, SplatPatch, Tile, TileCoord, is_visible, lowest_ranked,
+    Channel, ChannelKind, Compositor, Contents, Eviction, Grid, Layers, MaterialKey, NeighbourFade,
+    PATCHES_PER_TILE, PatchCoord, PatchSet, SampleStep, Sheet, SplatPatch, Tile, TileCoord, is_visible,
+    lowest_ranked,
 };
 
 pub(crate) struct PaintLimiter {
@@ -37,7 +38,14 @@ impl Tile {
     /// The materials that roads and rivers in the bedrock have added to a patch.
     fn bedrock_spline_paint(&self, patch: usize) -> impl Iterator<Item = MaterialKey> {
         let total = |splat: &SplatPatch, material| {
-            splat.planes().iter().filter(|plane| plane.0 == material).flat_map(|plane| &plane.1).copied().map(u32::from).sum::<u32>()
+            splat
+                .planes()
+                .iter()
+                .filter(|plane| plane.0 == material)
+                .flat_map(|plane| &plane.1)
+                .copied()
+                .map(u32::from)
+                .sum::<u32>()
         };
         self.spline_deltas.values().flat_map(move |delta| {
             let [replaced, applied] = [&delta.change.splats[patch], &delta.applied_splats[patch]];
@@ -69,7 +77,8 @@ impl Tile {
         let inputs = self.clone();
         let compositor = Compositor::new(&inputs, layers);
         let limiter = PaintLimiter::for_one_tile(coord, self.step(), limit);
-        let models = Vec::from_iter(like.iter().map(|&tile| (tile, Compositor::new(tile, &Layers::default()))));
+        let models =
+            Vec::from_iter(like.iter().map(|&tile| (tile, Compositor::new(tile, &Layers::default()))));
         for channel in Channel::all() {
             let ChannelKind::Splats(sheet) = channel.kind() else {
                 (0..PATCHES_PER_TILE).for_each(|patch| compositor.write(channel, patch, self));
@@ -80,11 +89,15 @@ impl Tile {
                 let unlimited = compositor.paint(sheet, patch);
                 let is_faded_alike = |(tile, model): &&(&Tile, Compositor)| {
                     let finished = &tile.sheet(sheet).splats[patch];
-                    splat == unlimited && *finished != splat && tile.stack.is_some() && model.paint(sheet, patch) == unlimited
+                    splat == unlimited
+                        && *finished != splat
+                        && tile.stack.is_some()
+                        && model.paint(sheet, patch) == unlimited
                 };
                 let is_on_border = coord.patch(patch).neighbourhood().any(|other| other.tile() != coord);
                 let model = models.iter().filter(|_| is_on_border).find(is_faded_alike);
-                self.sheet_mut(sheet).splats[patch] = model.map_or(splat, |(tile, _)| tile.sheet(sheet).splats[patch].clone());
+                self.sheet_mut(sheet).splats[patch] =
+                    model.map_or(splat, |(tile, _)| tile.sheet(sheet).splats[patch].clone());
             }
         }
         for channel in Channel::all() {
@@ -98,11 +111,19 @@ impl Tile {
 impl PaintLimiter {
     pub fn new(contents: &Contents) -> Self {
         let protected = contents.materials.list().iter().filter(|material| material.protected);
-        Self { limit: contents.header.material_limit, grid: contents.grid(), protected: protected.map(|material| material.key).collect() }
+        Self {
+            limit: contents.header.material_limit,
+            grid: contents.grid(),
+            protected: protected.map(|material| material.key).collect(),
+        }
     }
 
     fn for_one_tile(origin: TileCoord, step: SampleStep, limit: usize) -> Self {
-        Self { limit, grid: Grid { origin, size: IVec2::ONE, step, floor: Default::default() }, protected: Vec::new() }
+        Self {
+            limit,
+            grid: Grid { origin, size: IVec2::ONE, step, floor: Default::default() },
+            protected: Vec::new(),
+        }
     }
 
     fn spline_paint(tile: &Tile, compositor: &Compositor, sheet: Sheet, patch: usize) -> Vec<MaterialKey> {
@@ -113,14 +134,27 @@ impl PaintLimiter {
     }
 
     /// The commonest material always stays. Then come roads, the topmost coat, and protected materials.
-    fn evict(&self, patch: PatchCoord, sheet: Sheet, splat: &SplatPatch, tile: &Tile, compositor: &Compositor) -> Eviction {
+    fn evict(
+        &self,
+        patch: PatchCoord,
+        sheet: Sheet,
+        splat: &SplatPatch,
+        tile: &Tile,
+        compositor: &Compositor,
+    ) -> Eviction {
         let index = patch.index_in_tile();
         let commonest = lowest_ranked(splat, 0, |_, _| ()).pop();
         let on_splines = Self::spline_paint(tile, compositor, sheet, index);
         let on_top = Vec::from_iter(compositor.top_paint(sheet, index));
         let priority = |material, weights: &[u8]| {
             let is_in = |list: &[MaterialKey]| list.contains(&material);
-            (Some(material) == commonest, is_visible(weights), is_in(&on_splines), is_in(&on_top), is_in(&self.protected))
+            (
+                Some(material) == commonest,
+                is_visible(weights),
+                is_in(&on_splines),
+                is_in(&on_top),
+                is_in(&self.protected),
+            )
         };
         Eviction::new(lowest_ranked(splat, self.limit, priority), patch, splat, self.grid)
     }
@@ -135,16 +169,23 @@ impl PaintLimiter {
         layers: &Layers,
     ) -> Vec<(usize, Arc<SplatPatch>)> {
         let stacked = tiles.iter().filter(|&(&other, tile)| other == coord || tile.stack.is_some());
-        let compositors = BTreeMap::from_iter(stacked.map(|(&other, &tile)| (other, Compositor::new(tile, layers))));
+        let compositors =
+            BTreeMap::from_iter(stacked.map(|(&other, &tile)| (other, Compositor::new(tile, layers))));
         let own = &compositors[&coord];
-        let unlimited = BTreeMap::from_iter(patches.indices().map(|index| (coord.patch(index), own.paint(sheet, index))));
+        let unlimited =
+            BTreeMap::from_iter(patches.indices().map(|index| (coord.patch(index), own.paint(sheet, index))));
         let mut evictions = BTreeMap::new();
         for patch in BTreeSet::from_iter(unlimited.keys().flat_map(|patch| patch.neighbourhood())) {
-            let Some(compositor) = compositors.get(&patch.tile()).filter(|_| self.grid.stores_patch(patch)) else { continue };
+            let Some(compositor) = compositors.get(&patch.tile()).filter(|_| self.grid.stores_patch(patch))
+            else {
+                continue;
+            };
             let tile = tiles[&patch.tile()];
             let splat = match unlimited.get(&patch) {
                 Some(splat) => splat.clone(),
-                None if tile.is_crowded(sheet, patch.index_in_tile(), self.limit) => compositor.paint(sheet, patch.index_in_tile()),
+                None if tile.is_crowded(sheet, patch.index_in_tile(), self.limit) => {
+                    compositor.paint(sheet, patch.index_in_tile())
+                }
                 None => continue,
             };
             if splat.materials().len() > self.limit && tile.stack.is_some() {
@@ -156,7 +197,12 @@ impl PaintLimiter {
             let splat = evictions.get(&patch).map_or(splat, |own: &Eviction| own.remaining_splat.clone());
             let fade = NeighbourFade::around(patch, &evictions, self.grid);
             let splat = if fade.affects(&splat) && self.grid.stores_patch(patch) {
-                Arc::new(fade.apply(&splat, &Self::spline_paint(tiles[&coord], own, sheet, index), None, self.limit))
+                Arc::new(fade.apply(
+                    &splat,
+                    &Self::spline_paint(tiles[&coord], own, sheet, index),
+                    None,
+                    self.limit,
+                ))
             } else if own.is_bare(Channel::splats(sheet), index) {
                 splat
             } else {

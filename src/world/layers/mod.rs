@@ -56,7 +56,16 @@ impl Layer {
     pub const MAX_NAMED: usize = 64;
 
     pub fn new(id: ShapeId, name: String, order: f32) -> Self {
-        Self { id, name, order, opacity: 1.0, hidden: false, locked: false, tiles: BTreeSet::new(), prop_edits: 0 }
+        Self {
+            id,
+            name,
+            order,
+            opacity: 1.0,
+            hidden: false,
+            locked: false,
+            tiles: BTreeSet::new(),
+            prop_edits: 0,
+        }
     }
 
     pub fn base() -> Self {
@@ -154,7 +163,8 @@ impl Layers {
             return Ok(self.base());
         }
         self.named(name).cloned().map_err(|cause| {
-            let names = [Layer::BASE_NAME].into_iter().chain(self.above_base().map(|layer| layer.name.as_str()));
+            let names =
+                [Layer::BASE_NAME].into_iter().chain(self.above_base().map(|layer| layer.name.as_str()));
             Error::new(format_args!("{cause}; this map has {}", Vec::from_iter(names).join(", ")))
         })
     }

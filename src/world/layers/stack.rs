@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::lava::ShapeId;
 use crate::world::{
-    BASE_LAYER, Channel, ChannelData, HandPaint, HeightPatch, Layers, MaterialKey, PATCHES_PER_TILE, PatchSet,
-    SampleRect, SampleStep, Tile, TileCoord, materials_in,
+    BASE_LAYER, Channel, ChannelData, HandPaint, HeightPatch, Layers, MaterialKey, PATCHES_PER_TILE,
+    PatchSet, SampleRect, SampleStep, Tile, TileCoord, materials_in,
 };
 
 /// What made an entry. Within a rank, they lie in this order.
@@ -139,7 +139,9 @@ impl Entry {
     pub fn has(&self, channel: Channel, patch: usize) -> bool {
         let blank = Tile::transparent(self.land.step());
         match &self.mask {
-            Some(mask) if channel == Channel::Ground => !mask.weights.shares_patch(&blank.ground.heights, patch),
+            Some(mask) if channel == Channel::Ground => {
+                !mask.weights.shares_patch(&blank.ground.heights, patch)
+            }
             _ => !self.land.channel(channel).shares_patch(blank.channel(channel), patch),
         }
     }
@@ -204,7 +206,8 @@ impl Entry {
 
     pub fn bytes(&self) -> usize {
         let blank = Tile::transparent(self.land.step());
-        let channels = Channel::all().map(|channel| self.land.channel(channel).unshared_bytes(blank.channel(channel)));
+        let channels =
+            Channel::all().map(|channel| self.land.channel(channel).unshared_bytes(blank.channel(channel)));
         let mask = self.mask.iter().map(|mask| mask.weights.unshared_bytes(&blank.ground.heights));
         size_of::<Self>() + channels.chain(mask).sum::<usize>()
     }
@@ -233,7 +236,9 @@ pub(crate) struct TileStack {
 
 impl PartialEq for TileStack {
     fn eq(&self, other: &Self) -> bool {
-        self.layers == other.layers && self.entries == other.entries && self.base.has_same_samples(&other.base)
+        self.layers == other.layers
+            && self.entries == other.entries
+            && self.base.has_same_samples(&other.base)
     }
 }
 
@@ -252,7 +257,8 @@ impl TileStack {
 
     /// The memory that it takes beside the `finished` tile.
     pub fn bytes(&self, finished: &Tile) -> usize {
-        let base = Channel::all().map(|channel| self.base.channel(channel).unshared_bytes(finished.channel(channel)));
+        let base = Channel::all()
+            .map(|channel| self.base.channel(channel).unshared_bytes(finished.channel(channel)));
         base.chain(self.entries.values().map(|entry| entry.bytes())).sum()
     }
 
@@ -260,14 +266,18 @@ impl TileStack {
     pub fn unshared_bytes(&self) -> usize {
         let entries = self.entries.values().filter(|entry| Arc::strong_count(entry) == 1);
         let lands = entries.map(|entry| &entry.land).chain([&self.base]);
-        let of_land = |land: &Tile| Channel::all().map(|channel| land.channel(channel).sole_bytes()).sum::<usize>();
+        let of_land =
+            |land: &Tile| Channel::all().map(|channel| land.channel(channel).sole_bytes()).sum::<usize>();
         lands.map(|land| size_of::<Tile>() + of_land(land)).sum()
     }
 
     /// The materials in the bedrock and the entries, whether they show or not.
     pub fn materials(&self) -> impl Iterator<Item = MaterialKey> {
-        let splats = self.entries.values().flat_map(|entry| [&entry.land.ground.splats, &entry.land.underside.splats]);
-        let in_entries = splats.flat_map(materials_in).filter(|&key| key != MaterialKey::BELOW && key != MaterialKey::ROCK);
+        let splats =
+            self.entries.values().flat_map(|entry| [&entry.land.ground.splats, &entry.land.underside.splats]);
+        let in_entries = splats
+            .flat_map(materials_in)
+            .filter(|&key| key != MaterialKey::BELOW && key != MaterialKey::ROCK);
         self.base.materials().into_iter().chain(in_entries)
     }
 }
@@ -283,7 +293,9 @@ impl Tile {
 
     /// The keys of its hand work, the bedrock's among them.
     pub fn hand_keys(&self) -> impl Iterator<Item = EntryKey> {
-        [EntryKey::BEDROCK].into_iter().chain(self.entries().map(|(key, _)| key).filter(|key| !key.is_generated()))
+        [EntryKey::BEDROCK]
+            .into_iter()
+            .chain(self.entries().map(|(key, _)| key).filter(|key| !key.is_generated()))
     }
 
     /// The tile whose channels are the bedrock's.
@@ -349,7 +361,9 @@ impl Tile {
     pub fn tidy_stack(&mut self) {
         let Some(mut shared) = self.stack.take() else { return };
         let stack = Arc::make_mut(&mut shared);
-        stack.entries.retain(|_, entry| !entry.footprint().is_empty() || entry.land.hand_paint != HandPaint::NONE);
+        stack
+            .entries
+            .retain(|_, entry| !entry.footprint().is_empty() || entry.land.hand_paint != HandPaint::NONE);
         let used = BTreeSet::from_iter(stack.entries.keys().map(|key| key.layer));
         stack.layers.retain(|id, _| used.contains(id));
         for channel in Channel::all() {

@@ -10,7 +10,10 @@ use crate::error::{Result, ensure, within};
 use crate::lava::{Area, ShapeId, ShapeLabel, SymmetryCopy, check_positions};
 use crate::math::polygon;
 use crate::world::contents::item::describe_named;
-use crate::world::{Attachment, AutoPaintRules, BASE_LAYER, EntryKey, EntrySource, HeightBlend, Item, ItemId, MAX_HEIGHT, MapObject, MaterialKey, Named, NamedList, TerrainFilter, TipShape, WorkArea, is_base, is_default};
+use crate::world::{
+    Attachment, AutoPaintRules, BASE_LAYER, EntryKey, EntrySource, HeightBlend, Item, ItemId, MAX_HEIGHT,
+    MapObject, MaterialKey, Named, NamedList, TerrainFilter, TipShape, WorkArea, is_base, is_default,
+};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum MountainStyle {
@@ -185,7 +188,11 @@ impl Placement {
 
     /// Turns and scales a point as drawn, but does not shift it.
     pub fn oriented(self, drawn: DVec2) -> DVec2 {
-        if self.is_translation() { drawn } else { self.pivot + self.rotation().rotate(drawn - self.pivot) * f64::from(self.scale) }
+        if self.is_translation() {
+            drawn
+        } else {
+            self.pivot + self.rotation().rotate(drawn - self.pivot) * f64::from(self.scale)
+        }
     }
 
     /// The function from a position on the map to the point as drawn that lies there.
@@ -193,7 +200,11 @@ impl Placement {
         let inverse = self.rotation() * DVec2::new(1.0, -1.0) / f64::from(self.scale);
         move |position| {
             let unshifted = position - self.shift;
-            if self.is_translation() { unshifted } else { self.pivot + inverse.rotate(unshifted - self.pivot) }
+            if self.is_translation() {
+                unshifted
+            } else {
+                self.pivot + inverse.rotate(unshifted - self.pivot)
+            }
         }
     }
 
@@ -239,7 +250,21 @@ impl Landform {
 
     /// One that has no id, outline or place in the stack yet.
     pub fn new(form: Form, pivot: DVec2, seed: u64) -> Self {
-        Self { id: ShapeId::default(), name: String::new(), layer: BASE_LAYER, rank: 1, hidden: false, locked: false, form, seed, outline: Vec::new(), smooth: false, placement: Placement::about(pivot), follows_ground: false, within: None }
+        Self {
+            id: ShapeId::default(),
+            name: String::new(),
+            layer: BASE_LAYER,
+            rank: 1,
+            hidden: false,
+            locked: false,
+            form,
+            seed,
+            outline: Vec::new(),
+            smooth: false,
+            placement: Placement::about(pivot),
+            follows_ground: false,
+            within: None,
+        }
     }
 
     pub fn key(&self) -> EntryKey {
@@ -248,7 +273,9 @@ impl Landform {
 
     /// The outline as drawn, with its curve. A stamp's is the square that it fills.
     pub fn drawn_outline(&self) -> Vec<DVec2> {
-        let Form::Stamp { radius, .. } = self.form else { return polygon::outline(&self.outline, self.smooth) };
+        let Form::Stamp { radius, .. } = self.form else {
+            return polygon::outline(&self.outline, self.smooth);
+        };
         let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
         corners.map(|corner| self.placement.pivot + DVec2::from(corner) * f64::from(radius)).into()
     }

@@ -65,7 +65,12 @@ impl<T: Named> NamedList<T> {
     /// Trims a new name for the object `id`, and fails if another has it.
     pub fn checked_name(&self, name: &str, id: ShapeId) -> Result<String> {
         ShapeLabel::check_name(name.trim(), 0)?;
-        ensure!(self.matching(name).all(|other| other.id() == id), "there is a {} {:?} already", T::NOUN, name.trim());
+        ensure!(
+            self.matching(name).all(|other| other.id() == id),
+            "there is a {} {:?} already",
+            T::NOUN,
+            name.trim()
+        );
         Ok(name.trim().to_owned())
     }
 
@@ -77,9 +82,15 @@ impl<T: Named> NamedList<T> {
     /// Adds an object, or replaces the one with its id.
     pub fn put(&mut self, object: T) -> Result<()> {
         object.check()?;
-        ensure!(self.0.len() < T::MAX || self.get(object.id()).is_some(), "a map holds at most {} {}s", T::MAX, T::NOUN);
+        ensure!(
+            self.0.len() < T::MAX || self.get(object.id()).is_some(),
+            "a map holds at most {} {}s",
+            T::MAX,
+            T::NOUN
+        );
         self.remove(object.id());
-        let index = self.0.partition_point(|other| (other.order(), other.id()) < (object.order(), object.id()));
+        let index =
+            self.0.partition_point(|other| (other.order(), other.id()) < (object.order(), object.id()));
         self.0.insert(index, object);
         Ok(())
     }

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::model::{SCALE_RANGE, default_scale};
 use crate::error::{Error, Result, ensure, within};
-use crate::lava::{ShapeId, POSITION_TOLERANCE, ShapeLabel, SymmetryCopy, check_positions};
-use crate::world::{BASE_LAYER, is_base, ModelKey, PATCH_METRES, PatchCoord, Properties, TileCoord};
+use crate::lava::{POSITION_TOLERANCE, ShapeId, ShapeLabel, SymmetryCopy, check_positions};
+use crate::world::{BASE_LAYER, ModelKey, PATCH_METRES, PatchCoord, Properties, TileCoord, is_base};
 
 /// A prop's id. It is wide enough that millions of props, made on separate branches, do not collide.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

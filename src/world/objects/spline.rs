@@ -10,7 +10,9 @@ use crate::lava::{Area, ShapeId, ShapeLabel, check_positions};
 use crate::math::interpolate::smooth;
 use crate::world::contents::item::{Item, ItemId, describe_named};
 use crate::world::contents::part::{Collection, MapObject};
-use crate::world::{BASE_LAYER, EntryKey, EntrySource, Landform, is_base, is_default, MAX_HEIGHT, MaterialKey};
+use crate::world::{
+    BASE_LAYER, EntryKey, EntrySource, Landform, MAX_HEIGHT, MaterialKey, is_base, is_default,
+};
 
 const MAX_POINTS: usize = 1000;
 const MAX_LENGTH: f64 = 20_000.0;
@@ -164,8 +166,10 @@ impl Spline {
 
     /// Bounds that hold its curve and its widest banks, found without sampling it.
     pub fn rough_bounds(&self) -> Area {
-        let bulge = self.points.windows(2).map(|pair| pair[0].at.distance(pair[1].at) / 4.0).fold(0.0, f64::max);
-        let reach = self.points.iter().map(|point| point.width / 2.0).fold(0.0, f32::max) + SplinePoint::MAX_BANK_SCALE * self.points.iter().map(|point| point.banks).fold(0.0, f32::max);
+        let bulge =
+            self.points.windows(2).map(|pair| pair[0].at.distance(pair[1].at) / 4.0).fold(0.0, f64::max);
+        let reach = self.points.iter().map(|point| point.width / 2.0).fold(0.0, f32::max)
+            + SplinePoint::MAX_BANK_SCALE * self.points.iter().map(|point| point.banks).fold(0.0, f32::max);
         Area::from_points(self.points.iter().map(|point| point.at)).expanded(bulge + f64::from(reach))
     }
 

@@ -157,7 +157,10 @@ impl TileProps {
         let numbers = [prop.at.x, prop.at.y, prop.turn.into(), prop.scale.into(), prop.offset.into()];
         let seed = hash::of_bytes(prop.model.as_str().as_bytes());
         let mut id = PropId(numbers.iter().fold(seed, |hash, number| hash::mix(hash ^ number.to_bits())));
-        while self.tombstones.contains(&id) || self.felled.contains(&id) || self.get_or_moved_out(id).is_some() {
+        while self.tombstones.contains(&id)
+            || self.felled.contains(&id)
+            || self.get_or_moved_out(id).is_some()
+        {
             id = PropId(hash::mix(id.0));
         }
         self.put(PlacedProp { id, from: None, ..prop })?;
@@ -201,10 +204,13 @@ impl TileProps {
         let index = patch.index_in_tile();
         let mut removed = Vec::new();
         if self.patches[index].iter().any(&should_remove) {
-            removed.extend(Arc::make_mut(&mut self.patches[index]).extract_if(.., |prop| should_remove(prop)));
+            removed
+                .extend(Arc::make_mut(&mut self.patches[index]).extract_if(.., |prop| should_remove(prop)));
             self.count -= removed.len();
         }
-        let unseen = self.unseen.extract_if(.., |_, prop| prop.patch().index_in_tile() == index && should_remove(prop));
+        let unseen = self
+            .unseen
+            .extract_if(.., |_, prop| prop.patch().index_in_tile() == index && should_remove(prop));
         removed.extend(unseen.map(|(_, prop)| prop));
         removed
     }
@@ -232,12 +238,14 @@ impl TileProps {
         let old = std::mem::replace(&mut self.patches[patch.index_in_tile()], other.in_patch(patch).clone());
         self.count = self.count + other.in_patch(patch).len() - old.len();
         self.unseen.retain(|_, prop| prop.patch() != patch);
-        self.unseen.extend(other.unseen().filter(|prop| prop.patch() == patch).map(|prop| (prop.id, prop.clone())));
+        self.unseen
+            .extend(other.unseen().filter(|prop| prop.patch() == patch).map(|prop| (prop.id, prop.clone())));
     }
 
     /// The memory used by the patches that no clone shares.
     pub fn unshared_bytes(&self) -> usize {
         let unshared = self.patches.iter().filter(|patch| Arc::strong_count(patch) == 1);
-        unshared.map(|patch| size_of_val(patch.as_slice())).sum::<usize>() + self.unseen.len() * size_of::<PlacedProp>()
+        unshared.map(|patch| size_of_val(patch.as_slice())).sum::<usize>()
+            + self.unseen.len() * size_of::<PlacedProp>()
     }
 }

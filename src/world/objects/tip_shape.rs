@@ -31,4 +31,3 @@ impl TipShape {
         Self::Boulders,
     ];
 }
-

@@ -11,8 +11,8 @@ use crate::lava::{Area, ShapeId, ShapeLabel, Symmetry, check_positions};
 use crate::math::polygon;
 use crate::world::contents::item::describe_named;
 use crate::world::{
-    Item, ItemId, MapObject, MaterialKey, ModelKey, Named, NamedList, PlacedProp, PropAlignment, TerrainFilter,
-    is_base, is_default,
+    Item, ItemId, MapObject, MaterialKey, ModelKey, Named, NamedList, PlacedProp, PropAlignment,
+    TerrainFilter, is_base, is_default,
 };
 
 /// A stroke of the brush that a wood was painted with.
@@ -82,13 +82,19 @@ impl Wood {
 
     /// The bounds of its outline and strokes, without their symmetry copies.
     pub fn drawn_bounds(&self) -> Area {
-        let strokes = self.strokes.iter().map(|stroke| Area::from_points(stroke.path.iter().copied()).expanded(stroke.radius.into()));
+        let strokes = self
+            .strokes
+            .iter()
+            .map(|stroke| Area::from_points(stroke.path.iter().copied()).expanded(stroke.radius.into()));
         strokes.fold(Area::from_points(self.outline_on_map()), Area::union)
     }
 
     pub fn bounds(&self) -> Area {
         let drawn = self.drawn_bounds();
-        Symmetry::copies_of(self.symmetry).into_iter().map(|copy| copy.transform_area(drawn)).fold(drawn, Area::union)
+        Symmetry::copies_of(self.symmetry)
+            .into_iter()
+            .map(|copy| copy.transform_area(drawn))
+            .fold(drawn, Area::union)
     }
 
     /// Checks all but its name and where it grows.
@@ -98,7 +104,14 @@ impl Wood {
             within("weight", weight, 0.001..=1e6)?;
             for (scale, turn) in [(self.scale.0, self.turn.0), (self.scale.1, self.turn.1)] {
                 let stance = self.stance.unwrap_or_default();
-                PlacedProp { scale, turn, offset: self.offset, stance, ..PlacedProp::new(model, DVec2::ZERO) }.check()?;
+                PlacedProp {
+                    scale,
+                    turn,
+                    offset: self.offset,
+                    stance,
+                    ..PlacedProp::new(model, DVec2::ZERO)
+                }
+                .check()?;
             }
         }
         within("spacing", self.spacing, Self::SPACING)?;
@@ -106,8 +119,8 @@ impl Wood {
         within("soft_edge", self.soft_edge, Self::SOFT_EDGE)?;
         self.filter.check()?;
         self.symmetry.map_or(Ok(()), Symmetry::check)?;
-Ok(())
-}
+        Ok(())
+    }
 
     /// Whether the two give the same props.
     pub fn has_same_props(&self, other: &Self) -> bool {
@@ -143,7 +156,10 @@ impl Named for Wood {
             ensure!(!path.is_empty(), "a stroke's `path` has no points");
             check_positions("path", path)?;
         }
-        ensure!(self.outline.len() >= 3 || self.outline.is_empty() && points > 0, "a wood needs an outline or a stroke");
+        ensure!(
+            self.outline.len() >= 3 || self.outline.is_empty() && points > 0,
+            "a wood needs an outline or a stroke"
+        );
         Ok(())
     }
 }

@@ -80,7 +80,6 @@ fn fade_weight(border: DVec2, distance: f32) -> f32 {
     smoothstep(MIN_FADE_METRES * retreat, MIN_FADE_METRES.lerp(MAX_FADE_METRES, retreat), distance)
 }
 
-
 /// The evictions in and around one patch.
 pub(crate) struct NeighbourFade<'a> {
     patch: PatchCoord,
@@ -90,7 +89,9 @@ pub(crate) struct NeighbourFade<'a> {
 
 impl<'a> NeighbourFade<'a> {
     pub fn around(patch: PatchCoord, evictions: &'a BTreeMap<PatchCoord, Eviction>, grid: Grid) -> Self {
-        let nearby = patch.neighbourhood().filter_map(|other| Some((other.samples(grid.step), evictions.get(&other)?)));
+        let nearby = patch
+            .neighbourhood()
+            .filter_map(|other| Some((other.samples(grid.step), evictions.get(&other)?)));
         Self { patch, grid, nearby: nearby.collect() }
     }
 
@@ -104,50 +105,56 @@ impl<'a> NeighbourFade<'a> {
 
     /// Fades out the evicted materials, except the `spared` ones. The gap is filled with the weights from across the
     /// border, as far as they fit the `limit` beside the `painted` material: a fade never evicts.
-    pub fn apply(&self, splat: &SplatPatch, spared: &[MaterialKey], painted: Option<MaterialKey>, limit: usize) -> SplatPatch {
+    pub fn apply(
+        &self,
+        splat: &SplatPatch,
+        spared: &[MaterialKey],
+        painted: Option<MaterialKey>,
+        limit: usize,
+    ) -> SplatPatch {
         let Self { patch, grid, ref nearby } = *self;
         let is_evicted = |material| self.is_evicted(material);
-    let mut present: Vec<MaterialKey> = splat.materials().collect();
-    let capacity =
-        limit - usize::from(painted.is_some_and(|painted| !splat.contains(painted)));
-    let unevicted = splat.materials().find(|&material| !is_evicted(material));
-    let painted_if_room = if present.len() <= capacity { painted } else { None };
-    let fallback = SampleWeights::from_weights(unevicted.or(painted_if_room).map(|material| (material, 1.0)));
-    let samples: Vec<IVec2> = grid.clamped_samples(patch).collect();
-    sample_weights::build_splat(samples.len(), None, |index| {
-        let sample = samples[index];
-        let mut weights = SampleWeights::at(splat, index);
-        for (rect, eviction) in nearby {
-            let across = rect.closest_sample(sample);
-            let distance = grid.position(across).distance(grid.position(sample)) as f32;
-            if distance >= MAX_FADE_METRES {
-                continue;
-            }
-            for &material in eviction.evicted.iter().filter(|material| !spared.contains(material)) {
-                let lost = weights.weight_of(material) * (1.0 - fade_weight(grid.position(across), distance));
-                if lost <= 0.0 {
+        let mut present: Vec<MaterialKey> = splat.materials().collect();
+        let capacity = limit - usize::from(painted.is_some_and(|painted| !splat.contains(painted)));
+        let unevicted = splat.materials().find(|&material| !is_evicted(material));
+        let painted_if_room = if present.len() <= capacity { painted } else { None };
+        let fallback =
+            SampleWeights::from_weights(unevicted.or(painted_if_room).map(|material| (material, 1.0)));
+        let samples: Vec<IVec2> = grid.clamped_samples(patch).collect();
+        sample_weights::build_splat(samples.len(), None, |index| {
+            let sample = samples[index];
+            let mut weights = SampleWeights::at(splat, index);
+            for (rect, eviction) in nearby {
+                let across = rect.closest_sample(sample);
+                let distance = grid.position(across).distance(grid.position(sample)) as f32;
+                if distance >= MAX_FADE_METRES {
                     continue;
                 }
-                let mut fits = |other| {
-                    if !present.contains(&other) && present.len() < capacity {
-                        present.push(other);
+                for &material in eviction.evicted.iter().filter(|material| !spared.contains(material)) {
+                    let lost =
+                        weights.weight_of(material) * (1.0 - fade_weight(grid.position(across), distance));
+                    if lost <= 0.0 {
+                        continue;
                     }
-                    present.contains(&other)
-                };
-                let fillers = [
-                    SampleWeights::at(&eviction.remaining_splat, rect.index_of(across))
-                        .filtered(|other| !is_evicted(other) && fits(other)),
-                    weights.clone().filtered(|other| !is_evicted(other)),
-                    fallback.clone(),
-                ];
-                if let Some(filler) = fillers.iter().find(|filler| !filler.is_empty()) {
-                    weights.add(material, -lost);
-                    weights.add_scaled(filler, lost);
+                    let mut fits = |other| {
+                        if !present.contains(&other) && present.len() < capacity {
+                            present.push(other);
+                        }
+                        present.contains(&other)
+                    };
+                    let fillers = [
+                        SampleWeights::at(&eviction.remaining_splat, rect.index_of(across))
+                            .filtered(|other| !is_evicted(other) && fits(other)),
+                        weights.clone().filtered(|other| !is_evicted(other)),
+                        fallback.clone(),
+                    ];
+                    if let Some(filler) = fillers.iter().find(|filler| !filler.is_empty()) {
+                        weights.add(material, -lost);
+                        weights.add_scaled(filler, lost);
+                    }
                 }
             }
-        }
-        weights
-    })
+            weights
+        })
+    }
 }
-}
-

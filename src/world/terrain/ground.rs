@@ -6,9 +6,9 @@ use std::sync::Arc;
 use glam::{DQuat, DVec2, DVec3, FloatExt, IVec2, Vec2};
 
 use crate::error::{Error, Result};
-use crate::world::{Tint, TintPatch, 
+use crate::world::{
     Grid, HeightPatch, HolePatch, MaterialKey, PatchCoord, PlacedProp, PropAlignment, PropTransform,
-    SampleRect, Sheet, SplatPatch, Tile, TileCoord,
+    SampleRect, Sheet, SplatPatch, Tile, TileCoord, Tint, TintPatch,
 };
 
 /// Provides tiles by coordinate.

@@ -1,7 +1,7 @@
 //! A set of a tile's patches.
 
-use crate::world::PatchCoord;
 use super::tile::PATCHES_PER_TILE;
+use crate::world::PatchCoord;
 
 /// One bit for each patch index.
 #[derive(Clone, Copy, Default, Debug, PartialEq)]

@@ -11,8 +11,9 @@ use super::channel_data::ChannelData;
 use super::tile_part::TilePart;
 use crate::error::Result;
 use crate::lava::ShapeId;
-use crate::world::{HandPaint, TileStack, Tint, TintPatch, 
-    CropMark, MaterialKey, PATCHES_PER_SIDE, PatchData, PlacedProp, SampleStep, SplatPatch, TileProps,
+use crate::world::{
+    CropMark, HandPaint, MaterialKey, PATCHES_PER_SIDE, PatchData, PlacedProp, SampleStep, SplatPatch,
+    TileProps, TileStack, Tint, TintPatch,
 };
 
 pub(crate) const PATCHES_PER_TILE: usize = (PATCHES_PER_SIDE * PATCHES_PER_SIDE) as usize;
@@ -223,7 +224,10 @@ impl Tile {
             Channel::all().map(|channel| self.channel(channel).unshared_bytes(blank.channel(channel)));
         let part_bytes = |part: TilePart| match part {
             TilePart::SplineDeltas => self.spline_deltas.values().map(|delta| delta.bytes(step)).sum(),
-            TilePart::Props => self.props.as_ref().map_or(0, |props| (props.count() + props.unseen().count()) * size_of::<PlacedProp>()),
+            TilePart::Props => self
+                .props
+                .as_ref()
+                .map_or(0, |props| (props.count() + props.unseen().count()) * size_of::<PlacedProp>()),
             TilePart::Conflicts => {
                 self.conflicts.iter().flat_map(|conflict| &conflict.sides).map(|side| side.bytes(step)).sum()
             }
@@ -239,7 +243,9 @@ impl Tile {
         let underside_materials =
             materials_in(&self.underside.splats).into_iter().filter(|&key| key != MaterialKey::ROCK);
         let stacked = self.stack.iter().flat_map(|stack| stack.materials());
-        Vec::from_iter(BTreeSet::from_iter(underside_materials.chain(materials_in(&self.ground.splats)).chain(stacked)))
+        Vec::from_iter(BTreeSet::from_iter(
+            underside_materials.chain(materials_in(&self.ground.splats)).chain(stacked),
+        ))
     }
 
     pub fn sheet(&self, sheet: Sheet) -> &SheetData {

@@ -81,7 +81,11 @@ impl Sample for Tint {
     }
 
     fn read(bytes: &[u8]) -> Self {
-        if bytes[3] == 0 { Self::NONE } else { Self { colour: [bytes[0], bytes[1], bytes[2]], strength: bytes[3] } }
+        if bytes[3] == 0 {
+            Self::NONE
+        } else {
+            Self { colour: [bytes[0], bytes[1], bytes[2]], strength: bytes[3] }
+        }
     }
 
     fn blend(self, other: Self, weight: f32) -> Self {

@@ -10,8 +10,6 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::Duration;
 
-use residency::no_tiles_yet;
-
 use super::file_watch::FileWatcher;
 use super::live_pours::{self, LivePours};
 use super::messages::Notice;
@@ -29,7 +27,8 @@ use crate::lava::{Pours, ShapeId};
 use crate::progress::Progress;
 use crate::store::{AutosaveSummary, Document, TileCache};
 use crate::view::ResidentTiles;
-use crate::world::{Contents, Ground, WorkArea};
+use crate::world::{BASE_LAYER, Contents, Ground, WorkArea};
+use residency::no_tiles_yet;
 
 /// The map at one moment, for another thread to work from.
 #[derive(Clone)]
@@ -96,7 +95,9 @@ impl OpenMap {
         let (requests, reports) = worker.start();
         let mut map = Self {
             notices: Vec::new(),
-            current_look: None, current_layer: BASE_LAYER, peeked_layer: None,
+            current_look: None,
+            current_layer: BASE_LAYER,
+            peeked_layer: None,
             live_pours,
             growing_pours: None,
             requests,
@@ -289,7 +290,12 @@ impl OpenMap {
             self.draft = draft;
             self.show_preview();
         }
-        let wanted = self.preview.clone().filter(Edit::may_change_tiles).or(self.draft.clone()).map(|edit| edit.on_layer(self.layer_id()));
+        let wanted = self
+            .preview
+            .clone()
+            .filter(Edit::may_change_tiles)
+            .or(self.draft.clone())
+            .map(|edit| edit.on_layer(self.layer_id()));
         match self.scheduler.next_step(wanted.as_ref(), self.is_busy(), now) {
             PreviewStep::Request => self.send(Request::Preview(wanted)),
             PreviewStep::Stop => self.cancel_previews(None),
@@ -339,7 +345,7 @@ impl OpenMap {
     pub fn apply(&mut self, edit: Edit) {
         self.draft.take_if(|draft| *draft == edit);
         self.peeked_layer = None;
- self.send(Request::Apply(edit.on_layer(self.layer_id())));
+        self.send(Request::Apply(edit.on_layer(self.layer_id())));
         self.refresh_contents();
     }
 
@@ -395,7 +401,9 @@ impl OpenMap {
                 self.committed = no_tiles_yet(&state);
                 self.preview = None;
                 self.linked_look = None;
-                self.current_look = None; self.current_layer = BASE_LAYER; self.peeked_layer = None;
+                self.current_look = None;
+                self.current_layer = BASE_LAYER;
+                self.peeked_layer = None;
                 is_another_map = true;
             }
             if std::mem::replace(&mut self.state, state).contents.grid() != self.state.contents.grid() {

@@ -6,6 +6,7 @@ use super::{ImportedAsset, Request, Worker};
 use crate::assets;
 use crate::edit::{Edit, ImportLand};
 use crate::error::Result;
+use crate::lava::ShapeId;
 use crate::progress::Progress;
 use crate::script::{from_heightmap, heightmap_file, image_file, model_file};
 use crate::world::SampleStep;
@@ -54,7 +55,12 @@ impl Worker {
         Ok(())
     }
 
-    pub(super) fn import_land(&mut self, mut import: ImportLand, layer: ShapeId, progress: &Progress) -> Result<()> {
+    pub(super) fn import_land(
+        &mut self,
+        mut import: ImportLand,
+        layer: ShapeId,
+        progress: &Progress,
+    ) -> Result<()> {
         heightmap_file::load_import_sources(&mut import, Path::new(""), &progress.subrange(0.0..0.0))?;
         self.handle(Request::Apply(Edit::ImportLand(import).on_layer(layer)), progress.clone())
     }

@@ -11,13 +11,10 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::{mem, thread};
 
-use autosave::Autosave;
-
 use super::file_watch::FileWatcher;
 use super::live_pours::LivePours;
-pub(crate) use super::messages::{Baseline, ImportedAsset, Recovery, Request, WorkerReport, WorkerState};
 use super::output_job::OutputJob;
-use crate::edit::{Edit, History, SetLook, Stroke, StrokeApplier, Transaction};
+use crate::edit::{Edit, History, SetLayer, SetLook, Stroke, StrokeApplier, StrokePreview, Transaction};
 use crate::editor::Notice;
 use crate::editor::camera_controller::CameraController;
 use crate::editor::waker::Waker;
@@ -28,6 +25,9 @@ use crate::progress::Progress;
 use crate::script::{self, image_file, look_file};
 use crate::store::{AutosaveJournal, AutosaveSummary, Document};
 use crate::world::WorkArea;
+use autosave::Autosave;
+
+pub(crate) use super::messages::{Baseline, ImportedAsset, Recovery, Request, WorkerReport, WorkerState};
 
 enum ActiveStroke {
     None,
@@ -222,8 +222,11 @@ impl Worker {
                 self.import = Some(ImportedAsset::Tip(image_file::read(&path, ImageUsage::BrushTip)?));
                 Ok(())
             }
-            Request::LoadStamp(path) => { self.import = Some(ImportedAsset::Stamp(image_file::read(&path, ImageUsage::Stamp)?)); Ok(()) }
- Request::StrokeSoFar(stroke, layer) => {
+            Request::LoadStamp(path) => {
+                self.import = Some(ImportedAsset::Stamp(image_file::read(&path, ImageUsage::Stamp)?));
+                Ok(())
+            }
+            Request::StrokeSoFar(stroke, layer) => {
                 self.active = ActiveStroke::Failed;
                 let Some(mut live) = self.resume(active, &stroke, layer)? else { return Ok(()) };
                 live.applier.advance(&stroke, &mut live.transaction)?;
@@ -232,7 +235,11 @@ impl Worker {
                 Ok(())
             }
             Request::FinishStroke(stroke, layer) => {
-                let Some(LiveStroke { applier, mut transaction, .. }) = self.resume(active, &stroke, layer)? else { return Ok(()) };
+                let Some(LiveStroke { applier, mut transaction, .. }) =
+                    self.resume(active, &stroke, layer)?
+                else {
+                    return Ok(());
+                };
                 transaction.progress = progress;
                 applier.finish(&stroke, &mut transaction)?;
                 self.commit(Edit::Stroke(stroke).on_layer(layer).within(self.work_area), transaction)
@@ -336,7 +343,11 @@ impl Worker {
                 let mut transaction = Transaction::begin(&self.document);
                 transaction.work_area = self.work_area;
                 transaction.layer = layer;
- Some(LiveStroke { applier: StrokeApplier::new(stroke, &self.document.contents)?, transaction, preview: StrokePreview::default() })
+                Some(LiveStroke {
+                    applier: StrokeApplier::new(stroke, &self.document.contents)?,
+                    transaction,
+                    preview: StrokePreview::default(),
+                })
             }
             ActiveStroke::Stroke(active) => Some(*active),
             ActiveStroke::Failed => None,

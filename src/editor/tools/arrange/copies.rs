@@ -57,8 +57,8 @@ pub(crate) fn with_changes(prop: &PlacedProp, old: &PlacedProp, new: &PlacedProp
     };
     PlacedProp {
         model: own_unless_changed(&prop.model, &old.model, &new.model),
- layer: own_unless_changed(&prop.layer, &old.layer, &new.layer),
- scale: own_unless_changed(&prop.scale, &old.scale, &new.scale),
+        layer: own_unless_changed(&prop.layer, &old.layer, &new.layer),
+        scale: own_unless_changed(&prop.scale, &old.scale, &new.scale),
         offset: own_unless_changed(&prop.offset, &old.offset, &new.offset),
         stance: own_unless_changed(&prop.stance, &old.stance, &new.stance),
         ..prop.clone()

@@ -57,7 +57,8 @@ pub(crate) fn selected_instances(cx: &ToolContext) -> impl Iterator<Item = (&Pla
 
 /// The props of the active region that were hidden by hand, and can be shown.
 pub(crate) fn hidden(cx: &ToolContext) -> impl Iterator<Item = &PlacedProp> {
-    let unseen = cx.map.committed().tiles().flat_map(|(_, tile)| &tile.props).flat_map(|props| props.unseen());
+    let unseen =
+        cx.map.committed().tiles().flat_map(|(_, tile)| &tile.props).flat_map(|props| props.unseen());
     unseen.filter(|prop| prop.hidden && cx.map.contents().layers.is_editable(prop.layer))
 }
 
@@ -82,7 +83,9 @@ fn is_editable(prop: &PlacedProp, cx: &ToolContext) -> bool {
 }
 
 fn toggle_under_pointer(cx: &mut ToolContext) {
-    let Some(PlacedProp { id, .. }) = cx.projector().pick_prop().filter(|prop| is_editable(prop, cx)) else { return };
+    let Some(PlacedProp { id, .. }) = cx.projector().pick_prop().filter(|prop| is_editable(prop, cx)) else {
+        return;
+    };
     change_selection(cx, |ids| {
         if !ids.remove(&id) {
             ids.insert(id);
@@ -95,8 +98,13 @@ fn select_in_box(frame: Area, deselects: bool, cx: &mut ToolContext) {
     let is_inside = |instance: &PropInstance| {
         cx.projector().to_screen(instance.centre).is_some_and(|point| frame.contains(point.as_dvec2()))
     };
-    let boxed: HashSet<PropId> =
-        cx.view.props.all().filter(|(prop, instance)| is_inside(instance) && is_editable(prop, cx)).map(|(prop, _)| prop.id).collect();
+    let boxed: HashSet<PropId> = cx
+        .view
+        .props
+        .all()
+        .filter(|(prop, instance)| is_inside(instance) && is_editable(prop, cx))
+        .map(|(prop, _)| prop.id)
+        .collect();
     change_selection(
         cx,
         |ids| if deselects { ids.retain(|id| !boxed.contains(id)) } else { ids.extend(boxed) },
@@ -210,7 +218,9 @@ impl Tool for ArrangeTool {
                 return Some(ToolAction::<Self>::new(move |_, cx| select_in_box(whole_view, false, cx)));
             }
             Command::Duplicate => duplicate,
-            Command::HideProps => |cx| copies::apply_to_each(&selected(cx), cx, |prop| set_hidden(prop, true)),
+            Command::HideProps => {
+                |cx| copies::apply_to_each(&selected(cx), cx, |prop| set_hidden(prop, true))
+            }
             Command::Delete => |cx| copies::delete(&selected(cx), cx),
             Command::MakeCopies if may_lack_copies(cx) => {
                 |cx| cx.map.apply_if_some(Edit::together(copies::missing(&selected(cx), cx)))

@@ -26,7 +26,11 @@ impl BrushTool {
             (ToolId::Paint, PaintMode::Replace) => format!("replace with {material}"),
             (ToolId::Hole, _) if self.options(ToolId::Hole).fills_holes == ctrl => "cut a hole".into(),
             (ToolId::Hole, _) => "fill holes".into(),
- (ToolId::Tint, _) if self.options(ToolId::Tint).painting.inverted_if(ctrl) == PaintMode::Erase => "erase tint".into(),
+            (ToolId::Tint, _)
+                if self.options(ToolId::Tint).painting.inverted_if(ctrl) == PaintMode::Erase =>
+            {
+                "erase tint".into()
+            }
             (id, _) => kind(id).verb.unwrap_or(id.name()).to_lowercase(),
         };
         let keys = match cx.tool {

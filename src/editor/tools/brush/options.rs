@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::edit::{Stroke, TipShape};
+use crate::lava::Colour;
 use crate::world::{MaterialKey, Materials, TerrainFilter};
 
 /// Where a brush is applied.
@@ -73,7 +74,9 @@ impl Default for BrushOptions {
             sediment: None,
             fills_holes: false,
             painting: PaintMode::Lay,
-            replaced: MaterialKey::GRASS, tint: Colour([0xd0, 0x7a, 0x28]), keeps_hand_paint: false,
+            replaced: MaterialKey::GRASS,
+            tint: Colour([0xd0, 0x7a, 0x28]),
+            keeps_hand_paint: false,
         }
     }
 }

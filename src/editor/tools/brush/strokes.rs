@@ -41,7 +41,7 @@ impl BrushTool {
             jitter: options.jitter,
             makes_land: self.makes_land && kind.can_make_land,
             keeps_hand_paint: acting == ToolId::Auto && options.keeps_hand_paint,
- sediment: sediment.map(|key| materials.name_of(key).to_owned()),
+            sediment: sediment.map(|key| materials.name_of(key).to_owned()),
             ..Stroke::new(brush, self.radius(cx.tool), Vec::new())
         };
         options.masked(stroke, materials)
@@ -76,7 +76,8 @@ impl BrushTool {
         let height = height.unwrap_or_else(|_| cx.projector().height_anywhere(first));
         let options = self.options(cx.tool);
         let mut stroke = Stroke {
-            everywhere: outline.is_none(), smooth: outline.is_some() && cx.draft.is_smooth,
+            everywhere: outline.is_none(),
+            smooth: outline.is_some() && cx.draft.is_smooth,
             outline,
             seed: Some(cx.seed),
             radius: self.feather,

@@ -1,7 +1,15 @@
 //! What dragging a landform, a wood or one of their handles does.
 
+use glam::DVec3;
+
+use super::{DragThreshold, polyline};
+use crate::edit::{Edit, SetLandform};
 use crate::editor::landforms::handles::{self, ARM_LENGTH, OutlineHandle};
 use crate::editor::landforms::{self, Outlined};
+use crate::editor::tools::{CANCEL, Drag, DragKind, Hint, Tool, hints};
+use crate::editor::{Overlay, OverlayIcon, Snap, ToolContext};
+use crate::lava::ShapeId;
+use crate::world::{Form, Placement};
 
 const POINTS_PER_DOUBLING: f32 = 2.0 * ARM_LENGTH;
 
@@ -29,12 +37,23 @@ pub(crate) fn press_handle<T: Tool>(cx: &mut ToolContext) -> Option<Box<dyn Drag
     begin(handle, None, cx)
 }
 
-fn begin<T: Tool>(handle: OutlineHandle, grabbed: Option<DVec3>, cx: &ToolContext) -> Option<Box<dyn Drag<T>>> {
+fn begin<T: Tool>(
+    handle: OutlineHandle,
+    grabbed: Option<DVec3>,
+    cx: &ToolContext,
+) -> Option<Box<dyn Drag<T>>> {
     let id = landforms::selected_id(cx)?;
     let centre = Outlined::find(id, cx.map.contents_without_preview())?.centre();
     let pivot = centre.extend(cx.projector().height_anywhere(centre));
     let level = grabbed.unwrap_or(pivot).z;
-    Some(Box::new(OutlineDrag { id, handle, pivot, level, threshold: DragThreshold::new(cx), readout: "finish".into() }))
+    Some(Box::new(OutlineDrag {
+        id,
+        handle,
+        pivot,
+        level,
+        threshold: DragThreshold::new(cx),
+        readout: "finish".into(),
+    }))
 }
 
 struct OutlineDrag {
@@ -75,25 +94,38 @@ impl OutlineDrag {
             }
             (_, Outlined::Wood(_)) => return None,
             (OutlineHandle::Scale, Outlined::Landform(landform)) => {
-                let scale = (landform.placement.scale * ((to.x - from.x) / POINTS_PER_DOUBLING).exp2() * 100.0).round() / 100.0;
+                let scale =
+                    (landform.placement.scale * ((to.x - from.x) / POINTS_PER_DOUBLING).exp2() * 100.0)
+                        .round()
+                        / 100.0;
                 let scale = scale.clamp(*Placement::SCALE.start(), *Placement::SCALE.end());
                 (Edit::SetLandform(SetLandform { scale: Some(scale), ..unchanged }), format!("{scale:.2}×"))
             }
             (OutlineHandle::Turn, Outlined::Landform(landform)) => {
-                let by = (on_plane(from)? - self.pivot.truncate()).angle_to(on_plane(to)? - self.pivot.truncate());
+                let by =
+                    (on_plane(from)? - self.pivot.truncate()).angle_to(on_plane(to)? - self.pivot.truncate());
                 let snap = Snap { is_on: cx.view.modifiers.shift, ..cx.snap };
-                let turn = snap.angle((landform.placement.turn + by.to_degrees() as f32).round()).rem_euclid(360.0);
+                let turn =
+                    snap.angle((landform.placement.turn + by.to_degrees() as f32).round()).rem_euclid(360.0);
                 (Edit::SetLandform(SetLandform { turn: Some(turn), ..unchanged }), format!("{turn:.0}°"))
             }
             (OutlineHandle::Height, Outlined::Landform(landform)) => {
                 let speed = if cx.view.modifiers.shift { 0.1 } else { 1.0 };
-                let rise = ((f64::from(from.y - to.y) * cx.projector().metres_per_point(self.pivot) * speed * 10.0).round() / 10.0) as f32;
+                let rise =
+                    ((f64::from(from.y - to.y) * cx.projector().metres_per_point(self.pivot) * speed * 10.0)
+                        .round()
+                        / 10.0) as f32;
                 let (height, readout) = match landform.form {
-                    Form::Mountain { height, .. } | Form::Stamp { height, .. } => {
-                        (height + rise, format!("{:.1} m high, {:+.0}%", height + rise, 100.0 * rise / height.abs().max(0.1)))
+                    Form::Mountain { height, .. } | Form::Stamp { height, .. } => (
+                        height + rise,
+                        format!("{:.1} m high, {:+.0}%", height + rise, 100.0 * rise / height.abs().max(0.1)),
+                    ),
+                    Form::Pad { level, .. } | Form::Island { level: Some(level), .. } => {
+                        (level + rise, format!("at {:.1} m", level + rise))
                     }
-                    Form::Pad { level, .. } | Form::Island { level: Some(level), .. } => (level + rise, format!("at {:.1} m", level + rise)),
-                    Form::Island { level: None, .. } | Form::Chasm => (self.pivot.z as f32 + rise, format!("at {:.1} m", self.pivot.z as f32 + rise)),
+                    Form::Island { level: None, .. } | Form::Chasm => {
+                        (self.pivot.z as f32 + rise, format!("at {:.1} m", self.pivot.z as f32 + rise))
+                    }
                 };
                 (Edit::SetLandform(SetLandform { height: Some(height), ..unchanged }), readout)
             }
@@ -104,7 +136,9 @@ impl OutlineDrag {
 impl<T: Tool> Drag<T> for OutlineDrag {
     /// Where an outline would cross itself, it stays as it last was.
     fn update(&mut self, _tool: &mut T, cx: &mut ToolContext) {
-        if self.threshold.update(cx) && let Some((edit, readout)) = self.edit(cx).filter(|(edit, _)| cx.map.check(edit).is_ok()) {
+        if self.threshold.update(cx)
+            && let Some((edit, readout)) = self.edit(cx).filter(|(edit, _)| cx.map.check(edit).is_ok())
+        {
             self.readout = readout;
             cx.map.preview(Some(edit));
         }

@@ -1,5 +1,14 @@
 //! Drawing an outline freehand. It ends as a smooth curve through a few points, which can then be moved.
 
+use glam::{DVec2, Vec2};
+
+use super::DragThreshold;
+use super::polyline::point_at_pointer;
+use crate::editor::tools::{CANCEL, Drag, Hint, Tool, hints};
+use crate::editor::{LineStyle, Overlay, ToolContext};
+use crate::lava::{Area, nearest_on_segment};
+use crate::math::polygon;
+
 /// The line takes a point each time the pointer has moved this many points.
 const POINT_SPACING: f32 = 3.0;
 const MAX_POINTS: usize = 2000;
@@ -14,7 +23,11 @@ pub(super) struct Lasso {
 
 impl Lasso {
     pub fn new(cx: &ToolContext) -> Self {
-        Self { line: cx.draft.points.clone(), last_pointer: cx.view.pointer.unwrap_or_default(), threshold: DragThreshold::new(cx) }
+        Self {
+            line: cx.draft.points.clone(),
+            last_pointer: cx.view.pointer.unwrap_or_default(),
+            threshold: DragThreshold::new(cx),
+        }
     }
 }
 
@@ -22,7 +35,8 @@ impl Lasso {
 fn largest_loop(line: &[DVec2]) -> &[DVec2] {
     let segments = Vec::from_iter(line.windows(2).map(|pair| [pair[0], pair[1]]));
     let crossings = (0..segments.len()).filter_map(|first| {
-        let last = (first + segments.len() / 2..segments.len()).rfind(|&last| polygon::segments_intersect(segments[first], segments[last]))?;
+        let last = (first + segments.len() / 2..segments.len())
+            .rfind(|&last| polygon::segments_intersect(segments[first], segments[last]))?;
         Some(first + 1..last + 1)
     });
     crossings.max_by_key(ExactSizeIterator::len).map_or(line, |range| &line[range])
@@ -33,7 +47,9 @@ fn simplified(line: &[DVec2], tolerance: f64) -> Vec<DVec2> {
     let [first, last] = [line[0], line[line.len() - 1]];
     let distances = line.iter().map(|&point| nearest_on_segment(point, first, last).distance(point));
     match distances.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)) {
-        Some((index, distance)) if distance > tolerance => [simplified(&line[..=index], tolerance), simplified(&line[index..], tolerance)].concat(),
+        Some((index, distance)) if distance > tolerance => {
+            [simplified(&line[..=index], tolerance), simplified(&line[index..], tolerance)].concat()
+        }
         _ => vec![first],
     }
 }
@@ -70,6 +86,9 @@ impl<T: Tool> Drag<T> for Lasso {
 
     fn overlay(&self, _tool: &T, cx: &ToolContext, overlay: &mut Overlay) {
         overlay.draw(LineStyle::SelectedOutline, &cx.projector().polyline(&self.line));
-        overlay.draw(LineStyle::Ghost, &cx.projector().polyline(&[self.line[self.line.len() - 1], self.line[0]]));
+        overlay.draw(
+            LineStyle::Ghost,
+            &cx.projector().polyline(&[self.line[self.line.len() - 1], self.line[0]]),
+        );
     }
 }

@@ -86,8 +86,7 @@ impl MarkerDrag {
 impl<T: Tool> Drag<T> for MarkerDrag {
     /// Where an outline would cross itself, it stays as it last was.
     fn update(&mut self, _tool: &mut T, cx: &mut ToolContext) {
-        let is_valid =
-            |edit: &Edit| cx.map.check(edit).is_ok();
+        let is_valid = |edit: &Edit| cx.map.check(edit).is_ok();
         if self.threshold.update(cx)
             && let Some(edit) = self.edit(cx).filter(|edit| edit.as_ref().is_none_or(is_valid))
         {

@@ -2,13 +2,13 @@
 
 use glam::DVec2;
 
-use super::polyline;
+use super::{landform_drag, polyline};
 use crate::edit::Edit;
 use crate::editor::commands::ToolAction;
 use crate::editor::context::PolylineKind;
 use crate::editor::tools::{Drag, Hint, Tool};
 use crate::editor::viewport::Overlay;
-use crate::editor::{Command, ToolContext};
+use crate::editor::{Command, ToolContext, landforms};
 
 /// Implementing this makes a type a [`Tool`].
 pub(crate) trait OutlineTool {
@@ -41,7 +41,7 @@ impl<T: OutlineTool> Tool for T {
 
     fn overlay(&self, cx: &ToolContext, overlay: &mut Overlay) {
         landforms::handles::draw_badges(cx, overlay);
- polyline::draw(cx, overlay);
+        polyline::draw(cx, overlay);
     }
 
     fn refresh(&mut self, cx: &ToolContext) {

@@ -2,13 +2,15 @@
 
 use glam::DVec2;
 
+use super::lasso::Lasso;
 use super::{DragThreshold, reroll};
 use crate::edit::Edit;
 use crate::editor::commands::ToolAction;
-use crate::editor::tools::{CANCEL, Drag, Hint, Tool, hints};
+use crate::editor::tools::{CANCEL, Drag, Hint, Tool, hints, spline};
 use crate::editor::viewport::{LineStyle, Overlay, OverlayIcon};
 use crate::editor::{Command, Notice, ToolContext};
 use crate::error::Result;
+use crate::math::polygon;
 use crate::world::{MaterialKey, SplinePoint, sample_spline};
 
 /// How far past the map's edge an outline may reach, in metres.
@@ -18,9 +20,9 @@ const MAX_OVERHANG: f64 = 512.0;
 pub(crate) fn point_at_pointer(cx: &ToolContext) -> Option<DVec2> {
     let position = cx.view.hover.or_else(|| cx.projector().pointer_anywhere())?.truncate();
     if let Some(junction) = spline::junction_near(position, cx) {
- return Some(junction);
- }
- let position = if cx.tool.info().lays_out { cx.snap.position(position) } else { position };
+        return Some(junction);
+    }
+    let position = if cx.tool.info().lays_out { cx.snap.position(position) } else { position };
     let edge = cx.map.contents_without_preview().grid().nearest_point(position);
     let overhang = (position - edge).clamp_length_max(if cx.draft.is_outline() { MAX_OVERHANG } else { 0.0 });
     Some(((edge + overhang) * 10.0).round() / 10.0)
@@ -110,7 +112,7 @@ pub(crate) fn command<T: Tool>(command: Command, cx: &ToolContext) -> Option<Too
 pub(crate) fn click_hints(verb: &str, cx: &ToolContext) -> Vec<Hint> {
     if cx.draft.points.is_empty() {
         let freehand = cx.draft.is_outline().then_some(("Drag", "draw freehand"));
- hints(&Vec::from_iter([("Click", "place the first point")].into_iter().chain(freehand)))
+        hints(&Vec::from_iter([("Click", "place the first point")].into_iter().chain(freehand)))
     } else {
         hints(&[("Click", "add a point"), ("Backspace", "remove one"), ("Enter", verb), CANCEL])
     }

@@ -53,7 +53,9 @@ impl Default for SplineTool {
             road: BedSettings { width: 6.0, banks: 6.0, material: MaterialKey::built_in("gravel") },
             river: BedSettings { width: 10.0, banks: 10.0, material: MaterialKey::built_in("basalt") },
             river_depth: 3.0,
-            river_has_lava: true, has_bridges: true, moves_junctions: true,
+            river_has_lava: true,
+            has_bridges: true,
+            moves_junctions: true,
         }
     }
 }
@@ -78,7 +80,9 @@ pub(crate) fn unchanged(cx: &ToolContext) -> Option<SetSpline> {
 
 /// Begins another road or river at the selected point.
 pub(crate) fn branch(cx: &mut ToolContext) {
-    if let Some(point) = selected(cx).zip(cx.selection.spline_point()).and_then(|(spline, index)| spline.points.get(index)) {
+    if let Some(point) =
+        selected(cx).zip(cx.selection.spline_point()).and_then(|(spline, index)| spline.points.get(index))
+    {
         cx.draft.points = vec![point.at];
         cx.selection = Selection::Nothing;
     }
@@ -104,7 +108,7 @@ impl Tool for SplineTool {
                 hints(&[("Click", "add a point here")])
             }
             Some(_) if selected.is_none() => hints(&[("Click", "select"), ("Shift", "begin a branch here")]),
- Some(_) => hints(&[("Click", "select")]),
+            Some(_) => hints(&[("Click", "select")]),
             None if selected.is_some() => {
                 hints(&[("Click", "begin another"), ("Shift", "lengthen this one"), ("Del", "delete")])
             }
@@ -142,7 +146,8 @@ impl Tool for SplineTool {
             delete(cx);
             return None;
         }
-        let drag = SplinePointDrag { is_new, is_alone: !self.moves_junctions, threshold: DragThreshold::new(cx) };
+        let drag =
+            SplinePointDrag { is_new, is_alone: !self.moves_junctions, threshold: DragThreshold::new(cx) };
         if is_new {
             drag.preview(polyline::point_at_pointer(cx)?, cx);
         }
@@ -180,7 +185,14 @@ impl Tool for SplineTool {
         let banks = Some(banks);
         let material = Some(cx.map.contents_without_preview().materials.name_of(material).into());
         Some(if cx.tool == ToolId::Road {
-            Edit::Road(Road { name, path, width, banks, material, bridges: (!self.has_bridges).then_some(false) })
+            Edit::Road(Road {
+                name,
+                path,
+                width,
+                banks,
+                material,
+                bridges: (!self.has_bridges).then_some(false),
+            })
         } else {
             Edit::River(River {
                 name,

@@ -1,5 +1,7 @@
 //! Drawing the splines in view, and picking them.
 
+use glam::DVec2;
+
 use crate::editor::ToolContext;
 use crate::editor::context::Selection;
 use crate::editor::tools::ToolId;
@@ -42,7 +44,9 @@ pub(crate) fn select(id: ShapeId, point: Option<usize>, cx: &mut ToolContext) {
 fn in_view(cx: &ToolContext) -> impl DoubleEndedIterator<Item = &Spline> {
     let region = cx.map.committed().region.area();
     cx.map.contents().splines.list().iter().filter(move |spline| {
-        !spline.hidden && !cx.map.contents().layers.is_hidden(spline.layer) && Area::from_points(spline.points.iter().map(|point| point.at)).intersection(region).is_some()
+        !spline.hidden
+            && !cx.map.contents().layers.is_hidden(spline.layer)
+            && Area::from_points(spline.points.iter().map(|point| point.at)).intersection(region).is_some()
     })
 }
 
@@ -53,7 +57,9 @@ pub(super) fn under_pointer(cx: &ToolContext) -> Option<(ShapeId, SplinePart)> {
     }
     let projector = cx.projector();
     let splines = || {
-        selected(cx).into_iter().chain(in_view(cx).rev()).filter(|spline| !spline.locked && !spline.hidden && cx.map.contents().layers.is_editable(spline.layer))
+        selected(cx).into_iter().chain(in_view(cx).rev()).filter(|spline| {
+            !spline.locked && !spline.hidden && cx.map.contents().layers.is_editable(spline.layer)
+        })
     };
     let point = |spline: &Spline| {
         let index = projector.pick_point(spline.points.iter().map(|point| point.at))?;
@@ -72,13 +78,20 @@ pub(super) fn under_pointer(cx: &ToolContext) -> Option<(ShapeId, SplinePart)> {
 /// its centre line if `position` is on its bed.
 pub(crate) fn junction_near(position: DVec2, cx: &ToolContext) -> Option<DVec2> {
     let own = selected(cx).map(|spline| spline.id);
-    let is_other = |spline: &&Spline| tool_for(spline) == cx.tool && Some(spline.id) != own && !spline.hidden && spline.rough_bounds().contains(position);
+    let is_other = |spline: &&Spline| {
+        tool_for(spline) == cx.tool
+            && Some(spline.id) != own
+            && !spline.hidden
+            && spline.rough_bounds().contains(position)
+    };
     let others = Vec::from_iter(cx.map.contents_without_preview().splines.list().iter().filter(is_other));
     let points = Vec::from_iter(others.iter().flat_map(|spline| &spline.points).map(|point| point.at));
     cx.projector().pick_point(points.iter().copied()).map(|index| points[index]).or_else(|| {
         let samples = others.iter().flat_map(|spline| sample_spline(&spline.points));
         let on_bed = samples.filter(|sample| sample.position.distance(position) <= sample.half_width.into());
-        on_bed.map(|sample| sample.position.map(to_millimetres)).min_by(|a, b| a.distance(position).total_cmp(&b.distance(position)))
+        on_bed
+            .map(|sample| sample.position.map(crate::editor::viewport::to_millimetres))
+            .min_by(|a, b| a.distance(position).total_cmp(&b.distance(position)))
     })
 }
 

@@ -9,18 +9,20 @@ pub(crate) mod patch_meshes;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use atlas::PatchAtlas;
 use glam::DVec2;
-use patch_data::{
-    COARSER_LEVELS, PatchFlags, PatchGeometry, PatchHeightStats, PatchPalette, PatchSplatMap, WEIGHT_LAYERS,
-    plain_texels,
-};
 use rayon::prelude::*;
 use wgpu::TextureFormat;
 
 use crate::render::Gpu;
 use crate::view::{Bounds, ResidentTiles};
-use crate::world::{Channel, MaterialKey, PATCH_METRES, PatchCoord, SampleStep, Sheet, Tile};
+use crate::world::{
+    Channel, MaterialKey, PATCH_METRES, PATCHES_PER_TILE, PatchCoord, SampleStep, Sheet, Tile,
+};
+use atlas::PatchAtlas;
+use patch_data::{
+    COARSER_LEVELS, PatchFlags, PatchGeometry, PatchHeightStats, PatchPalette, PatchSplatMap, WEIGHT_LAYERS,
+    has_tint, plain_texels,
+};
 
 /// One sheet of a patch.
 #[derive(Clone, Copy)]
@@ -116,7 +118,8 @@ impl GpuTerrain {
             plain: Channel::plain()
                 .map(|channel| (channel, PatchAtlas::for_channel(gpu, channel, side)))
                 .collect(),
-            has_tint: false, patches: Vec::new(),
+            has_tint: false,
+            patches: Vec::new(),
             gaps: Vec::new(),
             revision: 0,
             geometry_revision: 0,
@@ -215,8 +218,9 @@ impl GpuTerrain {
             .filter(|patch| patch.sheet == Sheet::Ground && patch.flags.has_gaps)
             .collect();
         self.patches = drawn.into_iter().filter(|patch| patch.flags.has_land || patch.is_damaged).collect();
-        self.has_tint = resident.tiles().any(|(_, tile)| (0..PATCHES_PER_TILE).any(|patch| has_tint(tile, patch)));
- self.revision += 1;
+        self.has_tint =
+            resident.tiles().any(|(_, tile)| (0..PATCHES_PER_TILE).any(|patch| has_tint(tile, patch)));
+        self.revision += 1;
         self.geometry_revision += u64::from(!flags.is_empty());
         bytes
     }

@@ -4,8 +4,8 @@ use std::array;
 
 use glam::IVec2;
 
-use crate::world::ChannelData;
 use crate::error::Result;
+use crate::world::ChannelData;
 use crate::world::{
     CAVITY_RADIUS, Channel, Ground, HeightField, MaterialKey, PatchCoord, SampleRect, Tile, hole_coverage,
     is_steep, normal_cavity_texels, plane_or_insert,

@@ -9,15 +9,14 @@ use std::time::Duration;
 
 use egui::{RichText, Ui};
 use lucide_icons::Icon;
-use preview::{HeightmapPreview, SIDE};
 
-use crate::editor::{Editor, ImportPreview, ImportSummary, Request, WeightMap};
+use crate::editor::{Editor, ImportPreview, ImportSummary, OpenMap, Request, WeightMap};
 use crate::error::Result;
 use crate::formats::heightmap::ScaledHeightmap;
 use crate::lava::Area;
 use crate::script::image_file;
 use crate::ui::{theme, widgets};
-use crate::world::Contents;
+use preview::{HeightmapPreview, SIDE};
 
 const FIELDS_WIDTH: f32 = 310.0;
 
@@ -93,7 +92,7 @@ impl ImportDialog {
                 })
             });
             ui.add_space(6.0);
-            ui.horizontal(|ui| self.buttons(ui, outcome.is_ok(), contents)).inner.or(columns.inner)
+            ui.horizontal(|ui| self.buttons(ui, outcome.is_ok(), &editor.context.map)).inner.or(columns.inner)
         });
         choice.or(escaped.then_some(ImportChoice::Cancel))
     }
@@ -190,7 +189,7 @@ impl ImportDialog {
         fields::paint(ui, draft, &materials).then_some(ImportChoice::AddWeightMaps)
     }
 
-    fn buttons(&self, ui: &mut Ui, is_possible: bool, contents: &Contents) -> Option<ImportChoice> {
+    fn buttons(&self, ui: &mut Ui, is_possible: bool, map: &OpenMap) -> Option<ImportChoice> {
         let tip = "Import it as a texture to paint with, not as terrain";
         let may_be_texture =
             self.draft.heightmap().is_some_and(|heightmap| heightmap.native_range(None).is_none());
@@ -205,7 +204,9 @@ impl ImportDialog {
             let import = ui.add_enabled_ui(is_ready, |ui| widgets::default_button(ui, "Import")).inner;
             let cancel = ui.button("Cancel").clicked();
             if import {
-                Some(ImportChoice::Import(Box::new(self.draft.request(contents))))
+                Some(ImportChoice::Import(Box::new(
+                    self.draft.request(map.contents_without_preview(), map.layer_id()),
+                )))
             } else {
                 cancel.then_some(ImportChoice::Cancel)
             }

@@ -12,9 +12,6 @@ use std::path::PathBuf;
 
 use egui::Ui;
 use lucide_icons::Icon;
-use material::MaterialPanel;
-use presets::PresetPanel;
-use swatches::Swatches;
 
 use super::sections::paint_rules::RulesPanel;
 use super::sections::{brush_shape, mask, outline, symmetry};
@@ -22,11 +19,15 @@ use crate::edit::{BRUSH_RADIUS_RANGE, TALUS_DEGREES, TERRACE_HEIGHT_RANGE};
 use crate::editor::tools::brush::{ApplyMode, BrushGesture, BrushOptions, BrushTool, PaintMode, kind};
 use crate::editor::{Command, OpenMap, ToolContext, ToolId};
 use crate::ui::commands::Commands;
-use crate::ui::keys;
+use crate::ui::widgets::colour_picker::ColourPicker;
 use crate::ui::widgets::number::NumberField;
 use crate::ui::widgets::rename_field::RenameField;
 use crate::ui::widgets::{self, material_menu};
+use crate::ui::{keys, theme};
 use crate::world::{FEATURE_SIZE, Materials, Sheet};
+use material::MaterialPanel;
+use presets::PresetPanel;
+use swatches::Swatches;
 
 const PAINT_MODES: [(PaintMode, &str, &str); 3] = [
     (PaintMode::Lay, "Add", "Paint the material on"),
@@ -49,7 +50,8 @@ impl BrushPanel {
         Self {
             swatches: Swatches::default(),
             material: MaterialPanel::default(),
-            tips: TipPanel::default(), picker: ColourPicker::default(),
+            tips: TipPanel::default(),
+            picker: ColourPicker::default(),
             presets: PresetPanel::new(presets_file, map),
         }
     }
@@ -101,7 +103,9 @@ impl BrushPanel {
             ui.colored_label(theme::CAUTION, "Choose a layer above the base, under Layers.");
         }
         if id == ToolId::Auto {
-            ui.checkbox(&mut tool.options_mut(id).keeps_hand_paint, "Leave hand paint").on_hover_text("Leave what was painted with the Paint brush. Roads and rivers are always left");
+            ui.checkbox(&mut tool.options_mut(id).keeps_hand_paint, "Leave hand paint").on_hover_text(
+                "Leave what was painted with the Paint brush. Roads and rivers are always left",
+            );
             rules.show(ui, &mut cx.map);
         }
         let has_tip = kind(id).gesture != BrushGesture::Line && !is_over_area;

@@ -1,8 +1,20 @@
 //! The Tint brush's colour.
 
-use egui::{Button, Color32, Stroke};
+use egui::{Button, Color32, Stroke, Ui, vec2};
 
-const MODES: [(PaintMode, &str, &str); 2] = [(PaintMode::Lay, "Add", "Lay the colour on"), (PaintMode::Erase, "Erase", "Erase the chosen layer's tint (Ctrl )")];
+use crate::edit::Edit;
+use crate::editor::OpenMap;
+use crate::editor::tools::brush::{BrushOptions, PaintMode};
+use crate::lava::Colour;
+use crate::ui::theme::ROW;
+use crate::ui::widgets;
+use crate::ui::widgets::colour_picker::{ColourPicker, to_color32};
+use crate::ui::widgets::number::NumberField;
+
+const MODES: [(PaintMode, &str, &str); 2] = [
+    (PaintMode::Lay, "Add", "Lay the colour on"),
+    (PaintMode::Erase, "Erase", "Erase the chosen layer's tint (Ctrl )"),
+];
 const SWATCHES: [(&str, Colour); 7] = [
     ("Autumn", Colour([0xd0, 0x7a, 0x28])),
     ("Rust", Colour([0xb0, 0x44, 0x24])),

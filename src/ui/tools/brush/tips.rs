@@ -11,6 +11,7 @@ use crate::editor::{Command, ToolId};
 use crate::ui::commands::Commands;
 use crate::ui::widgets::number::NumberField;
 use crate::ui::{theme, widgets};
+use crate::world::Attachment;
 
 const COLUMNS: f32 = 5.0;
 const SPACING: f32 = 4.0;
@@ -45,7 +46,13 @@ impl TipPanel {
         widgets::section(ui, if id == ToolId::Stamp { "Shape" } else { "Tip" });
         let images = tool.tip_images.clone();
         let options = tool.options_mut(id);
-        self.grid(ui, &mut options.tip, &images, (Command::LoadTip, "Load a tip", "Load an image: white is the full strength"), commands);
+        self.grid(
+            ui,
+            &mut options.tip,
+            &images,
+            (Command::LoadTip, "Load a tip", "Load an image: white is the full strength"),
+            commands,
+        );
         if options.tip != TipShape::Round {
             NumberField::integer("Rotation", "°", -180.0..=180.0, "Anticlockwise")
                 .slider(ui, &mut options.rotation);
@@ -55,8 +62,16 @@ impl TipPanel {
     }
 
     /// The built-in shapes and the `images`, and then a button with a name and a tooltip that loads another.
-    pub fn grid(&mut self, ui: &mut Ui, chosen: &mut TipShape, images: &[Attachment], (load, name, tip): (Command, &str, &str), commands: &mut Commands) {
-        let mut shapes = Vec::from_iter(TipShape::BUILT_IN.into_iter().chain(images.iter().cloned().map(TipShape::Image)));
+    pub fn grid(
+        &mut self,
+        ui: &mut Ui,
+        chosen: &mut TipShape,
+        images: &[Attachment],
+        (load, name, tip): (Command, &str, &str),
+        commands: &mut Commands,
+    ) {
+        let mut shapes =
+            Vec::from_iter(TipShape::BUILT_IN.into_iter().chain(images.iter().cloned().map(TipShape::Image)));
         if !shapes.contains(chosen) {
             shapes.push(chosen.clone());
         }
@@ -68,7 +83,12 @@ impl TipPanel {
                     *chosen = shape;
                 }
             }
-            if ui.add_sized(size, egui::Button::new(widgets::icon(Icon::ImagePlus, 18.0))).accessible_name(name).on_hover_text(tip).clicked() {
+            if ui
+                .add_sized(size, egui::Button::new(widgets::icon(Icon::ImagePlus, 18.0)))
+                .accessible_name(name)
+                .on_hover_text(tip)
+                .clicked()
+            {
                 commands.push(load);
             }
         });

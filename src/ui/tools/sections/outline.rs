@@ -17,13 +17,17 @@ pub(crate) fn seed_field(ui: &mut Ui, seed: u64, commands: &mut Commands) -> Opt
     widgets::labelled(ui, "Seed", |ui| {
         commands.icons(ui, &[(Command::Reroll, Icon::Dices)]);
         let mut seed = seed as f32;
-        NumberField::integer("Seed", "", 0.0..=999_999.0, "The same seed gives the same result").field(ui, &mut seed).then(|| seed.round() as u64)
+        NumberField::integer("Seed", "", 0.0..=999_999.0, "The same seed gives the same result")
+            .field(ui, &mut seed)
+            .then(|| seed.round() as u64)
     })
 }
 
 /// Returns whether it changed.
 pub(crate) fn smooth(ui: &mut Ui, is_smooth: &mut bool) -> bool {
-    ui.checkbox(is_smooth, "Smooth outline").on_hover_text("Make the outline a curve through its points").changed()
+    ui.checkbox(is_smooth, "Smooth outline")
+        .on_hover_text("Make the outline a curve through its points")
+        .changed()
 }
 
 pub(crate) fn prompt(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
