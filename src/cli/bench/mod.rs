@@ -8,6 +8,7 @@ mod headless_editor;
 mod import_export;
 mod landscape;
 mod lava;
+mod layers;
 mod pour;
 mod process;
 mod props;
@@ -83,6 +84,14 @@ enum BenchName {
     Pour,
     /// A 1 km mountain with its paint on one thread, against eight noise calls a sample
     Mountain,
+    /// A tick of the largest brush on a layer and under 16 layers, against the same without layers
+    Layers,
+    /// Moving a 1 km mountain, against making it
+    Landform,
+    /// Hiding a layer, against one of a tenth of the area; and its memory on 100 km²
+    Hide,
+    /// A game opening a tile of 16 layers, against the same land without
+    Open,
     /// Erosion, against the same on a tenth of the area
     Erosion,
     /// A frame with a hole in the terrain, against one without
@@ -200,6 +209,10 @@ impl BenchArgs {
                 BenchName::River => lava::river(self.pictures.as_deref())?,
                 BenchName::Pour => pour::all()?,
                 BenchName::Mountain => generators::mountain()?,
+                BenchName::Layers => layers::strokes()?,
+                BenchName::Landform => layers::moving_a_mountain()?,
+                BenchName::Hide => layers::hiding()?,
+                BenchName::Open => layers::opening()?,
                 BenchName::Erosion => generators::erosion()?,
                 BenchName::Hole => generators::holes(self.pictures.as_deref())?,
                 BenchName::Forest => props::forest(self.pictures.as_deref())?,

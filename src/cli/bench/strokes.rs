@@ -13,7 +13,7 @@ use crate::script::{self, Template};
 use crate::store::Document;
 use crate::world::{Grid, SampleStep, TileCoord};
 
-const TICK: f64 = 1.0 / 60.0;
+pub(super) const TICK: f64 = 1.0 / 60.0;
 
 pub(super) fn square_grid(tiles: i32) -> Result<Grid> {
     Grid::new(TileCoord::default(), IVec2::splat(tiles), SampleStep::Metre)
@@ -43,7 +43,8 @@ fn first_tick(
     Ok((milliseconds, format!("{} KiB for undo", undo_bytes / 1024)))
 }
 
-pub(super) fn largest_brush() -> Result<Vec<Measurement>> {
+/// Hills as large as the largest brush.
+pub(super) fn painted_hills() -> Result<Document> {
     let grid = square_grid(4)?;
     let radius = *BRUSH_RADIUS_RANGE.end();
     let mut document = Template::Hills.make(grid, 1, &Progress::default())?;
@@ -59,6 +60,12 @@ pub(super) fn largest_brush() -> Result<Vec<Measurement>> {
         &Progress::default(),
     )?;
 
+    Ok(document)
+}
+
+pub(super) fn largest_brush() -> Result<Vec<Measurement>> {
+    let mut document = painted_hills()?;
+    let (grid, radius) = (document.contents.grid(), *BRUSH_RADIUS_RANGE.end());
     let source = vec![1.5_f32; 1024 * 1024];
     let mut copy = vec![0.0_f32; 1024 * 1024];
     let mut copy_once = || {

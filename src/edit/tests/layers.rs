@@ -36,7 +36,7 @@ fn detail() -> String {
         r#"Prop(model: "house", at: (280, 230), fit_ground: true)"#,
         "ClearProps(path: [(230, 230)], radius: 9)",
         "Mountain(outline: [(240, 270), (330, 280), (280, 350)], height: 20)",
-        "Road(path: [(180, 240), (256, 235), (330, 260)], width: 4)",
+        "Road(path: [(180, 205), (256, 200), (330, 260)], width: 4)",
     ];
     r#"AddLayer(name: "detail"),"#.to_owned() + &edits.map(|edit| on("detail", edit)).concat()
 }
@@ -80,14 +80,18 @@ fn paint_goes_over_what_is_below_whatever_that_becomes() {
 }
 
 #[test]
-fn the_newest_of_many_materials_always_shows() {
+fn the_newest_of_many_materials_shows_unless_higher_layers_fill_the_patch() {
     let mut document =
         flat(1, r#"AddLayer(name: "a"), Mountain(outline: [(9, 9), (120, 9), (60, 120)], height: 40)"#);
     for (number, material) in (0..).zip(["sand", "ash", "snow", "gravel", "basalt", "dirt"].repeat(2)) {
         let (x, y) = (38 + 6 * (number % 4), 38 + 7 * (number / 4));
         document =
             edited(document, &on(if number % 3 == 0 { "Base" } else { "a" }, &paint(material, x, y, 3)));
+        let is_covered = number % 3 == 0 && number > 0;
+        let uncovered = format!(r#"SetLayer(layer: "a", visible: {})"#, !is_covered);
+        document = edited(document, &uncovered);
         assert_eq!(weight(&document, material, x, y), 255, "stroke {number}");
+        document = edited(document, r#"SetLayer(layer: "a", visible: true)"#);
         assert!(tiles(&document)[0].ground.splats.iter().all(|splat| splat.materials().len() <= 4));
     }
 }
@@ -331,6 +335,8 @@ proptest! {
         prop_assert!(same_map(&Document::open(folder.path()).unwrap(), &document));
         history.jump_to(0, &mut document).unwrap();
         document.save().unwrap();
-        prop_assert!(files(folder.path()) == start);
+        let end = files(folder.path());
+        let differing = Vec::from_iter(start.keys().chain(end.keys()).filter(|&file| start.get(file) != end.get(file)));
+        prop_assert!(differing.is_empty(), "{differing:?}");
     }
 }

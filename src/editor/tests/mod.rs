@@ -4,6 +4,7 @@ mod camera;
 mod drafts;
 mod hazards;
 mod keys;
+mod layers;
 mod looks;
 mod markers;
 mod playing;

@@ -90,3 +90,21 @@ fn stale_files_from_an_earlier_export_are_listed_and_kept() {
     assert!(out.says("no part of this export: holes.png."));
     assert!(out.path("holes.png").exists());
 }
+
+#[test]
+fn every_engine_gets_the_tint_of_the_visible_layers() {
+    let script = r##"Stroke(brush: Tint("#d06020"), path: [(60, 128)], radius: 9, hardness: 1, strength: 1, seconds: 9),
+        Prop(model: "tree", at: (60, 128)), AddLayer(name: "a"),
+        OnLayer(layer: "a", edit: Stroke(brush: Tint("#0000ff"), everywhere: true, radius: 9)),
+        OnLayer(layer: "a", edit: Prop(model: "house", at: (99, 99))), SetLayer(layer: "a", visible: false)"##;
+    for target in [ExportTarget::Unity, ExportTarget::Unreal, ExportTarget::Godot] {
+        let out = Out::of(&flat(1, script), target, None);
+        let tint = out.image(&out.json("settings.json")["terrains"][0]["tint"]).into_rgba8();
+        assert_eq!([tint[(60, 128)].0, tint[(160, 128)].0], [[0xd0, 0x60, 0x20, 255], [0; 4]]);
+        let props = out.json("props.json")["props"].clone();
+        assert_eq!(
+            (props.as_array().unwrap().len(), &props[0]["foliage_tint"]["colour"]),
+            (1, &"#d06020".into())
+        );
+    }
+}

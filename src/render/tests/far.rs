@@ -68,3 +68,18 @@ fn far_terrain_looks_as_it_does_in_the_active_region() {
         difference(&elsewhere, &near)
     );
 }
+
+#[test]
+fn tint_colours_the_ground_near_and_far_and_the_trees_on_it() {
+    let tint = r##"Stroke(brush: Tint("#e02010"), everywhere: true, radius: 9, strength: 1, seconds: 9),"##;
+    let wood = r#"Scatter(model: "tree", spacing: 3, path: [(300, 300)], radius: 40),"#;
+    let redness = |script: &str, x: f64| {
+        let colour = mean_colour(&shoot(&hills(script), above(x, 300.0, 0.1), DVec2::splat(512.0), true));
+        colour.x / colour.y
+    };
+    let [plain, near, far] = [redness("", 300.0), redness(tint, 300.0), redness(tint, 1300.0)];
+    assert!(plain < 1.1 && near > 2.0 && (far / near - 1.0).abs() < 0.3, "{plain} {near} {far}");
+    let [taking, sparing] =
+        ["", "FoliageTint(0)"].map(|setting| redness(&[tint, wood, setting].concat(), 300.0));
+    assert!(taking > 1.5 * sparing, "{taking} {sparing}");
+}

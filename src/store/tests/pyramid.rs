@@ -25,7 +25,7 @@ fn only_the_tiles_that_changed_are_read_again_and_the_result_is_as_if_built_anew
     let (second, read) = build();
     assert_eq!(read, 1);
     assert!(second != first);
-    let cache = fs::read_dir(folder.path().join(".caldera/pyramid-1")).unwrap();
+    let cache = fs::read_dir(folder.path().join(".caldera/pyramid-2")).unwrap();
     for node in cache {
         fs::write(node.unwrap().path(), "damaged").unwrap();
     }

@@ -195,3 +195,24 @@ fn a_sculpted_and_painted_tile_of_hills_takes_at_most_150_kilobytes() {
         .map(|tile| tile_file::encode(&tile, SampleStep::Metre).len());
     assert!(matches!(sizes.clone().max(), Some(..=150_000)), "{:?}", Vec::from_iter(sizes));
 }
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn a_stack_survives_the_tile_file_and_damage_to_it_is_no_panic(at: prop::sample::Index, byte: u8) {
+        static BYTES: std::sync::LazyLock<Vec<u8>> = std::sync::LazyLock::new(|| {
+            let script = r##"AddLayer(name: "a"), Pad(outline: [(9, 9), (20, 9), (9, 20)], height: 2, banks: 2),
+                OnLayer(layer: "a", edit: Stroke(brush: Tint("#d06020"), path: [(9, 9)], radius: 2)),
+                OnLayer(layer: "a", edit: Stroke(brush: Paint("ash"), path: [(9, 9)], radius: 2))"##;
+            let tile = tiles(&flat(1, script)).remove(0);
+            let bytes = tile_file::encode(&tile, SampleStep::Metre);
+            assert!(tile.entries().count() == 2 && tile_file::decode(&bytes, SampleStep::Metre).unwrap() == tile);
+            bytes
+        });
+        let damaged = with_checksum(BYTES.clone(), |bytes| *at.get_mut(bytes) = byte);
+        if let Ok(tile) = tile_file::decode(&damaged, SampleStep::Metre) {
+            prop_assert!(tile_file::decode(&tile_file::encode(&tile, SampleStep::Metre), SampleStep::Metre).is_ok());
+        }
+    }
+}

@@ -37,9 +37,11 @@ pub(super) struct Outliner {
     search: String,
     /// The value of `Editor::maps_opened` that the search is for.
     map: u64,
-    /// The tab that the user has opened, or `Some(None)` if they have folded it: with a tool that the outliner does not
-    /// serve, and with one that it does.
-    chosen: [Option<Option<Tab>>; 2],
+    /// Whether the user has opened or folded the panel: with a tool that the outliner does not serve, and with one that
+    /// it does.
+    is_open: [Option<bool>; 2],
+    /// The tab that the user last chose.
+    tab: Option<Tab>,
     /// The chosen layer in the last frame.
     layer: ShapeId,
     rename: RenameField,
@@ -125,13 +127,13 @@ impl Outliner {
             || matches!(cx.tool, ToolId::Pour | ToolId::Road | ToolId::River | ToolId::Reshape);
         let has_layers =
             cx.map.contents().layers.above_base().next().is_some() || cx.tool == ToolId::EraseLayer;
-        let usual = if has_layers && !serves_tool { Tab::Layers } else { Tab::Outliner };
-        let chosen = &mut self.chosen[usize::from(serves_tool)];
         // A new layer is shown at once.
         if std::mem::replace(&mut self.layer, cx.map.current_layer) != self.layer && has_layers {
-            *chosen = Some(Some(Tab::Layers));
+            (self.tab, self.is_open) = (Some(Tab::Layers), [Some(true); 2]);
         }
-        let tab = chosen.unwrap_or((serves_tool || has_layers).then_some(usual));
+        let usual = self.tab.unwrap_or(if has_layers && !serves_tool { Tab::Layers } else { Tab::Outliner });
+        let tab =
+            self.is_open[usize::from(serves_tool)].unwrap_or(serves_tool || has_layers).then_some(usual);
         let height = ui.available_height();
         let open = |name, min_height: f32| {
             let min_height = min_height.min(0.5 * height).max(MIN_HEIGHT);
@@ -150,13 +152,19 @@ impl Outliner {
         panel.frame(theme::panel(theme::PANEL, 10, 8)).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
             if let Some(choice) = header(ui, tab, usual, &cx.map, commands) {
-                self.chosen[usize::from(serves_tool)] = Some(choice);
+                self.is_open[usize::from(serves_tool)] = Some(choice.is_some());
+                self.tab = choice.or(self.tab);
             }
             match tab {
                 Some(Tab::Outliner) => {
                     self.search_field(ui, cx.tool.info().edits_shapes, commands);
                     self.follow(cx.map.contents_without_preview());
+                    let tool = cx.tool;
                     self.list(ui, cx, commands);
+                    // A row may switch to a tool that would show the layers.
+                    if tool != cx.tool {
+                        (self.tab, self.is_open) = (Some(Tab::Outliner), [Some(true); 2]);
+                    }
                 }
                 Some(Tab::Layers) => layers::show(ui, cx, &mut self.rename, commands),
                 None => {}

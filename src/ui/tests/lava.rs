@@ -145,7 +145,7 @@ fn the_panel_changes_the_selected_shape() {
     assert_eq!(shape.radii.len(), 35);
     assert!((shape.roughness() - 0.45).abs() < 0.01);
     app.click("Delete");
-    assert!(app.shows("No lava, roads or markers yet"));
+    assert!(app.shows("No landforms, roads, lava or markers yet"));
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod exchange;
 mod guidance;
 mod land;
 mod lava;
+mod layers;
 mod layout;
 mod monkey;
 mod pours;

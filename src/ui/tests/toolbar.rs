@@ -44,7 +44,10 @@ fn each_mode_shows_its_own_few_tools_and_returns_to_the_last_one_used() {
 fn a_tools_shortcut_switches_to_its_mode() {
     let mut app = TestApp::new();
     app.tap(Key::Num5, Key::Num5, Modifiers::NONE);
-    assert_eq!(app.tools_shown(), [ToolId::Paint, ToolId::Auto, ToolId::Hole]);
+    assert_eq!(
+        app.tools_shown(),
+        [ToolId::Paint, ToolId::Auto, ToolId::Tint, ToolId::Hole, ToolId::EraseLayer]
+    );
 }
 
 #[test]

@@ -65,7 +65,7 @@ fn next(ui: &mut Ui, tool: &mut SplineTool, cx: &mut ToolContext) {
     if cx.tool == ToolId::Road {
         bed(ui, &mut tool.road, materials);
         bridges(ui, &mut tool.has_bridges);
-        ui.weak("Click along its path. A point on another road joins it.");
+        ui.weak("Click along its path. A point on another road joins it, and Shift+click starts on one.");
         return;
     }
     bed(ui, &mut tool.river, materials);

@@ -165,10 +165,10 @@ impl<'a> Compositor<'a> {
         Arc::new(undercoater.finish())
     }
 
-    /// The materials that show clearly in the patch's topmost coat.
-    pub fn top_paint(&self, sheet: Sheet, patch: usize) -> impl Iterator<Item = MaterialKey> {
-        let top = self.with_work(Channel::splats(sheet), patch).next_back();
-        top.into_iter().flat_map(move |(_, entry)| visible_materials(&entry.land.sheet(sheet).splats[patch]))
+    /// The materials that show clearly in a patch's coats, from the bottom coat up.
+    pub fn coat_materials(&self, sheet: Sheet, patch: usize) -> Vec<Vec<MaterialKey>> {
+        let coats = self.with_work(Channel::splats(sheet), patch);
+        coats.map(|(_, entry)| visible_materials(&entry.land.sheet(sheet).splats[patch]).collect()).collect()
     }
 
     /// The materials that roads and rivers in the stack paint in a patch.

@@ -133,7 +133,8 @@ impl PaintLimiter {
         compositor.spline_paint(patch).chain(tile.bedrock_spline_paint(patch)).collect()
     }
 
-    /// The commonest material always stays. Then come roads, the topmost coat, and protected materials.
+    /// The commonest material always stays. Then come roads, the topmost coat, protected materials, and the other
+    /// coats from the top down.
     fn evict(
         &self,
         patch: PatchCoord,
@@ -145,15 +146,16 @@ impl PaintLimiter {
         let index = patch.index_in_tile();
         let commonest = lowest_ranked(splat, 0, |_, _| ()).pop();
         let on_splines = Self::spline_paint(tile, compositor, sheet, index);
-        let on_top = Vec::from_iter(compositor.top_paint(sheet, index));
+        let coats = compositor.coat_materials(sheet, index);
         let priority = |material, weights: &[u8]| {
             let is_in = |list: &[MaterialKey]| list.contains(&material);
             (
                 Some(material) == commonest,
                 is_visible(weights),
                 is_in(&on_splines),
-                is_in(&on_top),
+                coats.last().is_some_and(|top| is_in(top)),
                 is_in(&self.protected),
+                coats.iter().rposition(|coat| is_in(coat)),
             )
         };
         Eviction::new(lowest_ranked(splat, self.limit, priority), patch, splat, self.grid)

@@ -103,7 +103,17 @@ impl<'a> Designer<'a> {
 
     fn snapshot_of(&self, map: &str) -> Snapshot {
         let info: Value = serde_json::from_str(&self.run(&format!("caldera info {map} --json"))).unwrap();
-        Snapshot::read(&self.path(map), &info)
+        let mut snapshot = Snapshot::read(&self.path(map), &info);
+        let hidden = info["layers"].as_array().unwrap().iter().filter(|layer| layer["visible"] == false);
+        let showing = String::from_iter(
+            hidden.map(|layer| format!("SetLayer(layer: {}, visible: true),", layer["name"])),
+        );
+        let shown = if showing.is_empty() { map } else { self.copy_of(map, "../shown") };
+        if shown != map {
+            self.apply(shown, &showing);
+        }
+        snapshot.read_layers([&self.path(map), &self.path(shown)], &info);
+        snapshot
     }
 
     pub fn snapshot(&self) -> Snapshot {
@@ -116,14 +126,18 @@ impl<'a> Designer<'a> {
     }
 
     /// Copies only the map's files that a commit would take, and returns the copy's path.
-    fn copy_map(&self) -> &'static str {
-        let _ = fs::remove_dir_all(self.sandbox.path("copy"));
-        for (name, bytes) in files(&self.path("map")) {
-            let path = self.sandbox.path("copy").join(name);
+    fn copy_of(&self, map: &str, copy: &'static str) -> &'static str {
+        let _ = fs::remove_dir_all(self.path(copy));
+        for (name, bytes) in files(&self.path(map)) {
+            let path = self.path(copy).join(name);
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, bytes).unwrap();
         }
-        "../copy"
+        copy
+    }
+
+    fn copy_map(&self) -> &'static str {
+        self.copy_of("map", "../copy")
     }
 
     /// Copies the whole working copy, with its history and any merge in progress, and returns its map's path.

@@ -1,7 +1,7 @@
 //! Random edits of every kind.
 
 use crate::team_model::designer::Rng;
-use crate::team_model::oracle::{LANDFORM_CENTRE, Snapshot, TEST_POINTS};
+use crate::team_model::oracle::{LANDFORM_CENTRE, LAYER_STEPS, LAYERED_POINT, Snapshot, TEST_POINTS};
 
 /// The x of the road's lane and of the river's. Both cross a tile border, and neither is ever cropped.
 pub const LANES: [i32; 2] = [90, 170];
@@ -11,7 +11,7 @@ pub const CONTROL_POINT_YS: [i32; 3] = [180, 250, 330];
 /// Returns one random edit that is valid on the map. A generator returns `None` if its choice does not apply.
 pub fn script(snapshot: &Snapshot, rng: &mut Rng) -> String {
     loop {
-        let edit = match rng.below(22) {
+        let edit = match rng.below(28) {
             0..6 => terrain(snapshot, rng),
             6 => landform(rng),
             7..12 => prop(snapshot, rng),
@@ -19,6 +19,7 @@ pub fn script(snapshot: &Snapshot, rng: &mut Rng) -> String {
             14..17 => spline(snapshot, rng),
             17..20 => setting(snapshot, rng),
             20 => landform(rng),
+            21..27 => layer(snapshot, rng),
             _ => resize(snapshot, rng),
         };
         if let Some(edit) = edit {
@@ -45,6 +46,27 @@ fn terrain(snapshot: &Snapshot, rng: &mut Rng) -> Option<String> {
     Some(format!(
         "Stroke(brush: {brush}, path: [({x}, {y})], radius: 5.5, hardness: 1, strength: 1, seconds: 30)"
     ))
+}
+
+fn layer(snapshot: &Snapshot, rng: &mut Rng) -> Option<String> {
+    let (name, step) = rng.pick(&LAYER_STEPS)?;
+    let [x, y] = LAYERED_POINT;
+    let stroke = |brush: &str, radius: i32| {
+        let stroke = format!(
+            "Stroke(brush: {brush}, path: [({x}, {y})], radius: {radius}, hardness: 1, strength: 1, seconds: 30)"
+        );
+        format!("OnLayer(layer: {name:?}, edit: {stroke})")
+    };
+    let raise = stroke(&format!("Stamp({})", step * (1 + rng.below(15)) as f64), 5);
+    let Some(fields) = snapshot.0.get(&format!("layer {name}")) else {
+        return Some(format!("AddLayer(name: {name:?}), {raise}"));
+    };
+    let is_visible = fields[0] == "true";
+    Some(match rng.below(7) {
+        0 => format!("RemoveLayer({name:?})"),
+        1..5 if is_visible => format!("{}, {raise}", stroke("EraseLayer", 9)),
+        _ => format!("SetLayer(layer: {name:?}, visible: {})", !is_visible),
+    })
 }
 
 fn landform(rng: &mut Rng) -> Option<String> {

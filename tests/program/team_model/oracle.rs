@@ -31,6 +31,11 @@ pub const TEST_POINTS: [[i32; 2]; 16] = [
 /// The centre of the area that landforms and broad brushes change.
 pub const LANDFORM_CENTRE: [i32; 2] = [160, 70];
 
+/// The ground that every layer raises, on a tile border between the road's lane and the river's.
+pub const LAYERED_POINT: [i32; 2] = [130, 256];
+/// Each layer raises it by 1 to 15 of its own steps, so one height tells what both have done.
+pub const LAYER_STEPS: [(&str, f64); 2] = [("fine", 0.25), ("coarse", 4.0)];
+
 /// The one material that is imported and removed.
 pub const MOSS: &str = "material moss";
 
@@ -174,6 +179,24 @@ impl Snapshot {
         insert("sun".into(), ron_values(&text("outlook.ron"), "azimuth"));
         insert("budget".into(), vec![ron_values(&text("budgets.ron"), "lava_shapes").concat()]);
         snapshot
+    }
+
+    /// Adds the layers. `shown` is the map with all of them visible.
+    pub fn read_layers(&mut self, [folder, shown]: [&Path; 2], info: &Value) {
+        let [x, y] = LAYERED_POINT.map(f64::from);
+        let [height, whole] = [folder, shown].map(|map| Map::open(map).unwrap().height(x, y).unwrap());
+        let list = fs::read_to_string(folder.join("layers.ron")).unwrap_or_default();
+        let mut expected = 0.0;
+        for (layer, order) in info["layers"].as_array().unwrap().iter().zip(ron_values(&list, "order")) {
+            let (name, step) = LAYER_STEPS.into_iter().find(|(name, _)| layer["name"] == *name).unwrap();
+            let steps = (whole / step).floor() % 16.0;
+            expected += if layer["visible"] == true { steps * step } else { 0.0 };
+            self.0.insert(
+                format!("layer {name}"),
+                vec![layer["visible"].to_string(), steps.to_string(), order],
+            );
+        }
+        assert_eq!(height, expected, "the land is not that of its visible layers");
     }
 
     /// The ids of the items of one kind.

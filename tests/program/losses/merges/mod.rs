@@ -2,6 +2,7 @@
 
 mod crops;
 mod imports;
+mod layers;
 mod props;
 mod terrain;
 

@@ -1,0 +1,41 @@
+use super::*;
+use crate::testing::flat;
+
+const ZONE: &str = r#"
+    Mountain(name: "peak", outline: [(40, 90), (110, 90), (110, 160), (40, 160)], height: 20),
+    Scatter(name: "wood", model: "tree", spacing: 9, outline: [(140, 90), (220, 90), (220, 170), (140, 170)]),
+    AddLayer(name: "detail"),
+    OnLayer(layer: "detail", edit: Stroke(brush: Flatten(8), path: [(128, 40)], radius: 20, strength: 1, seconds: 9)),
+"#;
+
+impl TestApp {
+    fn committed_height(&self, x: f64, y: f64) -> f64 {
+        self.editor().context.map.committed().ground().height((x, y).into()).unwrap()
+    }
+}
+
+#[test]
+fn the_panel_hides_fades_and_merges_a_layer() {
+    let mut app = TestApp::with(flat(1, ZONE));
+    app.choose(&["Layers tab", "Hide detail"]);
+    assert_eq!(app.committed_height(128.0, 40.0), 0.0);
+    app.choose(&["Hide detail", "detail row"]);
+    app.set("Opacity", "25");
+    assert_eq!(app.committed_height(128.0, 40.0), 2.0);
+    app.choose(&["Layer", "Merge Layer Down"]);
+    assert_eq!(app.committed_height(128.0, 40.0), 2.0);
+    assert!(app.editor().context.map.contents().layers.list().is_empty());
+}
+
+#[test]
+fn a_mountain_and_a_wood_take_typed_values_and_the_outliner_stays_open() {
+    let mut app = TestApp::with(flat(1, ZONE));
+    let before = app.committed_height(75.0, 125.0);
+    app.choose(&["Outliner tab", "peak row"]);
+    app.set("Height", "10");
+    assert!((app.committed_height(75.0, 125.0) / before - 0.5).abs() < 0.1);
+    app.click("wood row");
+    app.set("Density", "40");
+    assert_eq!(app.editor().context.map.contents().woods.list()[0].density, 0.4);
+    assert!(app.shows("peak row"));
+}

@@ -1,0 +1,52 @@
+//! Layers, landforms and woods in merges.
+
+use super::*;
+
+fn on_detail(edit: &str) -> String {
+    format!(r#"OnLayer(layer: "detail", edit: {}),"#, edit.trim_end_matches(','))
+}
+
+#[test]
+fn keeping_a_layer_that_the_other_side_removed_restores_all_of_it() {
+    for (side, has_driver) in [("Ours", true), ("Theirs", true), ("Theirs", false)] {
+        let layer = [
+            r#"AddLayer(name: "detail"),"#,
+            &on_detail(&stamp(100, 100, 5)),
+            &on_detail(&stamp(400, 100, 7)),
+        ];
+        let project = Project::new("--tiles 2x1", &layer.concat()).in_git(has_driver);
+        project.fork(r#"RemoveLayer("detail")"#, &on_detail(&stamp(160, 160, 3)));
+        assert!(!project.merge("git merge theirs"));
+        assert!(project.fails("caldera check map").contains("detail"));
+        project.take(side);
+        let heights = [(100, 100), (400, 100), (160, 160)].map(|(x, y)| project.height(x, y));
+        assert_eq!(heights, if side == "Ours" { [0.0; 3] } else { [5.0, 7.0, 3.0] });
+        project.assert_passes_check();
+    }
+}
+
+#[test]
+fn a_mountain_that_one_side_moved_and_the_other_lowered_is_both() {
+    let mountain = format!(r#"Mountain(name: "peak", {}, height: 40),"#, rectangle([60, 60, 200, 200]));
+    let [moved, lowered] =
+        ["shift: (150, 0)", "height: 20"].map(|field| format!(r#"SetLandform(landform: "peak", {field}),"#));
+    let project = Project::new("--tiles 2x1", &mountain).in_git(true);
+    project.fork(&moved, &lowered);
+    assert!(project.merge("git merge theirs"));
+    let both = Project::new("--tiles 2x1", &[mountain, moved, lowered].concat());
+    for x in [130, 250, 280] {
+        assert_eq!(project.height(x, 130), both.height(x, 130));
+    }
+    project.assert_passes_check();
+}
+
+#[test]
+fn a_wood_makes_way_for_a_road_from_the_other_side() {
+    let project = Project::new("--tiles 1x1", "").in_git(true);
+    let wood =
+        format!(r#"Scatter(name: "wood", model: "tree", spacing: 5, {})"#, rectangle([60, 60, 200, 200]));
+    project.fork(&wood, "Road(path: [(20, 128), (240, 128)], width: 8)");
+    assert!(project.merge("git merge theirs"));
+    let props = project.props();
+    assert!(props.len() > 100 && props.iter().all(|prop| (prop.position()[1] - 128.0).abs() > 4.0));
+}
