@@ -127,7 +127,9 @@ struct ImpostorVaryings {
     @location(1) @interpolate(flat) sun: vec4f,
     // The haze is already applied: the tint is scaled by its transmittance, and `haze` is the in-scattered light.
     @location(2) @interpolate(flat) tint: vec3f,
-    @location(3) @interpolate(flat) haze: vec3f,
+    // rgb: the factor that the ground's tint gives leaves. w: their ratio of green to red.
+    @location(3) @interpolate(flat) ground_tint: vec4f,
+    @location(4) @interpolate(flat) haze: vec3f,
 }
 
 @vertex
@@ -140,12 +142,13 @@ fn vs_impostor(@builtin(vertex_index) index: u32) -> ImpostorVaryings {
     let sunlit = sun_visibility(on_axis + frame.sun * 0.8 * corner.half_width * instance.scale, frame.sun);
     let position = to_world(instance, impostor.centre + corner.right_offset + corner.up_offset);
     let transmitted = transmittance(centre);
-    let tint = instance.tint * foliage_tint(mean_albedo(), instance.position.xy);
+    let leaves = mean_albedo();
     return ImpostorVaryings(
         frame.clip_from_relative * vec4f(position, 1.0),
         vec4f(corner.uv, sunlit, glow_on(on_axis, normalize(vec3f(-centre.xy, -1e-3)))),
         vec4f(unrotated(instance.rotation, frame.sun), impostor.is_foliage),
-        mix(vec3f(1.0), tint, impostor.is_foliage) * transmitted,
+        mix(vec3f(1.0), instance.tint, impostor.is_foliage) * transmitted,
+        vec4f(mix(vec3f(1.0), foliage_tint(leaves, instance.position.xy), impostor.is_foliage), leaves.g / max(leaves.r, 1e-4)),
         haze_colour(normalize(centre)) * (1.0 - transmitted),
     );
 }
@@ -166,7 +169,10 @@ fn fs_impostor(in: ImpostorVaryings) -> @location(0) vec4f {
     let foliage_sun = foliage_diffuse(n_dot_l) * mix(0.14, 1.0, sunlit * smoothstep(-0.45, 0.55, n_dot_l))
         * mix(0.45, 1.0, sky_visibility);
     let sun = mix(saturate(n_dot_l) * sunlit, foliage_sun, in.sun.w);
-    let albedo = texel.rgb * texel.rgb * in.tint;
+    let colour = texel.rgb * texel.rgb;
+    // Bark is told from leaves by being far redder than they are.
+    let is_leaf = smoothstep(0.5, 0.7, colour.g / max(colour.r * in.ground_tint.w, 1e-5));
+    let albedo = colour * in.tint * mix(vec3f(1.0), in.ground_tint.rgb, is_leaf);
     let glow = 1.3 * dot(albedo, vec3f(0.5, 0.3, 0.2)) * in.uv_sunlit_and_lava.w;
     return apply_debug_view(
         vec4f(

@@ -115,6 +115,7 @@ impl Editor {
             LastOutline => action(|editor| {
                 let draft = &mut editor.context.draft;
                 draft.points.clone_from(&draft.last_outline);
+                draft.set_smooth_once(draft.was_smooth);
             })
             .enabled_if(cx.draft.is_outline() && !cx.draft.last_outline.is_empty()),
 

@@ -17,7 +17,7 @@ use crate::store::{
 use crate::vcs::{
     self, ConflictVersions, Git, UnmergedPath, VersionControl, criss_cross_base, handover, merge_id,
 };
-use crate::world::MapPart;
+use crate::world::{Item, MapPart};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "result", content = "cause", rename_all = "lowercase")]
@@ -125,6 +125,9 @@ pub(crate) fn resolve(map: &Path, progress: &Progress) -> Result<Vec<FileMergeRe
         for report in &mut reports {
             if report.file == file {
                 report.restored.push(entry.name());
+                if matches!(entry, Item::Layer(_)) {
+                    report.status = FileMergeStatus::Conflict;
+                }
             }
         }
     }

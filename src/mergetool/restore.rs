@@ -28,7 +28,7 @@ pub(super) fn restore_missing_assets(system: &dyn VersionControl, root: &Path) -
             });
         }
     }
-    for item in restored.extract_if(.., |item| matches!(item, Item::Layer(_))) {
+    for item in restored.iter().filter(|item| matches!(item, Item::Layer(_))).cloned() {
         put_in_conflict(item, system, &mut document.contents)?;
     }
     document.save_merged()?;

@@ -255,7 +255,7 @@ impl MergeStrategy {
             forms => self.pick(forms)?.clone(),
         };
         Some(by_field!(
-            self, Landform, versions, id, name, layer, hidden, locked, seed, outline, smooth, follows_ground, within;
+            self, Landform, versions, id, name, layer, hidden, locked, seed, outline, smooth, follows_ground, within, auto_paint;
             form: form, placement: placement, rank: versions[1].rank.max(versions[2].rank)
         ))
     }
@@ -342,7 +342,7 @@ impl MergeStrategy {
             versions[1].shapes.iter().chain(added).copied().collect()
         });
         Some(
-            by_field!(self, Spline, versions, id, order, name, hidden, locked, layer, bridges; way: kind, points: points, shapes: shapes, rank: rank, spans: spans),
+            by_field!(self, Spline, versions, id, order, name, hidden, locked, layer, bridges, auto_paint; way: kind, points: points, shapes: shapes, rank: rank, spans: spans),
         )
     }
 

@@ -43,6 +43,7 @@ pub(crate) use markers::{PlacedMarker, SPAWN};
 pub(crate) use material::{
     Material, MaterialImages, MaterialKey, MaterialParams, Materials, NormalMapConvention,
 };
+pub(crate) use objects::auto_paint_fill::AutoPaintFill;
 pub(crate) use objects::landform::{Form, Landform, Landforms, MountainStyle, PaintRule, Placement};
 pub(crate) use objects::model::{ImportedModel, ModelKey, Models};
 pub(crate) use objects::named::{Named, NamedList};

@@ -25,7 +25,7 @@ fn info_and_probe_describe_the_map() {
         json!(["rock", "Puddle", 50])
     );
 
-    let peak = json!({ "x": 100.0, "y": 400.0, "height": 10.0, "underside": null, "solid": true, "warning": false, "zones": [], "lava": false, "lava_depth": 0.0, "crust_depth": 0.0, "layers": { "grass": 255 } });
+    let peak = json!({ "x": 100.0, "y": 400.0, "height": 10.0, "underside": null, "solid": true, "tint": null, "warning": false, "zones": [], "lava": false, "lava_depth": 0.0, "crust_depth": 0.0, "layers": { "grass": 255 } });
     assert_eq!(sandbox.json(&["probe", "map", "100,400", "512,768"])[0], peak);
     assert_eq!(
         ["-1", "2"].map(|time| sandbox.json(&["probe", "map", "--time", time, "9,9"])[0]["lava"].clone()),

@@ -6,6 +6,7 @@ mod erosion;
 mod footprint;
 pub(super) mod mask;
 mod painter;
+pub(super) mod refill;
 mod repainter;
 mod sculpt;
 mod smooth;

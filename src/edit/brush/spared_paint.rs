@@ -5,21 +5,31 @@ use std::sync::Arc;
 use crate::edit::kernels::box_blur::BoxBlur;
 use crate::edit::spline::BedCover;
 use crate::error::Result;
+use crate::lava::ShapeId;
 use crate::math::interpolate::smoothstep;
-use crate::world::{Compositor, Contents, Ground, HandPaint, Layers, PatchCoord, Sheet};
+use crate::world::{
+    Compositor, Contents, EntryKey, Ground, HandPaint, Layers, PatchCoord, Sheet, StackPosition,
+};
 
 /// Hand paint is recorded in square cells, whose corners a blur of this many metres rounds off.
 const HAND_PAINT_BLUR: f64 = 3.0;
 
 pub(super) struct SparedPaint {
     beds: BedCover,
+    /// The layer that is painted on. Those above it cover its paint, and need no sparing.
+    layer: ShapeId,
     layers: Arc<Layers>,
     keeps_hand_paint: bool,
 }
 
 impl SparedPaint {
-    pub fn new(keeps_hand_paint: bool, contents: &Contents) -> Self {
-        Self { beds: BedCover::new(contents), layers: contents.layers.clone(), keeps_hand_paint }
+    pub fn new(keeps_hand_paint: bool, layer: ShapeId, contents: &Contents) -> Self {
+        Self {
+            beds: BedCover::new(contents, layer),
+            layer,
+            layers: contents.layers.clone(),
+            keeps_hand_paint,
+        }
     }
 
     /// Scales down a patch's mask where its paint is spared.
@@ -31,7 +41,8 @@ impl SparedPaint {
         if self.keeps_hand_paint {
             let step = ground.grid.step;
             let marks = |other: PatchCoord| {
-                let cells = Compositor::new(&*ground.tiles.tile(other.tile())?, &self.layers)
+                let top = StackPosition::of(EntryKey::hand(self.layer, u32::MAX), &self.layers);
+                let cells = Compositor::below(top, true, &*ground.tiles.tile(other.tile())?, &self.layers)
                     .hand_paint(other.index_in_tile());
                 Ok(Vec::from_iter(
                     other

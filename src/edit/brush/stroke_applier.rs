@@ -76,8 +76,7 @@ impl StrokeApplier {
             tip: BrushTip::from_stroke(stroke, contents.grid())?,
             mask: BrushMask::from_stroke(stroke, &contents.materials)?,
             effect,
-            spared: (stroke.brush == Brush::AutoPaint)
-                .then(|| SparedPaint::new(stroke.keeps_hand_paint, contents)),
+            spared: None,
             repainter: None,
             buffers: StrokeBuffers::new(),
             ticks_done: 0,
@@ -103,6 +102,7 @@ impl StrokeApplier {
             })?;
         }
         transaction.capture(&*transaction.base.clone())?;
+        super::refill::remember(stroke, transaction)?;
         transaction.settle(&before)
     }
 
@@ -185,6 +185,8 @@ impl StrokeApplier {
         transaction.sheet = stroke.sheet;
         if self.repainter.is_none() {
             self.repainter = Repainter::from_stroke(stroke, transaction)?;
+            self.spared = (stroke.brush == Brush::AutoPaint)
+                .then(|| SparedPaint::new(stroke.keeps_hand_paint, transaction.layer, &transaction.contents));
         }
         Ok(())
     }

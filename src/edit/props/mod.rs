@@ -243,7 +243,7 @@ impl SetProp {
         };
         let new = validated_prop(new, details, contents)?.with_home_tile(old.home_tile());
         Ok(match new.owner {
-            Some(_) if (new.at, new.layer) != (old.at, old.layer) => {
+            Some(_) if (new.at, new.offset, new.layer) != (old.at, old.offset, old.layer) => {
                 PlacedProp { ownership: Ownership::Pinned, ..new }
             }
             Some(_) if new != *old => new.restyled(),

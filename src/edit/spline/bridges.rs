@@ -15,7 +15,7 @@ use crate::lava::{Area, ShapeId};
 use crate::math::hash;
 use crate::world::{
     Contents, Ground, MapFloor, PatchSet, PlacedProp, PropAlignment, PropDetails, PropId,
-    SPLINE_SAMPLE_SPACING, Spline, SplineKind, Tile, TileCoord, TileSource, sample_spline,
+    SPLINE_SAMPLE_SPACING, Spline, SplineKind, SplinePoint, Tile, TileCoord, TileSource, sample_spline,
 };
 
 /// The longest span in metres. A road with a longer one has no bridge there.
@@ -24,6 +24,9 @@ const MAX_SPAN: f64 = 250.0;
 const FOOTING: f32 = 2.0;
 /// The deck reaches this far past each end of the span.
 const OVERHANG: f32 = 1.0;
+
+/// A bridge reaches past the parts of a river's banks that are steeper than this, in metres for each metre.
+const MAX_APPROACH_GRADE: f64 = 0.25;
 
 /// What lies under a sample of a road's centre line.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,7 +37,8 @@ enum Underfoot {
     Gap,
 }
 
-fn spans(road: &Spline, contents: &Contents, ground: Ground) -> Result<Vec<(u32, u32)>> {
+fn spans(road: &Spline, transaction: &Transaction) -> Result<Vec<(u32, u32)>> {
+    let (contents, ground) = (&transaction.contents, transaction.ground_now());
     let bounds = road.rough_bounds();
     let river = |river: &Spline| {
         let SplineKind::River { depth, .. } = river.way else { return None };
@@ -79,17 +83,41 @@ fn spans(road: &Spline, contents: &Contents, ground: Ground) -> Result<Vec<(u32,
         }
         underfoot.push(found);
     }
-    let mut spans = Vec::new();
+    let land = transaction.land_without(road.key());
+    let height = |index: usize| Ground::new(ground.grid, &land).height(centre_line[index].position);
+    let is_on_banks = |index: &usize| {
+        let edges = rivers.iter().filter_map(|(river, _)| river.edge_distance(centre_line[*index].position));
+        { edges }.any(|(distance, banks)| distance < SplinePoint::MAX_BANK_SCALE * banks)
+    };
+    // Walks out of a gorge to its rim.
+    let rim = |foot: usize, outwards: &mut dyn Iterator<Item = usize>| -> Result<usize> {
+        let (mut rim, mut last) = (foot, foot);
+        for index in outwards.take_while(|index| underfoot[*index] == Underfoot::Ground && is_on_banks(index))
+        {
+            if height(index)? - height(last)? > MAX_APPROACH_GRADE * SPLINE_SAMPLE_SPACING {
+                rim = index;
+            }
+            last = index;
+        }
+        Ok(rim)
+    };
+    let is_short = |&(first, last): &(usize, usize)| {
+        centre_line[first].position.distance(centre_line[last].position) <= MAX_SPAN
+    };
+    let mut spans: Vec<(u32, u32)> = Vec::new();
     let mut start = 0;
     for run in underfoot.chunk_by(|a, b| (*a == Underfoot::Ground) == (*b == Underfoot::Ground)) {
         let end = start + run.len();
         // A road that ends in a river or in the air has nothing to cross to.
         let has_two_ends = start > 0 && end < underfoot.len();
-        if run.contains(&Underfoot::Gap)
-            && has_two_ends
-            && centre_line[start - 1].position.distance(centre_line[end].position) <= MAX_SPAN
-        {
-            spans.push((start as u32 - 1, end as u32));
+        if run.contains(&Underfoot::Gap) && has_two_ends {
+            let earliest = spans.last().map_or(0, |span| span.1 as usize);
+            let between_rims = (
+                rim(start - 1, &mut (earliest..start - 1).rev())?,
+                rim(end, &mut (end + 1..underfoot.len()))?,
+            );
+            let span = [between_rims, (start - 1, end)].into_iter().find(is_short);
+            spans.extend(span.map(|(first, last)| (first as u32, last as u32)));
         }
         start = end;
     }
@@ -122,6 +150,7 @@ pub(in crate::edit) fn update_spans(
         .iter()
         .chain(contents.splines.list())
         .filter(|river| river.way != SplineKind::Road);
+    let river_bounds = Vec::from_iter(rivers.clone().map(Spline::rough_bounds));
     let mut changed = Vec::new();
     if old.splines != contents.splines || old.layers != contents.layers {
         changed.extend(
@@ -138,7 +167,11 @@ pub(in crate::edit) fn update_spans(
         let may_have_gaps = |tile: Arc<Tile>| {
             grid.floor == MapFloor::Sky || tile.underside.heights.iter().any(|offsets| is_nonzero(offsets))
         };
-        if may_have_gaps(transaction.tile(coord)?) || may_have_gaps(transaction.base.tile(coord)?) {
+        let has_banks = river_bounds.iter().any(|bounds| bounds.intersection(coord.area()).is_some());
+        if has_banks
+            || may_have_gaps(transaction.tile(coord)?)
+            || may_have_gaps(transaction.base.tile(coord)?)
+        {
             changed.push(coord.area());
         }
     }
@@ -150,8 +183,7 @@ pub(in crate::edit) fn update_spans(
                 .is_none_or(|old| (&old.points, old.bridges) != (&road.points, road.bridges));
         let is_met = || changed.iter().any(|area| area.intersection(bounds).is_some());
         if is_laid || is_met() && footprint(road, grid).into_iter().all(|patch| transaction.allows(patch)) {
-            let spans =
-                if road.bridges { spans(road, &contents, transaction.ground_now())? } else { Vec::new() };
+            let spans = if road.bridges { spans(road, transaction)? } else { Vec::new() };
             if spans != road.spans {
                 Arc::make_mut(&mut transaction.contents.splines).put(Spline { spans, ..road.clone() })?;
             }

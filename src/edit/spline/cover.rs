@@ -3,9 +3,9 @@
 use std::sync::OnceLock;
 
 use super::bed::{SplineBed, lip_width};
-use crate::lava::Area;
+use crate::lava::{Area, ShapeId};
 use crate::math::interpolate::smoothstep;
-use crate::world::{Contents, Grid, PatchCoord, Spline, SplineKind};
+use crate::world::{Contents, EntryKey, Grid, PatchCoord, Spline, SplineKind, StackPosition};
 
 pub(in crate::edit) struct BedCover {
     /// Each spline that shows, with its bounds, and its bed once that is needed.
@@ -13,8 +13,12 @@ pub(in crate::edit) struct BedCover {
 }
 
 impl BedCover {
-    pub fn new(contents: &Contents) -> Self {
-        let shown = contents.splines.list().iter().filter(|spline| !contents.layers.is_hidden(spline.layer));
+    /// The beds that paint on `layer` could cover.
+    pub fn new(contents: &Contents, layer: ShapeId) -> Self {
+        let height = |layer| StackPosition::of(EntryKey::hand(layer, 0), &contents.layers);
+        let shown = contents.splines.list().iter().filter(|spline| {
+            !contents.layers.is_hidden(spline.layer) && height(spline.layer) <= height(layer)
+        });
         Self {
             splines: shown.map(|spline| (spline.clone(), spline.rough_bounds(), OnceLock::new())).collect(),
         }

@@ -81,8 +81,9 @@ pub(in crate::edit) fn update_entries(
     patches.extend(bed.footprint.keys());
 
     let before = before.filter(|_| !is_forced);
+    // The old bed is compared with the land as it was, or a change under it would pass for hand work.
     let old_land =
-        before.filter(|before| before.has_same_bed(spline)).map(|before| applied.land_below(before.key()));
+        before.map(|before| applied.land_below(if before.has_same_bed(spline) { before.key() } else { key }));
     let old_below = old_land.as_ref().map_or(below, |land| Ground::new(applied.contents.grid(), land));
     let old_bed = before.map(|before| SplineBed::among(before, &applied.contents, old_below)).transpose()?;
     let change = SplineChange::between([before, Some(spline)], None, below)?;

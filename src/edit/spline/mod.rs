@@ -112,6 +112,7 @@ impl Road {
             rank: if layer == BASE_LAYER { 0 } else { contents.top_rank(layer) + 1 },
             bridges: self.bridges.unwrap_or(true),
             spans: Vec::new(),
+            auto_paint: Vec::new(),
             id: ShapeId::from_hash(&bytes, |id| splines.get(id).is_some()),
             order: splines.list().last().map_or(1.0, |last| last.order.floor() + 1.0),
             name: self.name.trim().to_owned(),

@@ -146,6 +146,7 @@ impl Transaction {
     /// Finishes an edit: brings the land, the bridges and the woods up to date with all that it has changed.
     pub(in crate::edit) fn settle(&mut self, before: &Contents) -> Result<()> {
         self.follow_objects(&[])?;
+        super::brush::refill::follow_objects(before, self)?;
         let forced = mem::take(&mut self.restack.regenerated);
         landform::update_support(before, self)?;
         spline::place_bridges(before, &forced, self)?;

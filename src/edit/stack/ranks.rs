@@ -54,6 +54,11 @@ impl Transaction {
             }
             let patches = landform::footprint(landform, grid)?;
             let mut over = self.entries_over(landform.key(), &patches)?;
+            // New paint would not show under the auto-paint that lies over it.
+            let is_repainted = |before: &Landform| {
+                !before.auto_paint.is_empty() && !before.form.has_same_paint(&landform.form)
+            };
+            let before = before.filter(|before| !is_repainted(before));
             if let Some(before) = before {
                 let old_patches = landform::footprint(before, grid)?;
                 newly_covered.extend(patches.difference(&old_patches).map(|&patch| (landform.layer, patch)));

@@ -133,3 +133,76 @@ fn auto_paint_leaves_roads_and_if_told_to_hand_paint() {
         assert_eq!(weight(&document, "snow", 99, 99), if keeps { 255 } else { 0 });
     }
 }
+
+#[test]
+fn a_bridge_spans_a_gorge_from_rim_to_rim() {
+    let hill =
+        "Stroke(brush: Flatten(25), path: [(128, 128)], radius: 90, hardness: 0.7, strength: 1, seconds: 9),";
+    let (road, river) = (
+        "Road(path: [(80, 128), (176, 128)], width: 4),",
+        "River(path: [(128, 5), (128, 250)], width: 10, banks: 10),",
+    );
+    for order in [[hill, road, river], [hill, river, road]] {
+        let document = flat(1, &order.concat());
+        let PropAlignment::Spanning(span) = props(&document)[0].0.stance else { panic!("no bridge") };
+        assert!(
+            height(&document, 128.0 + span / 2.0, 128) > 22.0 && height(&document, 128, 128) < 0.0,
+            "{span}"
+        );
+    }
+}
+
+#[test]
+fn a_river_that_changes_under_a_road_leaves_it_as_if_it_were_laid_again() {
+    for under in ["", "Mountain(outline: [(20, 20), (230, 20), (230, 230), (20, 230)], height: 9),"] {
+        let script = r#"River(name: "river", path: [(128, 250), (128, 190)], width: 10),
+            Road(name: "road", path: [(10, 128), (246, 120)], width: 6),
+            AddPoint(spline: "river", index: 2, at: (140, 20)), AddPoint(spline: "river", index: 3, at: (100, 200)),
+            RemovePoint(spline: "river", index: 3), MovePoint(spline: "river", index: 2, to: (110, 20)),"#;
+        let [stepped, again] =
+            ["", r#"LayAgain("road")"#].map(|last| super::hills(&[under, script, last].concat()));
+        let difference = super::height_difference(&stepped, &again);
+        assert!(difference < 0.1, "{difference} with {under:?}");
+    }
+}
+
+#[test]
+fn auto_paint_of_the_whole_map_keeps_no_ghost_of_what_moves_under_it() {
+    let fill = r#"Rules([(material: "sand"), (material: "rock", slope: (25, 90))]), Stroke(brush: AutoPaint, everywhere: true, radius: 9, strength: 1),
+        Stroke(brush: Paint("snow"), path: [(60, 60)], radius: 5, hardness: 1, strength: 1, seconds: 9), Rules([(material: "dirt")]),"#;
+    let road = r#"Road(name: "road", path: [(10, 230), (128, 230), (246, 230)], width: 6),"#;
+    let peak = |x: i32| {
+        format!(
+            r#"Mountain(name: "peak", outline: {:?}, height: 50),"#,
+            [(x, 20), (x + 90, 20), (x + 90, 110), (x, 110)]
+        )
+    };
+    let rerouted = r#"MovePoint(spline: "road", index: 1, to: (128, 180)),"#;
+    let total = |document: &Document, material: &str, west: i32| -> u32 {
+        (0..90 * 90).map(|i| u32::from(weight(document, material, west + i % 90, 20 + i / 90))).sum::<u32>()
+            / 255
+    };
+    let plain = flat(1, &[road, fill, rerouted].concat());
+    let moved = flat(
+        1,
+        &[&peak(20), road, fill, rerouted, r#"SetLandform(landform: "peak", shift: (130, 0))"#].concat(),
+    );
+    for document in [&plain, &moved] {
+        assert_eq!(
+            [
+                weight(document, "sand", 128, 230),
+                weight(document, "gravel", 128, 180),
+                weight(document, "snow", 60, 60)
+            ],
+            [255; 3]
+        );
+    }
+    // Some rock stays round the hand paint.
+    assert!(
+        total(&moved, "rock", 20) < 300
+            && total(&moved, "rock", 150) > 2000
+            && total(&moved, "grass", 150) == 0
+    );
+    let restyled = edited(moved, r#"SetLandform(landform: "peak", rules: [(material: "ash")])"#);
+    assert!(total(&restyled, "ash", 150) > 3000);
+}

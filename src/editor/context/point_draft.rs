@@ -18,8 +18,11 @@ pub(crate) struct PointDraft {
     pub points: Vec<DVec2>,
     /// The outline that was last applied, or dropped by a change of tool.
     pub last_outline: Vec<DVec2>,
+    pub was_smooth: bool,
     /// Whether an outline is a curve through its points.
     pub is_smooth: bool,
+    /// Whether it is smooth only because it was drawn freehand, which the next outline need not be.
+    is_freehand: bool,
     /// What the chosen tool draws, if anything.
     kind: Option<PolylineKind>,
 }
@@ -27,6 +30,12 @@ pub(crate) struct PointDraft {
 impl PointDraft {
     pub fn is_outline(&self) -> bool {
         self.kind == Some(PolylineKind::Outline)
+    }
+
+    /// Makes this outline smooth, and leaves the setting for later ones.
+    pub fn set_smooth_once(&mut self, is_smooth: bool) {
+        self.is_freehand |= is_smooth && !self.is_smooth;
+        self.is_smooth |= is_smooth;
     }
 
     pub fn set_kind(&mut self, kind: Option<PolylineKind>) {
@@ -53,7 +62,9 @@ impl PointDraft {
             && let Some(outline) = self.corners()
         {
             self.last_outline = outline;
+            self.was_smooth = self.is_smooth;
         }
+        self.is_smooth &= !mem::take(&mut self.is_freehand);
         mem::take(&mut self.points)
     }
 }

@@ -4,7 +4,8 @@ pub(crate) mod handles;
 
 use glam::DVec2;
 
-use super::{Selection, ToolContext, ToolId, outliner};
+use super::session::notice::EDIT_REFUSED;
+use super::{Notice, Selection, ToolContext, ToolId, outliner};
 use crate::edit::{Edit, SetLandform, SetScatter};
 use crate::lava::{Area, ShapeId};
 use crate::math::polygon;
@@ -152,13 +153,13 @@ fn pickable(cx: &ToolContext) -> impl Iterator<Item = Outlined<'_>> {
     all.filter(|object| object.is_pickable(contents) && cx.draft.points.is_empty())
 }
 
-/// The one whose badge is under the pointer, or else the smallest landform that the pointer is on.
+/// The one whose badge is under the pointer, or else the smallest that the pointer is on.
 pub(crate) fn under_pointer(cx: &ToolContext) -> Option<ShapeId> {
     handles::badge_under_pointer(cx).or_else(|| {
         let at = cx.view.hover.or_else(|| cx.projector().pointer_anywhere())?.truncate();
-        let outlines = pickable(cx)
-            .filter(|object| matches!(object, Outlined::Landform(_)))
-            .map(|object| (object.id(), object.outline()));
+        // In the Scatter tool, a press inside a wood scatters.
+        let outlines =
+            pickable(cx).filter(|_| cx.tool != ToolId::Scatter).map(|object| (object.id(), object.outline()));
         let around = outlines.filter(|(_, outline)| polygon::contains(outline, at));
         around
             .min_by_key(|(_, outline)| {
@@ -166,4 +167,19 @@ pub(crate) fn under_pointer(cx: &ToolContext) -> Option<ShapeId> {
             })
             .map(|(id, _)| id)
     })
+}
+
+/// Says why the landform under the pointer cannot be picked, if its layer is locked.
+pub(crate) fn explain_lock(cx: &mut ToolContext) {
+    let Some(at) = cx.view.hover else { return };
+    let contents = cx.map.contents_without_preview();
+    let shown = contents
+        .landforms
+        .list()
+        .iter()
+        .filter(|landform| !landform.hidden && !contents.layers.is_hidden(landform.layer));
+    let mut pointed = shown.filter(|landform| polygon::contains(&landform.outline_on_map(), at.truncate()));
+    if let Some(cause) = pointed.find_map(|landform| contents.layers.require_editable(landform.layer).err()) {
+        cx.map.notices.push(Notice::failed(EDIT_REFUSED, cause));
+    }
 }

@@ -6,6 +6,8 @@ use crate::editor::Request;
 use crate::error::Result;
 use crate::world::{Contents, ImportedModel, Material};
 
+pub(crate) const EDIT_REFUSED: &str = "The edit was not made";
+
 /// The headline of the notice that is shown when a request fails.
 pub(crate) fn failure_headline(request: &Request) -> &'static str {
     match request {
@@ -13,7 +15,7 @@ pub(crate) fn failure_headline(request: &Request) -> &'static str {
         | Request::Preview(_)
         | Request::StrokeSoFar(..)
         | Request::FinishStroke(..)
-        | Request::DropStroke => "The edit was not made",
+        | Request::DropStroke => EDIT_REFUSED,
         Request::Undo | Request::Redo | Request::JumpToStep(_) => "The undo or redo failed",
         Request::ImportMaterials(_) => "No material was added",
         Request::ImportModels(_) => "No model was added",

@@ -36,7 +36,7 @@ pub(crate) struct LandStampTool {
 impl Default for LandStampTool {
     fn default() -> Self {
         let settings =
-            StampSettings { shape: TipShape::Butte, radius: 80.0, height: 30.0, blend: HeightBlend::Add };
+            StampSettings { shape: TipShape::Peak, radius: 120.0, height: 40.0, blend: HeightBlend::Add };
         Self { settings, turn: 0.0, images: Vec::new(), stamped_at: None }
     }
 }

@@ -57,6 +57,7 @@ impl Tool for ReshapeTool {
         }
         let Some(id) = landforms::under_pointer(cx) else {
             cx.selection = Selection::Nothing;
+            landforms::explain_lock(cx);
             return None;
         };
         landform_drag::press_object(id, cx)

@@ -75,10 +75,10 @@ fn tint_colours_the_ground_near_and_far_and_the_trees_on_it() {
     let wood = r#"Scatter(model: "tree", spacing: 3, path: [(300, 300)], radius: 40),"#;
     let redness = |script: &str, x: f64| {
         let colour = mean_colour(&shoot(&hills(script), above(x, 300.0, 0.1), DVec2::splat(512.0), true));
-        colour.x / colour.y
+        colour.x / colour.element_sum()
     };
     let [plain, near, far] = [redness("", 300.0), redness(tint, 300.0), redness(tint, 1300.0)];
-    assert!(plain < 1.1 && near > 2.0 && (far / near - 1.0).abs() < 0.3, "{plain} {near} {far}");
+    assert!(plain < 0.45 && near > 0.7 && (far - near).abs() < 0.1, "{plain} {near} {far}");
     let [taking, sparing] =
         ["", "FoliageTint(0)"].map(|setting| redness(&[tint, wood, setting].concat(), 300.0));
     assert!(taking > 1.5 * sparing, "{taking} {sparing}");

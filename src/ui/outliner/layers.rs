@@ -10,13 +10,12 @@ use crate::ui::theme::{self, ROW};
 use crate::ui::widgets;
 use crate::ui::widgets::number::NumberField;
 use crate::ui::widgets::rename_field::RenameField;
-use crate::world::MapObject;
 
 /// The height that the settings take under the list.
 const SETTINGS_HEIGHT: f32 = 3.0 * (ROW + 4.0) + 4.0;
 
 pub(super) fn show(ui: &mut Ui, cx: &mut ToolContext, rename: &mut RenameField, commands: &mut Commands) {
-    list(ui, cx);
+    list(ui, cx, rename);
     let Some(layer) = layers::chosen(&cx.map).cloned() else {
         ui.weak("Add a layer with +. What you sculpt, paint and place on it can be hidden, faded or deleted later.");
         return;
@@ -50,7 +49,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut ToolContext, rename: &mut RenameField, 
     ]);
 }
 
-fn list(ui: &mut Ui, cx: &mut ToolContext) {
+fn list(ui: &mut Ui, cx: &mut ToolContext, rename: &mut RenameField) {
     let rows = outliner::layer_rows(cx.map.contents_without_preview());
     let chosen = cx.map.layer_id();
     let mut action = None;
@@ -79,10 +78,8 @@ fn list(ui: &mut Ui, cx: &mut ToolContext) {
         Some((_, RowAction::Edit(edit))) => cx.map.apply(*edit),
         Some((index, RowAction::Select)) => rows[index].select(cx),
         Some((index, RowAction::Frame)) => {
-            let layer = cx.map.contents().layers.get(rows[index].top());
-            if let Some(area) = layer.and_then(MapObject::area) {
-                cx.view.fly_to(area.centre(), area.size().max_element() / 2.0, &cx.map);
-            }
+            rows[index].select(cx);
+            rename.focus(&SetLayer::of(rows[index].top()).layer);
         }
         Some((index, RowAction::Drop(above))) if above != index && above != index + 1 => {
             cx.map.apply(Edit::SetLayer(SetLayer {

@@ -129,7 +129,7 @@ pub(super) fn show_row(
     };
     let response = response.on_hover_text(match row.kind {
         RowKind::Layer => format!(
-            "{name}\nClick to work on this layer.{}",
+            "{name}\nClick to work on this layer, or double-click to rename it.{}",
             if index < stacked { " Drag to reorder." } else { "" }
         ),
         _ => format!("{name}\nDouble-click to bring it into view. Id {id}{order}"),

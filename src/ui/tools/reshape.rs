@@ -57,7 +57,10 @@ pub(super) fn show(
     let Placement { mut turn, mut scale, .. } = landform.placement;
     let mut centre = landform.placement.centre();
     if number::position(ui, "Position", ["East", "North"], &mut centre) {
-        changes.shift = contents.landforms.get(landform.id).map(|before| centre - before.placement.centre());
+        changes.shift = contents
+            .landforms
+            .get(landform.id)
+            .map(|before| contents.grid().nearest_point(centre) - before.placement.centre());
     }
     changes.turn = NumberField::heading("Rotation", "Anticlockwise, from how it was drawn")
         .row(ui, &mut turn)

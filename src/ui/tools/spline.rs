@@ -24,7 +24,7 @@ pub(crate) fn show(
 ) {
     match spline::selected(cx).cloned().zip(spline::unchanged(cx)) {
         Some((spline, changes)) => {
-            selected(ui, &spline, changes, cx, rename_field, commands);
+            selected(ui, tool, &spline, changes, cx, rename_field, commands);
             ui.checkbox(&mut tool.moves_junctions, "Move junctions as one")
                 .on_hover_text("When off, dragging a point pulls it away from what is joined there");
         }
@@ -84,6 +84,7 @@ fn next(ui: &mut Ui, tool: &mut SplineTool, cx: &mut ToolContext) {
 
 fn selected(
     ui: &mut Ui,
+    tool: &mut SplineTool,
     spline: &Spline,
     unchanged: SetSpline,
     cx: &mut ToolContext,
@@ -173,7 +174,7 @@ fn selected(
     ];
     match widgets::button_row(ui, &actions) {
         Some(true) => cx.map.apply(Edit::Remove(unchanged.spline)),
-        Some(false) => cx.selection = Selection::Nothing,
+        Some(false) => (cx.selection, tool.begins_new) = (Selection::Nothing, true),
         None => {}
     }
 }

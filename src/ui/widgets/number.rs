@@ -94,7 +94,9 @@ impl<'a> NumberField<'a> {
         let speed = if self.is_logarithmic { shown.max(0.5) / 100.0 } else { self.speed };
         let min = self.range.start() * self.scale;
         let max = self.range.end() * self.scale;
+        let whole = if self.unit.contains('%') { 100.0 } else { shown };
         let field = DragValue::new(&mut shown)
+            .custom_parser(move |text| evaluate(text, whole))
             .range(if self.wraps { f32::MIN..=f32::MAX } else { min..=max })
             .clamp_existing_to_range(false)
             .fixed_decimals(self.decimals)
@@ -171,4 +173,39 @@ pub(crate) fn position(ui: &mut Ui, label: &str, [east, north]: [&str; 2], posit
         NumberField::coordinate(north).precise_field(ui, &mut position.y)
             | NumberField::coordinate(east).precise_field(ui, &mut position.x)
     })
+}
+
+/// It bounds the recursion of [`evaluate`].
+const MAX_TYPED_BYTES: usize = 200;
+
+/// Reads a number, or arithmetic such as `110 * 0.7 + 5`. A percentage is of `whole`.
+fn evaluate(text: &str, whole: f64) -> Option<f64> {
+    let text = text.replace(char::is_whitespace, "").replace('−', "-");
+    if text.len() > MAX_TYPED_BYTES {
+        return None;
+    }
+    if let Ok(number) = text.parse() {
+        return Some(number);
+    }
+    let is_binary = |&(at, _): &(usize, &str)| text[..at].ends_with(|c: char| c.is_ascii_digit() || c == '%');
+    let last_of = |signs: [char; 2]| text.rmatch_indices(signs).find(is_binary);
+    let Some((at, sign)) = last_of(['+', '-']).or_else(|| last_of(['*', '/'])) else {
+        return Some(text.strip_suffix('%')?.parse::<f64>().ok()? / 100.0 * whole);
+    };
+    // After `*` or `/`, a percentage is a plain factor.
+    let right = evaluate(&text[at + 1..], if "+-".contains(sign) { whole } else { 1.0 })?;
+    let left = evaluate(&text[..at], whole)?;
+    Some(match sign {
+        "+" => left + right,
+        "-" => left - right,
+        "*" => left * right,
+        _ => left / right,
+    })
+}
+
+#[test]
+fn a_field_takes_sums_and_percentages() {
+    let typed = ["-5", "1 + 2*3", "10-2-3", "2*-4", "75%", "80 - 25%", "10 * 50%", "1e-1", "2+", "m"];
+    let expected = [-5.0, 7.0, 5.0, -8.0, 60.0, 60.0, 5.0, 0.1].map(Some);
+    assert_eq!(typed.map(|text| evaluate(text, 80.0))[..], [&expected[..], &[None; 2]].concat());
 }

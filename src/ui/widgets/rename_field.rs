@@ -25,6 +25,8 @@ pub(crate) struct RenameField {
     /// The field being typed in, its text, and the edit that it would make.
     typed: Option<(egui::Id, String, Option<Edit>)>,
     has_focus: bool,
+    /// The field that takes the focus when it is next shown.
+    to_focus: Option<egui::Id>,
 }
 
 impl RenameField {
@@ -43,6 +45,11 @@ impl RenameField {
             TextField { subject, label: "Name", text: name, hint, tip: &tip, max_chars, width },
             |name| Some(edit(name.trim().into())),
         );
+    }
+
+    /// Puts the cursor in the name of `subject`.
+    pub fn focus(&mut self, subject: &str) {
+        self.to_focus = Some(egui::Id::unique(("Name", subject)));
     }
 
     /// `edit` gives `None` for text that changes nothing.
@@ -67,6 +74,9 @@ impl RenameField {
         }
         let field = ui.add_sized([width, ROW], field.margin(4));
         let field = field.accessible_name(label).on_hover_text(tip);
+        if self.to_focus.take_if(|wanted| *wanted == id).is_some() {
+            field.request_focus();
+        }
         widgets::select_all_on_focus(&field, &text);
         if field.changed() {
             self.typed = Some((id, text.clone(), edit(&text)));

@@ -52,7 +52,9 @@ impl<'a> Compositor<'a> {
             );
         for Group { blend, entries, .. } in &mut compositor.groups {
             entries.retain(|&(key, _)| {
-                StackPosition { layer_order: blend.order, key } < top || is_included && key == top.key
+                let is_own = key.is_generated() && key.source == top.key.source;
+                StackPosition { layer_order: blend.order, key } < top && !is_own
+                    || is_included && key == top.key
             });
         }
         compositor

@@ -11,8 +11,9 @@ use crate::lava::{Area, ShapeId, ShapeLabel, SymmetryCopy, check_positions};
 use crate::math::polygon;
 use crate::world::contents::item::describe_named;
 use crate::world::{
-    Attachment, AutoPaintRules, BASE_LAYER, EntryKey, EntrySource, HeightBlend, Item, ItemId, MAX_HEIGHT,
-    MapObject, MaterialKey, Named, NamedList, TerrainFilter, TipShape, WorkArea, is_base, is_default,
+    Attachment, AutoPaintFill, AutoPaintRules, BASE_LAYER, EntryKey, EntrySource, HeightBlend, Item, ItemId,
+    MAX_HEIGHT, MapObject, MaterialKey, Named, NamedList, TerrainFilter, TipShape, WorkArea, is_base,
+    is_default,
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,6 +73,14 @@ impl Form {
     /// The furthest that an island or a chasm changes the land beyond its outline and its gap.
     pub const RIM_REACH: f32 = 53.0;
     pub const DEFAULT_GAP: f32 = 30.0;
+
+    pub fn has_same_paint(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Mountain { paint: own, .. }, Self::Mountain { paint: others, .. }) => own == others,
+            (Self::Pad { material: own, .. }, Self::Pad { material: others, .. }) => own == others,
+            _ => true,
+        }
+    }
 
     pub fn kind_name(&self) -> &'static str {
         match self {
@@ -243,6 +252,9 @@ pub(crate) struct Landform {
     /// The work area whose border it fades out at, if it crossed one when it was last changed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub within: Option<WorkArea>,
+    /// The auto-paint that lies over it, oldest first.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub auto_paint: Vec<AutoPaintFill>,
 }
 
 impl Landform {
@@ -264,6 +276,7 @@ impl Landform {
             placement: Placement::about(pivot),
             follows_ground: false,
             within: None,
+            auto_paint: Vec::new(),
         }
     }
 
@@ -296,7 +309,13 @@ impl Landform {
 
     /// Whether the two give the same land.
     pub fn has_same_land(&self, other: &Self) -> bool {
-        self == other || Self { name: other.name.clone(), locked: other.locked, ..self.clone() } == *other
+        self == other
+            || Self {
+                name: other.name.clone(),
+                locked: other.locked,
+                auto_paint: other.auto_paint.clone(),
+                ..self.clone()
+            } == *other
     }
 }
 

@@ -1,5 +1,6 @@
 //! Objects on the terrain: props, their models, and the splines of roads and rivers.
 
+pub(super) mod auto_paint_fill;
 pub(super) mod landform;
 pub(super) mod model;
 pub(super) mod named;

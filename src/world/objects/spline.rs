@@ -11,7 +11,7 @@ use crate::math::interpolate::smooth;
 use crate::world::contents::item::{Item, ItemId, describe_named};
 use crate::world::contents::part::{Collection, MapObject};
 use crate::world::{
-    BASE_LAYER, EntryKey, EntrySource, Landform, MAX_HEIGHT, MaterialKey, is_base, is_default,
+    AutoPaintFill, BASE_LAYER, EntryKey, EntrySource, Landform, MAX_HEIGHT, MaterialKey, is_base, is_default,
 };
 
 const MAX_POINTS: usize = 1000;
@@ -76,6 +76,9 @@ pub(crate) struct Spline {
     /// The stretches that bridges carry, each as its first and last sample.
     #[serde(default, skip_serializing_if = "is_default")]
     pub spans: Vec<(u32, u32)>,
+    /// The auto-paint that lies over it, oldest first.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub auto_paint: Vec<AutoPaintFill>,
     pub points: Vec<SplinePoint>,
     /// The lava shapes that it owns.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

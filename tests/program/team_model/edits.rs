@@ -18,7 +18,7 @@ pub fn script(snapshot: &Snapshot, rng: &mut Rng) -> String {
             12..14 => shape_or_spawn(snapshot, rng),
             14..17 => spline(snapshot, rng),
             17..20 => setting(snapshot, rng),
-            20 => landform(rng),
+            20 => revised_landform(snapshot, rng),
             21..27 => layer(snapshot, rng),
             _ => resize(snapshot, rng),
         };
@@ -99,6 +99,14 @@ fn landform(rng: &mut Rng) -> Option<String> {
         2 => format!(r#"Scatter(model: "pine", {outline}, spacing: 18, seed: {seed})"#),
         3 => format!("ClearProps({outline})"),
         _ => format!("Stroke(brush: {brush}, path: [({x}, {y})], radius: 20, seed: {seed})"),
+    })
+}
+
+fn revised_landform(snapshot: &Snapshot, rng: &mut Rng) -> Option<String> {
+    let id = rng.pick(&snapshot.ids("object"))?;
+    Some(match rng.below(3) {
+        0 => format!("Remove({id:?})"),
+        _ => format!("SetLandform(landform: {id:?}, shift: ({}, 0))", rng.unique(-4.0, 4.0)),
     })
 }
 

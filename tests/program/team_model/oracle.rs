@@ -143,6 +143,9 @@ impl Snapshot {
                 ["centre", "level", "name"].map(|field| shape[field].to_string()).into(),
             );
         }
+        for (id, landform) in listed("landforms") {
+            insert(format!("object {id}"), vec![landform["at"].to_string()]);
+        }
         for (id, spawn) in listed("spawns") {
             insert(format!("spawn {id}"), vec![spawn["at"].to_string()]);
         }
@@ -258,7 +261,8 @@ impl Merge {
     fn is_unpredictable(&self, name: &str) -> bool {
         let only_the_hash_conflicts =
             name.strip_prefix(HASH_OF).is_some_and(|item| three_way(self.item(item)).is_some());
-        name == "landforms" || name == MOSS || only_the_hash_conflicts
+        let is_added_twice = name.starts_with("layer ") && self.item(name)[0].is_none();
+        name == "landforms" || name == MOSS || only_the_hash_conflicts || is_added_twice
     }
 
     fn names(&self) -> BTreeSet<&String> {
@@ -386,6 +390,16 @@ impl Merge {
             let is_kept = match (versions[0], versions[side]) {
                 _ if name == "size" || name == "landforms" || name.starts_with(HASH_OF) => true,
                 _ if self.may_be_feathered_over(name, position) => true,
+                // A landform and the other side's hand work add up.
+                _ if name.starts_with("landforms ")
+                    && self.versions.iter().any(|version| !version.ids("object").is_empty()) =>
+                {
+                    true
+                }
+                // Two layers of one name become one, with the settings of both.
+                (None, Some(new)) if name.starts_with("layer ") => {
+                    actual.is_some_and(|actual| actual[1] == new[1])
+                }
                 // Terrain that one side cropped, if it is restored, must match the side that kept it.
                 (_, own)
                     if position.is_some_and(|position| {

@@ -1,5 +1,6 @@
 //! The map as the UI thread sees it: the worker's last report, with pending quick edits applied optimistically.
 
+mod chosen_layer;
 mod jobs;
 mod looks;
 mod residency;
@@ -27,7 +28,8 @@ use crate::lava::{Pours, ShapeId};
 use crate::progress::Progress;
 use crate::store::{AutosaveSummary, Document, TileCache};
 use crate::view::ResidentTiles;
-use crate::world::{BASE_LAYER, Contents, Ground, WorkArea};
+use crate::world::{Contents, Ground, WorkArea};
+use chosen_layer::remembered_layer;
 use residency::no_tiles_yet;
 
 /// The map at one moment, for another thread to work from.
@@ -51,6 +53,8 @@ impl MapSnapshot {
 pub(crate) struct OpenMap {
     /// The notices that have not been shown yet.
     pub notices: Vec<Notice>,
+    /// Counts the edits that have succeeded.
+    pub edits_made: u64,
     /// The named look that is being edited, and that new lava gets. `None` is the map's own. It is kept if
     /// that look is removed, so that Undo or Redo returns to it; [`Self::look_id`] allows for that.
     pub current_look: Option<ShapeId>,
@@ -95,8 +99,9 @@ impl OpenMap {
         let (requests, reports) = worker.start();
         let mut map = Self {
             notices: Vec::new(),
+            edits_made: 0,
             current_look: None,
-            current_layer: BASE_LAYER,
+            current_layer: remembered_layer(state.root.as_deref()),
             peeked_layer: None,
             live_pours,
             growing_pours: None,
@@ -137,11 +142,6 @@ impl OpenMap {
     /// The contents without the preview. A drag works from these, so that its steps do not accumulate.
     pub fn contents_without_preview(&self) -> &Contents {
         &self.contents_without_preview
-    }
-
-    /// The layer that new work goes on.
-    pub fn layer_id(&self) -> ShapeId {
-        self.contents_without_preview.layers.get(self.current_layer).map_or(BASE_LAYER, |layer| layer.id)
     }
 
     /// Tries the quick part of an edit, on the chosen layer.
@@ -402,7 +402,7 @@ impl OpenMap {
                 self.preview = None;
                 self.linked_look = None;
                 self.current_look = None;
-                self.current_layer = BASE_LAYER;
+                self.current_layer = remembered_layer(state.root.as_deref());
                 self.peeked_layer = None;
                 is_another_map = true;
             }
@@ -431,6 +431,11 @@ impl OpenMap {
             }
             let is_stopped = outcome.is_err() && progress.is_cancelled();
             let has_failed = outcome.is_err();
+            match &request {
+                Request::Apply(_) | Request::FinishStroke(..) => self.edits_made += u64::from(!has_failed),
+                Request::Save | Request::SaveAs(_) if !has_failed => self.remember_layer(),
+                _ => {}
+            }
             let outcome_notice = notice::for_outcome(
                 &request,
                 outcome,

@@ -69,7 +69,7 @@ impl<T: Tool> Drag<T> for Lasso {
         line.push(line[0]);
         let corners = simplified(&line, TOLERANCE * Area::from_points(line.iter().copied()).size().length());
         if corners.len() >= 3 {
-            cx.draft.is_smooth = true;
+            cx.draft.set_smooth_once(true);
             cx.draft.points = corners;
         } else {
             cx.draft.points = Vec::from_iter(self.line.last().copied());

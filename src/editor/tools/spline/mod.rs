@@ -45,6 +45,8 @@ pub(crate) struct SplineTool {
     pub has_bridges: bool,
     /// Whether moving a point moves the roads that are joined there.
     pub moves_junctions: bool,
+    /// Whether the next click begins a new one, even on another.
+    pub begins_new: bool,
 }
 
 impl Default for SplineTool {
@@ -56,6 +58,7 @@ impl Default for SplineTool {
             river_has_lava: true,
             has_bridges: true,
             moves_junctions: true,
+            begins_new: false,
         }
     }
 }
@@ -102,7 +105,7 @@ fn delete(cx: &mut ToolContext) {
 impl Tool for SplineTool {
     fn hints(&self, cx: &ToolContext) -> Vec<Hint> {
         let selected = selected(cx).map(|spline| spline.id);
-        match picking::under_pointer(cx) {
+        match picking::under_pointer(cx).filter(|_| !self.begins_new) {
             Some((_, SplinePart::Point(_))) => hints(&[("Drag", "move the point"), ("Ctrl", "remove it")]),
             Some((id, SplinePart::Segment(_))) if selected == Some(id) => {
                 hints(&[("Click", "add a point here")])
@@ -121,7 +124,8 @@ impl Tool for SplineTool {
 
     fn press(&mut self, cx: &mut ToolContext) -> Option<Box<dyn Drag<Self>>> {
         let Modifiers { ctrl, shift, .. } = cx.view.modifiers;
-        let (id, index, is_new) = match (picking::under_pointer(cx), selected(cx)) {
+        let begins_new = std::mem::take(&mut self.begins_new) && selected(cx).is_none();
+        let (id, index, is_new) = match (picking::under_pointer(cx).filter(|_| !begins_new), selected(cx)) {
             (Some((id, SplinePart::Point(index))), _) => (id, index, false),
             (Some((id, SplinePart::Segment(index))), Some(selected)) if selected.id == id && !ctrl => {
                 (id, index, true)

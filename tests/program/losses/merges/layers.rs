@@ -46,7 +46,7 @@ fn a_wood_makes_way_for_a_road_from_the_other_side() {
     let wood =
         format!(r#"Scatter(name: "wood", model: "tree", spacing: 5, {})"#, rectangle([60, 60, 200, 200]));
     project.fork(&wood, "Road(path: [(20, 128), (240, 128)], width: 8)");
-    assert!(project.merge("git merge theirs"));
+    assert!(project.merge("git merge --no-commit theirs"));
     let props = project.props();
     assert!(props.len() > 100 && props.iter().all(|prop| (prop.position()[1] - 128.0).abs() > 4.0));
 }

@@ -1,0 +1,26 @@
+//! What a landform or a spline remembers of the auto-paint that was laid over it.
+
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use crate::lava::ShapeId;
+use crate::world::{PaintRule, is_base, is_default};
+
+/// Auto-paint of the whole map, or of an outline. When the object under it changes, the ground that this uncovers or
+/// reshapes is painted again, so that no ghost of the object stays in the paint.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct AutoPaintFill {
+    /// This field and `rank` name the hand work that holds its paint.
+    #[serde(default, skip_serializing_if = "is_base")]
+    pub layer: ShapeId,
+    pub rank: u32,
+    pub rules: Vec<PaintRule>,
+    pub seed: u64,
+    /// It is empty for the whole map.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub outline: Vec<DVec2>,
+    /// The width in metres over which it fades out inside the outline.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub feather: f32,
+}
