@@ -40,6 +40,7 @@ pub(crate) use play::PlayTest;
 use review::ConflictReview;
 pub(crate) use review::OpenConflict;
 pub(crate) use session::messages::Notice;
+pub(crate) use session::notice::EDIT_REFUSED;
 pub(crate) use session::open_map::OpenMap;
 pub(crate) use session::output_job::{ALLOW_CONFLICTS, OutputKind, OutputRequest};
 pub(crate) use session::worker::{Recovery, Request};

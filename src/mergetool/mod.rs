@@ -17,7 +17,7 @@ use crate::store::{
 use crate::vcs::{
     self, ConflictVersions, Git, UnmergedPath, VersionControl, criss_cross_base, handover, merge_id,
 };
-use crate::world::{Item, MapPart};
+use crate::world::MapPart;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "result", content = "cause", rename_all = "lowercase")]
@@ -112,8 +112,15 @@ pub(crate) fn resolve(map: &Path, progress: &Progress) -> Result<Vec<FileMergeRe
     for name in
         system.modified()?.into_iter().filter(|name| !names.iter().any(|other| name.starts_with(other)))
     {
-        let is_marked = |file: MapFile| MergeId::read_from(&file, &folder::read(root, &name).ok()??);
-        if MapFile::from_relative_path(&name).and_then(is_marked).is_some() {
+        let Some(file) = MapFile::from_relative_path(&name) else { continue };
+        let bytes = folder::read(root, &name).ok().flatten().unwrap_or_default();
+        if MergeId::read_from(&file, &bytes).is_none() {
+            continue;
+        }
+        // Version control sees no conflict in a restored layer. The mark stays until a side has been taken.
+        if merge::has_conflicts(&file, &bytes)? {
+            reports.push(FileMergeReport::new(name.display(), FileMergeStatus::Conflict));
+        } else {
             handover::begin(&name, None, &lock)?;
         }
     }
@@ -125,9 +132,6 @@ pub(crate) fn resolve(map: &Path, progress: &Progress) -> Result<Vec<FileMergeRe
         for report in &mut reports {
             if report.file == file {
                 report.restored.push(entry.name());
-                if matches!(entry, Item::Layer(_)) {
-                    report.status = FileMergeStatus::Conflict;
-                }
             }
         }
     }

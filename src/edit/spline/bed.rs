@@ -22,6 +22,11 @@ const CROSSING_WIDTHS: f32 = 4.0;
 /// A road's bed ends this far under each end of a bridge.
 const ABUTMENT_METRES: f32 = 2.0;
 
+/// The width of banks that make up a difference in height.
+fn bank_run(banks: f32, rise: f32) -> f32 {
+    (banks + BANK_RUN * rise.abs()).min(SplinePoint::MAX_BANK_SCALE * banks)
+}
+
 /// The width of the slope from a river's bed up to its banks.
 pub(super) fn lip_width(banks: f32, depth: f32) -> f32 {
     (0.5 * banks).min(1.0 + 1.5 * depth)
@@ -213,6 +218,14 @@ impl SplineBed {
         Some((projection.edge_distance, projection.banks))
     }
 
+    /// The height that a river of this `depth` gives the `ground` at a position outside its lip.
+    pub fn bank_height(&self, position: DVec2, depth: f32, ground: f32) -> f32 {
+        let Some(near) = self.footprint.get(&PatchCoord::containing(position)) else { return ground };
+        let BedProjection { edge_distance, level, banks, .. } = self.project(position, near);
+        let lip = level + depth;
+        lip.lerp(ground, smoothstep(0.0, bank_run(banks, lip - ground), edge_distance))
+    }
+
     /// Whether a position is on the bed, and not on a bridge.
     fn is_on_ground_at(&self, position: DVec2) -> bool {
         let projection =
@@ -301,7 +314,7 @@ impl SplineBed {
                     )
                 }
             };
-            let run = (banks + BANK_RUN * (edge - *height).abs()).min(SplinePoint::MAX_BANK_SCALE * banks);
+            let run = bank_run(banks, edge - *height);
             let mut kept = smoothstep(0.0, run, edge_distance);
             let depth_in_span = self.depth_in_span(along);
             // An embankment beside a bridge would spill into what it crosses.

@@ -26,7 +26,7 @@ const FOOTING: f32 = 2.0;
 const OVERHANG: f32 = 1.0;
 
 /// A bridge reaches past the parts of a river's banks that are steeper than this, in metres for each metre.
-const MAX_APPROACH_GRADE: f64 = 0.25;
+const MAX_APPROACH_GRADE: f32 = 0.25;
 
 /// What lies under a sample of a road's centre line.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,14 +37,14 @@ enum Underfoot {
     Gap,
 }
 
-fn spans(road: &Spline, transaction: &Transaction) -> Result<Vec<(u32, u32)>> {
+fn spans<'a>(road: &Spline, transaction: &'a Transaction) -> Result<Vec<(u32, u32)>> {
     let (contents, ground) = (&transaction.contents, transaction.ground_now());
     let bounds = road.rough_bounds();
-    let river = |river: &Spline| {
+    let river = |river: &'a Spline| {
         let SplineKind::River { depth, .. } = river.way else { return None };
         let is_near =
             !contents.layers.is_hidden(river.layer) && river.rough_bounds().intersection(bounds).is_some();
-        is_near.then(|| (SplineBed::course(river, ground.grid), depth))
+        is_near.then(|| (SplineBed::course(river, ground.grid), depth, river))
     };
     let rivers = Vec::from_iter(contents.splines.list().iter().filter_map(river));
     let centre_line = sample_spline(&road.points);
@@ -59,7 +59,7 @@ fn spans(road: &Spline, transaction: &Transaction) -> Result<Vec<(u32, u32)>> {
             [(DVec2::ZERO, Underfoot::Gap), (aside, Underfoot::Brink), (-aside, Underfoot::Brink)]
         {
             let position = sample.position + offset;
-            for (river, depth) in &rivers {
+            for (river, depth, _) in &rivers {
                 match river.edge_distance(position) {
                     Some((distance, _)) if distance < SPLINE_SAMPLE_SPACING as f32 / 2.0 => {
                         found = found.max(worst)
@@ -83,10 +83,24 @@ fn spans(road: &Spline, transaction: &Transaction) -> Result<Vec<(u32, u32)>> {
         }
         underfoot.push(found);
     }
-    let land = transaction.land_without(road.key());
-    let height = |index: usize| Ground::new(ground.grid, &land).height(centre_line[index].position);
+    if !underfoot.contains(&Underfoot::Gap) {
+        return Ok(Vec::new());
+    }
+    // The banks are worked out from the bare land, so that they do not depend on where the road has been.
+    let land = transaction.land_without_splines();
+    let bare = Ground::new(ground.grid, &land);
+    let beds = rivers
+        .iter()
+        .map(|&(_, depth, river)| Ok((SplineBed::new(river, bare)?, depth)))
+        .collect::<Result<Vec<_>>>()?;
+    let height = |index: usize| -> Result<f32> {
+        let position = centre_line[index].position;
+        Ok(beds.iter().fold(bare.height(position)? as f32, |height, (bed, depth)| {
+            bed.bank_height(position, *depth, height)
+        }))
+    };
     let is_on_banks = |index: &usize| {
-        let edges = rivers.iter().filter_map(|(river, _)| river.edge_distance(centre_line[*index].position));
+        let edges = rivers.iter().filter_map(|(river, ..)| river.edge_distance(centre_line[*index].position));
         { edges }.any(|(distance, banks)| distance < SplinePoint::MAX_BANK_SCALE * banks)
     };
     // Walks out of a gorge to its rim.
@@ -94,7 +108,7 @@ fn spans(road: &Spline, transaction: &Transaction) -> Result<Vec<(u32, u32)>> {
         let (mut rim, mut last) = (foot, foot);
         for index in outwards.take_while(|index| underfoot[*index] == Underfoot::Ground && is_on_banks(index))
         {
-            if height(index)? - height(last)? > MAX_APPROACH_GRADE * SPLINE_SAMPLE_SPACING {
+            if height(index)? - height(last)? > MAX_APPROACH_GRADE * SPLINE_SAMPLE_SPACING as f32 {
                 rim = index;
             }
             last = index;

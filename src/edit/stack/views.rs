@@ -14,10 +14,10 @@ use crate::world::{
 
 impl Transaction {
     /// The heights that `compositor` gives each tile as it is now, under transparent paint. What is painted on such a
-    /// view is a coat.
+    /// view is a coat. `is_left_out` picks the splines to take out of the bedrock.
     fn heights_view(
         &self,
-        source: EntrySource,
+        is_left_out: impl Fn(EntrySource) -> bool + Send + Sync + 'static,
         compositor: impl for<'a> Fn(&'a Tile, &Layers) -> Compositor<'a> + Send + Sync + 'static,
     ) -> TileView {
         let snapshot = self.clone();
@@ -30,7 +30,7 @@ impl Transaction {
                     view.sheet_mut(sheet).heights[index] = compositor.heights(sheet, index);
                 }
                 for (_, own) in spline_heights(&tile, BASE_LAYER, index)
-                    .filter(|(key, _)| key.rank == 0 && key.source == source)
+                    .filter(|(key, _)| key.rank == 0 && is_left_out(key.source))
                 {
                     view.ground.heights[index] = add_heights(&view.ground.heights[index], own, -1.0);
                 }
@@ -42,18 +42,37 @@ impl Transaction {
     /// The land that an entry lies on.
     pub(in crate::edit) fn land_below(&self, key: EntryKey) -> TileView {
         let position = StackPosition::of(key, &self.contents.layers);
-        self.heights_view(key.source, move |tile, layers| Compositor::below(position, false, tile, layers))
+        self.heights_view(
+            move |source| source == key.source,
+            move |tile, layers| Compositor::below(position, false, tile, layers),
+        )
     }
 
     /// The land that an entry lies on, with the entry.
     pub(in crate::edit) fn land_through(&self, key: EntryKey) -> TileView {
         let position = StackPosition::of(key, &self.contents.layers);
-        self.heights_view(key.source, move |tile, layers| Compositor::below(position, true, tile, layers))
+        self.heights_view(
+            move |source| source == key.source,
+            move |tile, layers| Compositor::below(position, true, tile, layers),
+        )
     }
 
     /// The land with everything but one entry.
     pub(in crate::edit) fn land_without(&self, key: EntryKey) -> TileView {
-        self.heights_view(key.source, move |tile, layers| Compositor::without_entry(key, tile, layers))
+        self.heights_view(
+            move |source| source == key.source,
+            move |tile, layers| Compositor::without_entries(|other| other == key, tile, layers),
+        )
+    }
+
+    /// The land without any road or river.
+    pub(in crate::edit) fn land_without_splines(&self) -> TileView {
+        self.heights_view(
+            |_| true,
+            |tile, layers| {
+                Compositor::without_entries(|key| matches!(key.source, EntrySource::Spline(_)), tile, layers)
+            },
+        )
     }
 
     /// Runs work that knows nothing of layers on the bedrock or on one entry, as if that were the whole map. Only the

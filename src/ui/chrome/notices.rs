@@ -6,6 +6,7 @@ use egui::{Align2, Area, Color32, Id, Order, ProgressBar, Rect, RichText, Ui, ve
 use lucide_icons::Icon;
 
 use crate::check::Problem;
+use crate::editor::EDIT_REFUSED;
 use crate::editor::{Notice, OpenMap};
 use crate::ui::{problems, theme, widgets};
 

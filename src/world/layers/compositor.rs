@@ -60,11 +60,11 @@ impl<'a> Compositor<'a> {
         compositor
     }
 
-    /// The land without one entry.
-    pub fn without_entry(key: EntryKey, tile: &'a Tile, layers: &Layers) -> Self {
+    /// The land without some entries.
+    pub fn without_entries(is_left_out: impl Fn(EntryKey) -> bool, tile: &'a Tile, layers: &Layers) -> Self {
         let mut compositor = Self::new(tile, layers);
         for group in &mut compositor.groups {
-            group.entries.retain(|entry| entry.0 != key);
+            group.entries.retain(|entry| !is_left_out(entry.0));
         }
         compositor
     }
