@@ -1,9 +1,9 @@
 //! Three-way merges of one object, field by field.
 
 use super::{
-    Bookmark, Budgets, Daylight, Form, ImportedModel, Item, Landform, Layer, MarkerKind, Material,
-    MaterialParams, Phase, PlacedMarker, PlacedProp, Placement, PlaySettings, PropDetails, Properties,
-    Spline, SplineKind, SplinePoint, Wood,
+    AutoPaintFill, Bookmark, Budgets, Daylight, Form, ImportedModel, Item, Landform, Layer, MarkerKind,
+    Material, MaterialParams, Phase, PlacedMarker, PlacedProp, Placement, PlaySettings, PropDetails,
+    Properties, Spline, SplineKind, SplinePoint, Wood,
 };
 use crate::lava::{Look, NamedLook, Pour, Shape, ShapeLabel, ShapeRecord, Vent};
 
@@ -77,14 +77,18 @@ impl MergeStrategy {
             return self.merge_item_fields([base, ours, theirs]).map(Some);
         }
         // Both sides may have added the same shape, as a cherry-pick does, each on top of its own stack. So a
-        // difference in stacking order alone is not a conflict, and nor is one in a pour's simulated flow.
+        // difference in stacking order alone is not a conflict, and nor is one in a pour's simulated flow, or in the
+        // auto-paint over an object.
         let is_alike = |one: &Item, other: &Item| match (one, other) {
             (Item::Shape(one), Item::Shape(other)) => {
                 (&one.label, &one.shape) == (&other.label, &other.shape)
             }
             (Item::Pour(one), Item::Pour(other)) => one.is_alike(other),
             (Item::Landform(one), Item::Landform(other)) => {
-                Landform { rank: other.rank, ..one.clone() } == *other
+                Landform { rank: other.rank, auto_paint: other.auto_paint.clone(), ..one.clone() } == *other
+            }
+            (Item::Spline(one), Item::Spline(other)) => {
+                Spline { auto_paint: other.auto_paint.clone(), ..one.clone() } == *other
             }
             (Item::Wood(one), Item::Wood(other)) => Wood { order: other.order, ..one.clone() } == *other,
             _ => false,
@@ -255,9 +259,10 @@ impl MergeStrategy {
             forms => self.pick(forms)?.clone(),
         };
         Some(by_field!(
-            self, Landform, versions, id, name, layer, hidden, locked, seed, outline, smooth, follows_ground, within, auto_paint;
-            form: form, placement: placement, rank: versions[1].rank.max(versions[2].rank)
-        ))
+                   self, Landform, versions, id, name, layer, hidden, locked, seed, outline, smooth, follows_ground, within;
+        auto_paint: AutoPaintFill::merged(versions.map(|landform| &landform.auto_paint[..])),
+                   form: form, placement: placement, rank: versions[1].rank.max(versions[2].rank)
+               ))
     }
 
     fn merge_wood(self, versions: [&Wood; 3]) -> Option<Wood> {
@@ -342,7 +347,7 @@ impl MergeStrategy {
             versions[1].shapes.iter().chain(added).copied().collect()
         });
         Some(
-            by_field!(self, Spline, versions, id, order, name, hidden, locked, layer, bridges, auto_paint; way: kind, points: points, shapes: shapes, rank: rank, spans: spans),
+            by_field!(self, Spline, versions, id, order, name, hidden, locked, layer, bridges; auto_paint: AutoPaintFill::merged(versions.map(|spline| &spline.auto_paint[..])), way: kind, points: points, shapes: shapes, rank: rank, spans: spans),
         )
     }
 

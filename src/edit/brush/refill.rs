@@ -6,18 +6,19 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::mask::BrushMask;
-use super::spared_paint::SparedPaint;
+use super::spared_paint::{SparedPaint, spared_share};
 use crate::edit::paint::eviction::{self, PendingSplats};
 use crate::edit::paint::operation::coat_by_rules;
 use crate::edit::paint::terrain_attributes::TerrainAttributes;
 use crate::edit::spline::{self, BedCover};
 use crate::edit::{Brush, Polygon, Stroke, Transaction, landform};
 use crate::error::Result;
-use crate::lava::Area;
+use crate::lava::{Area, ShapeId};
 use crate::math::interpolate::smoothstep;
 use crate::math::polygon;
 use crate::world::{
-    AutoPaintFill, Contents, EntryKey, Ground, Landform, PatchCoord, Sheet, SplatPatch, Spline, coat,
+    AutoPaintFill, BASE_LAYER, Contents, EntryKey, Ground, Landform, PatchCoord, Sheet, SplatPatch, Spline,
+    StackPosition, coat,
 };
 
 /// An object forgets the fills before these last ones.
@@ -25,7 +26,7 @@ const MAX_FILLS: usize = 8;
 /// A weaker fill only shades the paint that was there.
 const MIN_STRENGTH: f32 = 0.5;
 
-/// If a stroke is a fill of auto-paint, notes it on the landforms and splines of its layer that it covers.
+/// If a stroke is a fill of auto-paint, notes it on the landforms and splines that it covers.
 pub(super) fn remember(stroke: &Stroke, transaction: &mut Transaction) -> Result<()> {
     let Transaction { contents, layer, work_area, .. } = transaction;
     let is_fill = stroke.brush == Brush::AutoPaint && stroke.path.is_empty() && stroke.sheet == Sheet::Ground;
@@ -45,20 +46,36 @@ pub(super) fn remember(stroke: &Stroke, transaction: &mut Transaction) -> Result
         feather: if outline.is_some() { stroke.radius } else { 0.0 },
         outline: outline.unwrap_or_default(),
     };
-    let with_fill = |earlier: &[AutoPaintFill], bounds: Area| {
-        if fill.outline.is_empty() {
-            return Some(vec![fill.clone()]);
+    let layers = contents.layers.clone();
+    let height = |layer| StackPosition::of(EntryKey::hand(layer, 0), &layers);
+    let area = (!fill.outline.is_empty()).then(|| Area::from_points(fill.outline.iter().copied()));
+    change_fills(contents, |fills, layer, bounds| {
+        if height(layer) <= height(fill.layer) && area.is_none_or(|area| area.intersection(bounds).is_some())
+        {
+            fills.retain(|earlier| earlier.layer != fill.layer || area.is_some());
+            fills.drain(..fills.len().saturating_sub(MAX_FILLS - 1));
+            fills.push(fill.clone());
         }
-        Area::from_points(fill.outline.iter().copied()).intersection(bounds)?;
-        Some([&earlier[earlier.len().saturating_sub(MAX_FILLS - 1)..], std::slice::from_ref(&fill)].concat())
+    })
+}
+
+/// Changes the fills of each landform and spline. `change` is also given the object's layer and bounds.
+pub(in crate::edit) fn change_fills(
+    contents: &mut Contents,
+    change: impl Fn(&mut Vec<AutoPaintFill>, ShapeId, Area),
+) -> Result<()> {
+    let changed = |fills: &[AutoPaintFill], layer, bounds| {
+        let mut new = fills.to_vec();
+        change(&mut new, layer, bounds);
+        (new != fills).then_some(new)
     };
-    for old in contents.landforms.clone().list().iter().filter(|old| old.layer == fill.layer && !old.hidden) {
-        if let Some(auto_paint) = with_fill(&old.auto_paint, old.full_bounds()) {
+    for old in contents.landforms.clone().list() {
+        if let Some(auto_paint) = changed(&old.auto_paint, old.layer, old.full_bounds()) {
             Arc::make_mut(&mut contents.landforms).put(Landform { auto_paint, ..old.clone() })?;
         }
     }
-    for old in contents.splines.clone().list().iter().filter(|old| old.layer == fill.layer) {
-        if let Some(auto_paint) = with_fill(&old.auto_paint, old.rough_bounds()) {
+    for old in contents.splines.clone().list() {
+        if let Some(auto_paint) = changed(&old.auto_paint, old.layer, old.rough_bounds()) {
             Arc::make_mut(&mut contents.splines).put(Spline { auto_paint, ..old.clone() })?;
         }
     }
@@ -88,7 +105,10 @@ pub(in crate::edit) fn follow_objects(before: &Contents, transaction: &mut Trans
         }
     }
     for (fills, footprints) in changed {
-        for fill in fills.iter().filter(|fill| now.layers.require_editable(fill.layer).is_ok()) {
+        for fill in fills
+            .iter()
+            .filter(|fill| now.layers.get(fill.layer).map_or(fill.layer == BASE_LAYER, |layer| !layer.locked))
+        {
             let patches = footprints.iter().flatten().copied();
             match due.iter_mut().find(|(other, _)| *other == fill) {
                 Some((_, others)) => others.extend(patches),
@@ -101,7 +121,7 @@ pub(in crate::edit) fn follow_objects(before: &Contents, transaction: &mut Trans
     }
     for (fill, patches) in due {
         let patches = transaction.filter_allowed(Vec::from_iter(patches));
-        lay(fill, coats(fill, &patches, before, transaction)?, transaction)?;
+        lay(fill, coats(fill, &patches, before, transaction)?, before, transaction)?;
     }
     transaction.follow_objects(&[])
 }
@@ -122,38 +142,45 @@ fn coats(
     let (old_beds, spared) =
         (BedCover::new(before, fill.layer), SparedPaint::new(true, fill.layer, contents));
     let coat = |&patch: &PatchCoord| {
-        let mut off_old_beds = vec![1.0; grid.step.patch_samples()];
-        old_beds.mask_out(patch, grid, &mut off_old_beds);
+        let on_old_beds = old_beds.opacity(patch, grid);
         let [old_heights, new_heights] = [old.heights(patch)?, new.heights(patch)?];
         let is_changed =
-            |index: usize| f32::from(off_old_beds[index] < 1.0 || old_heights[index] != new_heights[index]);
-        let mut opacity = Vec::from_iter((0..off_old_beds.len()).map(is_changed));
+            |index: usize| f32::from(on_old_beds[index] > 0.0 || old_heights[index] != new_heights[index]);
+        let mut opacity = Vec::from_iter((0..on_old_beds.len()).map(is_changed));
         for (opacity, distance) in
             opacity.iter_mut().zip(outline.iter().flat_map(|outline| outline.signed_distances(patch, grid)))
         {
             *opacity *= smoothstep(0.0, fill.feather, distance);
         }
         spared.apply(patch, new, &mut opacity)?;
-        if opacity.iter().all(|&opacity| opacity == 0.0) {
-            return Ok(None);
-        }
-        Ok(Some((
-            patch,
-            coat_by_rules(&rules, fill.seed, TerrainAttributes::for_patch(patch, new)?, &opacity),
-        )))
+        Ok((patch, coat_by_rules(&rules, fill.seed, TerrainAttributes::for_patch(patch, new)?, &opacity)))
     };
-    patches.par_iter().map(coat).filter_map(Result::transpose).collect()
+    patches.par_iter().map(coat).collect()
 }
 
 fn lay(
     fill: &AutoPaintFill,
     coats: BTreeMap<PatchCoord, SplatPatch>,
+    before: &Contents,
     transaction: &mut Transaction,
 ) -> Result<()> {
     let key = EntryKey::hand(fill.layer, fill.rank);
+    let [old_beds, new_beds] =
+        [before, &transaction.contents].map(|contents| BedCover::new(contents, fill.layer));
+    let grid = before.grid();
     transaction.on_projection(key, |own| {
-        let painted =
-            |(&patch, paint)| Ok((patch, Arc::new(coat::over(paint, 1.0, &*own.ground_now().splat(patch)?))));
+        let painted = |(&patch, paint)| {
+            let mut earlier = own.ground_now().splat(patch)?;
+            if key != EntryKey::BEDROCK {
+                // A bed that has come under the fill shows through it.
+                let [old, new] = [&old_beds, &new_beds].map(|beds| beds.opacity(patch, grid));
+                let arrived = Vec::from_iter(
+                    old.iter().zip(new).map(|(&old, new)| if new > old { spared_share(new) } else { 0.0 }),
+                );
+                earlier = Arc::new(coat::erased(&earlier, &arrived));
+            }
+            Ok((patch, Arc::new(coat::over(paint, 1.0, &earlier))))
+        };
         let painted: PendingSplats = coats.iter().map(painted).collect::<Result<_>>()?;
         if key == EntryKey::BEDROCK {
             return eviction::apply_splats(

@@ -14,6 +14,11 @@ use crate::world::{
 /// Hand paint is recorded in square cells, whose corners a blur of this many metres rounds off.
 const HAND_PAINT_BLUR: f64 = 3.0;
 
+/// How much is spared where a bed's paint has this opacity. Sparing its faint verge would leave a strip of old ground.
+pub(super) fn spared_share(opacity: f32) -> f32 {
+    smoothstep(0.5, 0.8, opacity)
+}
+
 pub(super) struct SparedPaint {
     beds: BedCover,
     /// The layer that is painted on. Those above it cover its paint, and need no sparing.
@@ -37,7 +42,9 @@ impl SparedPaint {
         if ground.sheet != Sheet::Ground {
             return Ok(());
         }
-        self.beds.mask_out(patch, ground.grid, mask);
+        for (weight, opacity) in mask.iter_mut().zip(self.beds.opacity(patch, ground.grid)) {
+            *weight *= 1.0 - spared_share(opacity);
+        }
         if self.keeps_hand_paint {
             let step = ground.grid.step;
             let marks = |other: PatchCoord| {

@@ -4,6 +4,7 @@ use std::iter;
 use std::sync::Arc;
 
 use crate::edit::Transaction;
+use crate::edit::brush::refill::change_fills;
 use crate::edit::kernels::simd;
 use crate::error::{Result, ensure};
 use crate::world::{
@@ -59,6 +60,11 @@ impl MergeDown {
         for wood in before.woods.list().iter().filter(|wood| wood.layer == upper) {
             Arc::make_mut(&mut contents.woods).put(Wood { layer, ..wood.clone() })?;
         }
+        change_fills(contents, |fills, _, _| {
+            for fill in fills.iter_mut().filter(|fill| fill.layer == upper) {
+                (fill.layer, fill.rank) = (layer, fill.rank + floor);
+            }
+        })?;
         Arc::make_mut(&mut contents.layers).remove(upper);
         Ok(())
     }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::brush::refill;
 use super::{Edit, spline};
 use crate::error::{Result, ensure};
 use crate::lava::ShapeId;
@@ -173,6 +174,7 @@ pub(super) fn remove_objects(layer: ShapeId, contents: &mut Contents) -> Result<
     for wood in before.woods.list().iter().filter(|wood| wood.layer == layer) {
         Arc::make_mut(&mut contents.woods).remove(wood.id);
     }
+    refill::change_fills(contents, |fills, _, _| fills.retain(|fill| fill.layer != layer))?;
     let mut splines = before.splines.list().iter().filter(|spline| spline.layer == layer);
     splines.try_for_each(|spline| spline::remove_with_lava(spline, contents))
 }

@@ -290,6 +290,32 @@ impl SplineBed {
         )
     }
 
+    /// The height above the bed's level, and the opacity of its paint, at a position this far from its edge.
+    fn cross_section(&self, position: DVec2, edge_distance: f32, banks: f32) -> (f32, f32) {
+        let edge_noise = signed_fbm(position / 7.0, self.spline.id.0.into(), 2);
+        match self.spline.way {
+            SplineKind::Road => (0.0, smoothstep(1.2, -0.6, edge_distance + edge_noise)),
+            SplineKind::River { depth, .. } => {
+                let lip = lip_width(banks, depth) * (1.0 + 0.4 * edge_noise);
+                (
+                    depth * smoothstep(0.0, lip, edge_distance),
+                    smoothstep(lip + 0.4 * banks, 0.6 * lip, edge_distance + 2.0 * edge_noise),
+                )
+            }
+        }
+    }
+
+    /// The opacity of its paint at each sample of a patch. It is empty outside the footprint.
+    pub fn paint_opacity(&self, patch: PatchCoord, grid: Grid) -> Vec<f32> {
+        let Some(near) = self.footprint.get(&patch) else { return Vec::new() };
+        let opacity = |position: DVec2| {
+            let BedProjection { edge_distance, banks, along, .. } = self.project(position, near);
+            self.cross_section(position, edge_distance, banks).1
+                * smoothstep(ABUTMENT_METRES, 0.0, self.depth_in_span(along))
+        };
+        grid.clamped_samples(patch).map(|sample| opacity(grid.position(sample))).collect()
+    }
+
     /// The heights and splat weights of a patch of the footprint, with the spline applied.
     pub fn apply_to_patch(&self, patch: PatchCoord, ground: Ground) -> Result<(HeightPatch, WeightPlanes)> {
         let grid = ground.grid;
@@ -303,17 +329,8 @@ impl SplineBed {
             let position = grid.position(sample);
             let BedProjection { edge_distance, level, banks, parameter, along } =
                 self.project(position, near);
-            let edge_noise = signed_fbm(position / 7.0, self.spline.id.0.into(), 2);
-            let (edge, painted) = match self.spline.way {
-                SplineKind::Road => (level, smoothstep(1.2, -0.6, edge_distance + edge_noise)),
-                SplineKind::River { depth, .. } => {
-                    let lip = lip_width(banks, depth) * (1.0 + 0.4 * edge_noise);
-                    (
-                        level + depth * smoothstep(0.0, lip, edge_distance),
-                        smoothstep(lip + 0.4 * banks, 0.6 * lip, edge_distance + 2.0 * edge_noise),
-                    )
-                }
-            };
+            let (rise, painted) = self.cross_section(position, edge_distance, banks);
+            let edge = level + rise;
             let run = bank_run(banks, edge - *height);
             let mut kept = smoothstep(0.0, run, edge_distance);
             let depth_in_span = self.depth_in_span(along);

@@ -2,10 +2,9 @@
 
 use std::sync::OnceLock;
 
-use super::bed::{SplineBed, lip_width};
+use super::bed::SplineBed;
 use crate::lava::{Area, ShapeId};
-use crate::math::interpolate::smoothstep;
-use crate::world::{Contents, EntryKey, Grid, PatchCoord, Spline, SplineKind, StackPosition};
+use crate::world::{Contents, EntryKey, Grid, PatchCoord, Spline, StackPosition};
 
 pub(in crate::edit) struct BedCover {
     /// Each spline that shows, with its bounds, and its bed once that is needed.
@@ -24,19 +23,17 @@ impl BedCover {
         }
     }
 
-    /// Scales a patch's weights down to 0 on each bed, and by less across its verge.
-    pub fn mask_out(&self, patch: PatchCoord, grid: Grid, weights: &mut [f32]) {
+    /// The opacity of the beds' paint at each sample of a patch.
+    pub fn opacity(&self, patch: PatchCoord, grid: Grid) -> Vec<f32> {
+        let mut opacity = vec![0.0_f32; grid.step.patch_samples()];
         for (spline, _, bed) in
             self.splines.iter().filter(|(_, bounds, _)| bounds.intersection(patch.area()).is_some())
         {
-            let distances = bed.get_or_init(|| SplineBed::course(spline, grid)).distances(patch, grid);
-            let verge = match spline.way {
-                SplineKind::Road => 1.0,
-                SplineKind::River { depth, .. } => lip_width(spline.points[0].banks, depth) + 1.0,
-            };
-            for (weight, distance) in weights.iter_mut().zip(distances.unwrap_or_default()) {
-                *weight *= smoothstep(verge, verge + 1.5, distance);
+            let own = bed.get_or_init(|| SplineBed::course(spline, grid)).paint_opacity(patch, grid);
+            for (opacity, own) in opacity.iter_mut().zip(own) {
+                *opacity = opacity.max(own);
             }
         }
+        opacity
     }
 }

@@ -24,10 +24,11 @@ fn nearest(centre_line: &[SplineSample], position: DVec2) -> (SplineSample, DVec
     nearest.unwrap_or((centre_line[0], centre_line[0].position))
 }
 
-/// Where a point of another spline goes when `old` becomes `new`, if it is joined to it.
+/// Where a point of another spline goes when `old` becomes `new`, if it is joined to it. `end_half_width` is
+/// `None` unless the point is an end.
 fn followed(
     at: DVec2,
-    is_end: bool,
+    end_half_width: Option<f32>,
     [old, new]: [&Spline; 2],
     [old_line, new_line]: [&[SplineSample]; 2],
 ) -> Option<DVec2> {
@@ -36,11 +37,16 @@ fn followed(
     if let Some(index) = shared.filter(|_| is_point_for_point) {
         return Some(at + new.points[index].at - old.points[index].at);
     }
-    let is_on = |line: &[SplineSample]| {
+    let is_within = |line: &[SplineSample], margin: f32| {
         let (sample, position) = nearest(line, at);
-        position.distance(at) <= f64::from(sample.half_width)
+        position.distance(at) <= f64::from(sample.half_width + margin)
     };
-    if !is_end || !is_on(old_line) || is_on(new_line) {
+    // An end is joined if the two beds touch. It stays while it is on the bed, or as near to it as it was.
+    let distance = |line: &[SplineSample]| nearest(line, at).1.distance(at);
+    if !is_within(old_line, end_half_width?)
+        || is_within(new_line, 0.0)
+        || distance(new_line) <= distance(old_line) + SHARED_POINT_METRES
+    {
         return None;
     }
     let parameter = nearest(old_line, at).0.parameter;
@@ -73,7 +79,12 @@ pub(super) fn follow(old: Spline, contents: &mut Contents) -> Result<()> {
             for (index, point) in
                 follower.points.iter_mut().enumerate().filter(|(_, point)| bounds.contains(point.at))
             {
-                let to = followed(point.at, index == 0 || index == last, [&old, new], [&lines[0], &lines[1]]);
+                let to = followed(
+                    point.at,
+                    (index == 0 || index == last).then_some(point.width / 2.0),
+                    [&old, new],
+                    [&lines[0], &lines[1]],
+                );
                 if let Some(to) = to.filter(|&to| to != point.at && moved.insert((other.id, index))) {
                     point.at = to;
                 }

@@ -206,3 +206,26 @@ fn auto_paint_of_the_whole_map_keeps_no_ghost_of_what_moves_under_it() {
     let restyled = edited(moved, r#"SetLandform(landform: "peak", rules: [(material: "ash")])"#);
     assert!(total(&restyled, "ash", 150) > 3000);
 }
+
+#[test]
+fn a_branch_whose_bed_only_touches_the_road_follows_it() {
+    let script = r#"Road(name: "main", path: [(10, 128), (128, 128), (246, 128)], width: 6),
+        Road(path: [(140, 20), (140, 123)], width: 6), MovePoint(spline: "main", index: 1, to: (128, 180))"#;
+    assert!(flat(1, script).contents.splines.list()[1].points[1].at.y > 170.0);
+}
+
+#[test]
+fn auto_paint_on_a_higher_layer_follows_a_road_and_leaves_no_verge_of_old_ground() {
+    let base = r#"Road(name: "road", path: [(10, 230), (128, 230), (246, 230)], width: 6), AddLayer(name: "paint"), Rules([(material: "sand")]),"#;
+    let fill = r#"OnLayer(layer: "paint", edit: Stroke(brush: AutoPaint, everywhere: true, radius: 9, strength: 1)),"#;
+    let rerouted = r#"MovePoint(spline: "road", index: 1, to: (128, 180)),"#;
+    let document = flat(1, &[base, fill, rerouted].concat());
+    assert_eq!([weight(&document, "sand", 128, 230), weight(&document, "gravel", 128, 180)], [255; 2]);
+    assert!((170..240).all(|y| weight(&document, "grass", 128, y) < 80));
+    let removed = edited(document, r#"RemoveLayer("paint")"#);
+    assert!(crate::testing::same_map(
+        &removed,
+        &flat(1, &[base, rerouted, r#"RemoveLayer("paint")"#].concat())
+    ));
+    assert!(crate::testing::merged(base, fill, r#"Remove("road")"#).contents.conflicts.is_empty());
+}

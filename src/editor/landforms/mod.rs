@@ -7,9 +7,9 @@ use glam::DVec2;
 use super::session::notice::EDIT_REFUSED;
 use super::{Notice, Selection, ToolContext, ToolId, outliner};
 use crate::edit::{Edit, SetLandform, SetScatter};
-use crate::lava::{Area, ShapeId};
+use crate::lava::{Area, ShapeId, nearest_on_segment};
 use crate::math::polygon;
-use crate::world::{Contents, Form, Landform, Named, Wood};
+use crate::world::{Contents, Form, Landform, Named, Wood, WoodStroke};
 
 /// A landform or a wood.
 #[derive(Clone, Copy)]
@@ -54,6 +54,17 @@ impl<'a> Outlined<'a> {
         let (Self::Landform(&Landform { hidden, locked, layer, .. })
         | Self::Wood(&Wood { hidden, locked, layer, .. })) = self;
         !hidden && !locked && contents.layers.is_editable(layer)
+    }
+
+    fn contains(self, position: DVec2) -> bool {
+        let strokes = if let Self::Wood(wood) = self { &wood.strokes[..] } else { &[] };
+        let is_under = |WoodStroke { radius, path }: &WoodStroke| {
+            let mut segments = path.iter().zip(path.iter().skip(1).chain(path.last()));
+            segments.any(|(&from, &to)| {
+                nearest_on_segment(position, from, to).distance(position) <= f64::from(*radius)
+            })
+        };
+        polygon::contains(&self.outline(), position) || strokes.iter().any(is_under)
     }
 
     pub fn centre(self) -> DVec2 {
@@ -158,14 +169,9 @@ pub(crate) fn under_pointer(cx: &ToolContext) -> Option<ShapeId> {
     handles::badge_under_pointer(cx).or_else(|| {
         let at = cx.view.hover.or_else(|| cx.projector().pointer_anywhere())?.truncate();
         // In the Scatter tool, a press inside a wood scatters.
-        let outlines =
-            pickable(cx).filter(|_| cx.tool != ToolId::Scatter).map(|object| (object.id(), object.outline()));
-        let around = outlines.filter(|(_, outline)| polygon::contains(outline, at));
-        around
-            .min_by_key(|(_, outline)| {
-                Area::from_points(outline.iter().copied()).size().element_product().to_bits()
-            })
-            .map(|(id, _)| id)
+        let objects = pickable(cx).filter(|_| cx.tool != ToolId::Scatter);
+        let size = |object: &Outlined| Area::from_points(object.outline()).size().element_product().to_bits();
+        objects.filter(|object| object.contains(at)).min_by_key(size).map(Outlined::id)
     })
 }
 

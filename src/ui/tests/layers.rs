@@ -39,3 +39,33 @@ fn a_mountain_and_a_wood_take_typed_values_and_the_outliner_stays_open() {
     assert_eq!(app.editor().context.map.contents().woods.list()[0].density, 0.4);
     assert!(app.shows("peak row"));
 }
+
+#[test]
+fn a_refusal_names_the_layer_and_stays_until_the_next_edit() {
+    let mut app = TestApp::with(flat(1, ZONE));
+    app.choose(&["Layers tab", "detail row", "Hide detail"]);
+    app.drag(app.over(128.0, 128.0), app.over(130.0, 120.0));
+    assert!(app.shows(r#"the layer "detail" is hidden"#));
+    app.click("Hide detail");
+    assert!(!app.shows("is hidden"));
+}
+
+#[test]
+fn a_double_click_renames_a_layer() {
+    let mut app = TestApp::with(flat(1, ZONE));
+    app.click("Layers tab");
+    let row = app.rect("detail row").center();
+    app.send(Event::PointerMoved(row));
+    for pressed in [true, false, true, false] {
+        let modifiers = Modifiers::NONE;
+        app.harness.input_mut().events.push(Event::PointerButton {
+            pos: row,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers,
+        });
+    }
+    app.settle();
+    app.enter("rocks");
+    assert_eq!(app.editor().context.map.contents().layers.list()[0].name, "rocks");
+}

@@ -24,3 +24,13 @@ pub(crate) struct AutoPaintFill {
     #[serde(default, skip_serializing_if = "is_default")]
     pub feather: f32,
 }
+
+impl AutoPaintFill {
+    /// Keeps each side's changes to an object's fills.
+    pub fn merged([base, ours, theirs]: [&[Self]; 3]) -> Vec<Self> {
+        let kept = ours.iter().filter(|fill| theirs.contains(fill) || !base.contains(fill));
+        kept.chain(theirs.iter().filter(|fill| !base.contains(fill) && !ours.contains(fill)))
+            .cloned()
+            .collect()
+    }
+}

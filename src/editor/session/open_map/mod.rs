@@ -53,8 +53,7 @@ impl MapSnapshot {
 pub(crate) struct OpenMap {
     /// The notices that have not been shown yet.
     pub notices: Vec<Notice>,
-    /// Counts the edits that have succeeded.
-    pub edits_made: u64,
+
     /// The named look that is being edited, and that new lava gets. `None` is the map's own. It is kept if
     /// that look is removed, so that Undo or Redo returns to it; [`Self::look_id`] allows for that.
     pub current_look: Option<ShapeId>,
@@ -99,7 +98,7 @@ impl OpenMap {
         let (requests, reports) = worker.start();
         let mut map = Self {
             notices: Vec::new(),
-            edits_made: 0,
+
             current_look: None,
             current_layer: remembered_layer(state.root.as_deref()),
             peeked_layer: None,
@@ -147,6 +146,11 @@ impl OpenMap {
     /// Tries the quick part of an edit, on the chosen layer.
     pub fn check(&self, edit: &Edit) -> Result<()> {
         edit.clone().on_layer(self.layer_id()).apply_to_contents(&mut self.contents_without_preview.clone())
+    }
+
+    /// Counts the changes to the map.
+    pub fn revision(&self) -> u64 {
+        self.state.revision
     }
 
     pub fn ground_revision(&self) -> u64 {
@@ -431,10 +435,8 @@ impl OpenMap {
             }
             let is_stopped = outcome.is_err() && progress.is_cancelled();
             let has_failed = outcome.is_err();
-            match &request {
-                Request::Apply(_) | Request::FinishStroke(..) => self.edits_made += u64::from(!has_failed),
-                Request::Save | Request::SaveAs(_) if !has_failed => self.remember_layer(),
-                _ => {}
+            if matches!(request, Request::Save | Request::SaveAs(_)) && !has_failed {
+                self.remember_layer();
             }
             let outcome_notice = notice::for_outcome(
                 &request,

@@ -326,8 +326,11 @@ impl Worker {
         let label = edit.label();
         self.history.commit(edit, transaction, &mut self.document)?;
         if let Some(first) = effects.first() {
-            let more =
-                if effects.len() > 1 { format!(", and {} more", effects.len() - 1) } else { String::new() };
+            let more = if effects.len() > 1 {
+                format!(" (and {} more like this)", effects.len() - 1)
+            } else {
+                String::new()
+            };
             self.notices.push(Notice::Done(format!("{label} {first}{more}")));
         }
         Ok(())

@@ -75,7 +75,7 @@ pub(super) fn under_pointer(cx: &ToolContext) -> Option<(ShapeId, SplinePart)> {
 }
 
 /// Where a point that is put at `position` joins another road or river: at its point under the pointer, or else on
-/// its centre line if `position` is on its bed.
+/// its centre line if `position` is on its bed or the pointer is near.
 pub(crate) fn junction_near(position: DVec2, cx: &ToolContext) -> Option<DVec2> {
     let own = selected(cx).map(|spline| spline.id);
     let is_other = |spline: &&Spline| {
@@ -88,7 +88,11 @@ pub(crate) fn junction_near(position: DVec2, cx: &ToolContext) -> Option<DVec2> 
     let points = Vec::from_iter(others.iter().flat_map(|spline| &spline.points).map(|point| point.at));
     cx.projector().pick_point(points.iter().copied()).map(|index| points[index]).or_else(|| {
         let samples = others.iter().flat_map(|spline| sample_spline(&spline.points));
-        let on_bed = samples.filter(|sample| sample.position.distance(position) <= sample.half_width.into());
+        let projector = cx.projector();
+        let on_bed = samples.filter(|sample| {
+            sample.position.distance(position) <= sample.half_width.into()
+                || projector.pick_point([sample.position].into_iter()).is_some()
+        });
         on_bed
             .map(|sample| sample.position.map(crate::editor::viewport::to_millimetres))
             .min_by(|a, b| a.distance(position).total_cmp(&b.distance(position)))
