@@ -22,8 +22,8 @@ pub(crate) struct Notices {
     /// The latest notice, and the time at which it arrived.
     current: Option<(Notice, f64)>,
     busy_since: Option<f64>,
-    /// The map's revision in the last frame.
-    revision: u64,
+    /// How many of the history's steps were done in the last frame.
+    steps_done: usize,
     is_playing: bool,
     /// The file errors that the user has dismissed.
     dismissed: Vec<String>,
@@ -59,7 +59,7 @@ impl Notices {
             }
         }
         // A refusal is out of date once another edit has been made. Other failures, such as a save's, stay.
-        if std::mem::replace(&mut self.revision, map.revision()) != map.revision() {
+        if std::mem::replace(&mut self.steps_done, map.history().0.len()) != map.history().0.len() {
             self.current.take_if(|(notice, _)| matches!(notice, Notice::Failed { doing: EDIT_REFUSED, .. }));
         }
         self.current = map.notices.drain(..).next_back().map(|notice| (notice, now)).or(self.current.take());

@@ -116,7 +116,7 @@ pub(super) fn show_row(
     if padlock.on_hover_text("Lock it, so that it cannot be picked in the view or changed").clicked() {
         return label(None, Some(!locked));
     }
-    if response.double_clicked() && is_selected {
+    if response.double_clicked() && (is_selected || matches!(row.kind, RowKind::Layer)) {
         return Some(RowAction::Frame);
     }
     if response.clicked() || (response.drag_started() && !is_selected) {

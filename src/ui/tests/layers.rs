@@ -45,7 +45,7 @@ fn a_refusal_names_the_layer_and_stays_until_the_next_edit() {
     let mut app = TestApp::with(flat(1, ZONE));
     app.choose(&["Layers tab", "detail row", "Hide detail"]);
     app.drag(app.over(128.0, 128.0), app.over(130.0, 120.0));
-    assert!(app.shows(r#"the layer "detail" is hidden"#));
+    app.wait_to_show(r#"the layer "detail" is hidden"#);
     app.click("Hide detail");
     assert!(!app.shows("is hidden"));
 }

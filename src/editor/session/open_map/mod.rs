@@ -148,11 +148,6 @@ impl OpenMap {
         edit.clone().on_layer(self.layer_id()).apply_to_contents(&mut self.contents_without_preview.clone())
     }
 
-    /// Counts the changes to the map.
-    pub fn revision(&self) -> u64 {
-        self.state.revision
-    }
-
     pub fn ground_revision(&self) -> u64 {
         self.ground_revision
     }

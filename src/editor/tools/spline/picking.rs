@@ -91,7 +91,7 @@ pub(crate) fn junction_near(position: DVec2, cx: &ToolContext) -> Option<DVec2> 
         let projector = cx.projector();
         let on_bed = samples.filter(|sample| {
             sample.position.distance(position) <= sample.half_width.into()
-                || projector.pick_point([sample.position].into_iter()).is_some()
+                || projector.pick_point([sample.position]).is_some()
         });
         on_bed
             .map(|sample| sample.position.map(crate::editor::viewport::to_millimetres))
