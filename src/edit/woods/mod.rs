@@ -1,4 +1,4 @@
-//! The edits of woods. Each changes the list; [`refresh`] then brings the props into line.
+//! The edits of woods. Each changes the list; [`refresh()`] then brings the props into line.
 
 mod refresh;
 mod sites;
