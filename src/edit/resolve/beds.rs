@@ -74,12 +74,20 @@ pub(super) fn remove_bed_from_conflicts(
     let conflicts = &mut transaction.tile_mut(coord)?.conflicts;
     for TileConflict { mask, sides, layers } in conflicts.iter_mut().map(Arc::make_mut) {
         // A bed in the stack is in no conflict, and one in the bedrock is in no other layer's.
-        if !layers.contains(&BASE_LAYER)
-            || sides.iter().any(|side| side.hand_keys().skip(1).any(|key| layers.contains(&key.layer)))
-        {
+        if !layers.contains(&BASE_LAYER) {
             continue;
         }
+        let above_bedrock = sides.iter().flat_map(|side| side.hand_keys().skip(1));
+        let above_bedrock = Vec::from_iter(above_bedrock.filter(|key| layers.contains(&key.layer)));
         for (&patch, bits) in mask.iter_mut() {
+            // Where the hand work over a landform differs too, the conflict may be that work's.
+            let differs = |&key: &EntryKey| {
+                let [ours, theirs] = sides.each_ref().map(|side| side.land_of(key));
+                Channel::all().any(|channel| ours.channel(channel).differs_in(theirs.channel(channel), patch))
+            };
+            if above_bedrock.iter().any(differs) {
+                continue;
+            }
             let [ours, theirs] =
                 sides.each_ref().map(|side| without_bed(id, &side.projected(EntryKey::BEDROCK), patch));
             let remaining = |(i, &bits): (usize, &u8)| {

@@ -50,3 +50,17 @@ fn a_wood_makes_way_for_a_road_from_the_other_side() {
     let props = project.props();
     assert!(props.len() > 100 && props.iter().all(|prop| (prop.position()[1] - 128.0).abs() > 4.0));
 }
+
+#[test]
+fn two_changes_to_a_road_merge_in_a_tile_with_hand_work_on_a_mountain() {
+    let land = format!("Mountain({}, height: 9), {}", rectangle([150, 20, 230, 100]), stamp(190, 60, 3));
+    let road = r#"Road(name: "lane", path: [(60, 20), (60, 128), (60, 240)], width: 4),"#;
+    let project = Project::new("--tiles 1x1", &[road, &land].concat()).in_git(true);
+    project.fork(
+        r#"MovePoint(spline: "lane", index: 0, to: (75, 20))"#,
+        r#"SetSpline(spline: "lane", width: 7)"#,
+    );
+    assert!(project.merge("git merge theirs"));
+    assert_eq!([project.material(75, 20), project.material(60, 20)], ["gravel", "grass"]);
+    project.assert_passes_check();
+}
