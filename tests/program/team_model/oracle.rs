@@ -396,9 +396,12 @@ impl Merge {
                 {
                     true
                 }
-                // Two layers of one name become one, with the settings of both.
-                (None, Some(new)) if name.starts_with("layer ") => {
-                    actual.is_some_and(|actual| actual[1] == new[1])
+                // Two layers of one name become one, with the settings of both. So do those of two merge bases.
+                (old, Some(new))
+                    if name.starts_with("layer ") && old.is_none_or(|old| old.contains(&"?".into())) =>
+                {
+                    actual
+                        .is_some_and(|actual| actual[1] == new[1] || old.is_some_and(|old| old[1] == new[1]))
                 }
                 // Terrain that one side cropped, if it is restored, must match the side that kept it.
                 (_, own)
