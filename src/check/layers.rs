@@ -1,4 +1,4 @@
-//! Reports work in a tile whose layer or landform the map does not list.
+//! Reports work in a tile whose layer, landform, wood or road the map does not list.
 
 use std::collections::BTreeSet;
 
@@ -41,6 +41,14 @@ pub(super) fn unlisted(&TileToCheck { map, coord, tile, .. }: &TileToCheck) -> R
             );
             problems.push(Problem::warning(&name, message).at(at));
         }
+    }
+    let orphans = tile.props.iter().flat_map(|props| props.iter()).filter(|prop| prop.is_orphan(contents));
+    if let orphans @ [first, ..] = &Vec::from_iter(orphans)[..] {
+        let message =
+            format!("{} of the tile's props are left from a wood or a road that was removed", orphans.len());
+        let removals = orphans.iter().map(|prop| Edit::RemoveProp { id: prop.id, near: Some(prop.at) });
+        let problem = Problem::warning(TileFileKind::Props.name(coord), message).at(first.at);
+        problems.push(problem.fixed_by("Remove", Edit::together(removals)));
     }
     Ok(problems)
 }

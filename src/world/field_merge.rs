@@ -58,14 +58,23 @@ impl MergeStrategy {
             }
         }
         let [Some(base), Some(ours), Some(theirs)] = versions else {
+            // Erasing it on a layer is no reason to keep it.
+            if let [Some(old), Some(new), None] | [Some(old), None, Some(new)] = versions
+                && new.differs_only_in_erasure(old)
+            {
+                return Some(None);
+            }
             return self.pick(versions).map(Option::<&_>::cloned);
         };
+        // If both erased it, one layer takes the erasure, as it would have if they had worked in turn.
+        let cleared_by = trivial_merge([base, ours, theirs].map(|prop| prop.cleared_by))
+            .unwrap_or(ours.cleared_by.max(theirs.cleared_by));
         let details = [base, ours, theirs].map(PlacedProp::details);
         let properties = self.merge_properties(details.map(|details| &details.properties))?;
         let details = by_field!(self, PropDetails, details, name, size; properties: properties);
         let prop = by_field!(
-            self, PlacedProp, [base, ours, theirs], id, model, at, turn, scale, offset, stance, layer, hidden, cleared_by, owner;
-            from: None, details: None, ownership: ours.ownership.max(theirs.ownership)
+            self, PlacedProp, [base, ours, theirs], id, model, at, turn, scale, offset, stance, layer, hidden, owner;
+            cleared_by: cleared_by, from: None, details: None, ownership: ours.ownership.max(theirs.ownership)
         );
         Some(Some(prop.with_details(details).with_home_tile(ours.home_tile())))
     }

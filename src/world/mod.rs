@@ -33,6 +33,7 @@ pub(crate) use lava_query::LavaQuery;
 pub(crate) use layers::coat;
 pub(crate) use layers::compositor::Compositor;
 pub(crate) use layers::limit::PaintLimiter;
+pub(crate) use layers::repaints::Repaint;
 pub(crate) use layers::stack::{
     Entry, EntryKey, EntrySource, HeightBlend, HeightMask, LayerBlend, StackPosition, TileStack,
 };

@@ -229,3 +229,27 @@ fn a_file_holds_few_groups_in_cache_order_with_all_the_materials_that_they_cover
         }
     }
 }
+
+#[test]
+fn a_tinted_tile_carries_its_tint_as_an_image_and_others_carry_none() {
+    let tint = r##"Stroke(brush: Tint("#d06020"), path: [(60, 40)], radius: 20, strength: 1, seconds: 9)"##;
+    let document = two_tiles(Template::Flat, SampleStep::Metre, tint);
+    let tint_of = |tile| {
+        let files = MeshInputs::of(tile, MapSource::of(&document), 0.1).unwrap().encode_glb_files().unwrap();
+        let json: serde_json::Value =
+            serde_json::from_slice(&gltf::Glb::from_slice(&files[0]).unwrap().json).unwrap();
+        let number = json["nodes"][0]["extras"]["sheets"]["ground"]["tint"].as_u64()?;
+        let file = gltf::Gltf::from_slice(&files[0]).unwrap();
+        let gltf::image::Source::View { view, .. } = file.images().nth(number as usize)?.source() else {
+            panic!("the image is not in the file")
+        };
+        Some(
+            image::load_from_memory(&file.blob.as_ref()?[view.offset()..][..view.length()])
+                .unwrap()
+                .into_rgba8(),
+        )
+    };
+    let image = tint_of(ORIGIN).unwrap();
+    assert_eq!((image[(60, 256 - 40)].0, image[(60, 40)][3]), ([0xd0, 0x60, 0x20, 255], 0));
+    assert!(tint_of(TileCoord::new(1, 0)).is_none());
+}

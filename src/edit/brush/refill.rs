@@ -18,7 +18,7 @@ use crate::math::interpolate::smoothstep;
 use crate::math::polygon;
 use crate::world::{
     AutoPaintFill, BASE_LAYER, Contents, EntryKey, Ground, Landform, PatchCoord, Sheet, SplatPatch, Spline,
-    StackPosition, coat,
+    StackPosition, TileSource, coat,
 };
 
 /// An object forgets the fills before these last ones.
@@ -168,6 +168,11 @@ fn lay(
     let [old_beds, new_beds] =
         [before, &transaction.contents].map(|contents| BedCover::new(contents, fill.layer));
     let grid = before.grid();
+    let origin = |&patch: &PatchCoord| {
+        Ok((patch, transaction.tile(patch.tile())?.entry_or_empty(key).paint_origin(patch.index_in_tile())))
+    };
+    let origins: Vec<_> =
+        coats.keys().filter(|_| key != EntryKey::BEDROCK).map(origin).collect::<Result<_>>()?;
     transaction.on_projection(key, |own| {
         let painted = |(&patch, paint)| {
             let mut earlier = own.ground_now().splat(patch)?;
@@ -190,5 +195,13 @@ fn lay(
             );
         }
         painted.into_iter().try_for_each(|(patch, splat)| own.set_splat(patch, splat))
-    })
+    })?;
+    for (patch, origin) in origins {
+        let index = patch.index_in_tile();
+        if transaction.tile(patch.tile())?.entry(key).is_some_and(|entry| entry.paint_origin(index) != origin)
+        {
+            transaction.tile_mut(patch.tile())?.stack_mut().entry_mut(key).set_paint_origin(index, origin);
+        }
+    }
+    Ok(())
 }

@@ -130,18 +130,19 @@ pub(in crate::edit) fn record_props(before: &Contents, transaction: &mut Transac
             &mut transaction.contents,
         );
         for prop in new.all().filter(|prop| prop.layer != BASE_LAYER || prop.cleared_by.is_some()) {
-            for layer in
-                [prop.layer].into_iter().chain(prop.cleared_by).filter(|layer| layers.contains(layer))
-            {
-                let is_of_changed_wood = |id| before.woods.get(id) != transaction.contents.woods.get(id);
-                if (!prop.is_generated() || prop.owner.is_some_and(is_of_changed_wood))
-                    && old.get(prop.id) != Some(prop)
-                {
-                    edited.insert(layer);
-                }
+            let is_of_changed_wood = |id| before.woods.get(id) != transaction.contents.woods.get(id);
+            if prop.is_generated() && !prop.owner.is_some_and(is_of_changed_wood) {
+                continue;
             }
+            let old = old.get(prop.id);
+            // Erasing a prop is work on the eraser's layer alone.
+            if old.is_none_or(|old| old != prop && !prop.differs_only_in_erasure(old)) {
+                edited.insert(prop.layer);
+            }
+            edited.extend(prop.cleared_by.filter(|&by| old.is_none_or(|old| old.cleared_by != Some(by))));
         }
     }
+    edited.retain(|layer| layers.contains(layer));
     if !edited.is_empty() {
         for layer in Arc::make_mut(&mut transaction.contents.layers)
             .iter_mut()

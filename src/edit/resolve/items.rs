@@ -23,7 +23,18 @@ pub(super) fn resolve_item_conflict(
     let (Some(winner), ItemConflict { id, theirs, base }) = (winner, conflict) else { return Ok(()) };
     let current = contents.item(id);
     let versions = [base.as_ref(), current.as_ref(), theirs.as_ref()];
-    let blended = if versions.iter().all(Option::is_some) { winner.merge_item(versions) } else { None };
+    let blended = match versions {
+        [Some(_), Some(_), Some(_)] => winner.merge_item(versions),
+        // A road that only gained or lost a bridge need not hold up its removal.
+        [Some(Item::Spline(old)), Some(Item::Spline(new)), None]
+        | [Some(Item::Spline(old)), None, Some(Item::Spline(new))]
+            if winner == MergeStrategy::Fail =>
+        {
+            (Spline { spans: old.spans.clone(), auto_paint: old.auto_paint.clone(), ..new.clone() } == *old)
+                .then_some(None)
+        }
+        _ => None,
+    };
     let mut set = |item: Option<Item>| {
         let item = item.map(|item| item.with_unique_name(contents));
         contents.set(id, item)

@@ -209,17 +209,8 @@ pub(crate) fn finish_merge(files: &[MapFile], document: &Document) -> Result<Tra
         }
     }
     if is_stack_whole {
-        // One side's wood has not made way for the other's roads and houses.
-        let is_merged = |wood: &&Wood| {
-            files.iter().any(|file| matches!(file, MapFile::Tile(_, coord) if coord.area().intersection(wood.bounds()).is_some()))
-        };
-        let is_settled = |wood: &&Wood| {
-            transaction.contents.conflicts.iter().all(|conflict| conflict.id != ItemId::Wood(wood.id))
-        };
-        let woods = Vec::from_iter(
-            before.woods.list().iter().filter(is_merged).filter(is_settled).map(|wood| wood.id),
-        );
-        transaction.restack.forced.extend(woods);
+        let tile = |file: &MapFile| if let MapFile::Tile(_, coord) = *file { Some(coord) } else { None };
+        regenerate::after_merging(&files.iter().filter_map(tile).collect(), &mut transaction)?;
         transaction.settle(before)?;
     }
     Ok(transaction)

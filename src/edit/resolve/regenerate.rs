@@ -1,6 +1,6 @@
-//! Bringing the tiles into line with a layer, a landform, a road or a wood whose conflict has been resolved.
+//! Bringing the tiles into line with a layer, a landform, a road or a wood after a merge.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use crate::edit::{Transaction, landform, layers, spline};
 use crate::error::Result;
@@ -44,6 +44,30 @@ pub(super) fn after_resolving(
             (Item::Layer(layer), Some(_)) if was_removed_by_a_side => restore_layer(&layer, transaction)?,
             _ => {}
         }
+    }
+    Ok(())
+}
+
+/// One side's woods and bridges have not followed what the other did in these tiles.
+pub(super) fn after_merging(tiles: &BTreeSet<TileCoord>, transaction: &mut Transaction) -> Result<()> {
+    let contents = transaction.contents.clone();
+    let is_settled = |id: ItemId| contents.conflicts.iter().all(|conflict| conflict.id != id);
+    for wood in contents.woods.list().iter().filter(|wood| is_settled(ItemId::Wood(wood.id))) {
+        if tiles.iter().any(|coord| coord.area().intersection(wood.bounds()).is_some()) {
+            transaction.restack.forced.insert(wood.id);
+        }
+    }
+    let mut whole = BTreeSet::new();
+    for &coord in tiles.iter().filter(|&&coord| contents.grid().stores_tile(coord)) {
+        let Ok(tile) = transaction.tile(coord) else { continue };
+        if tile.props.is_ok() {
+            transaction.change_props(coord, |prop| prop.is_orphan(&contents), |_| None)?;
+        }
+        whole.extend((!tile.has_conflicts()).then_some(coord));
+    }
+    // Laying a bridge changes a road, which would spoil a choice between two versions of it.
+    if contents.conflicts.is_empty() && whole.len() == tiles.len() {
+        spline::update_spans(&contents, &whole, transaction)?;
     }
     Ok(())
 }

@@ -103,8 +103,12 @@ impl Road {
         let splines = &contents.splines;
         let numbers =
             self.path.iter().flat_map(DVec2::to_array).chain([self.width.into()]).flat_map(f64::to_le_bytes);
-        let bytes: Vec<u8> =
-            numbers.chain(self.name.bytes()).chain([u8::from(way == SplineKind::Road)]).collect();
+        let on_layer = layer.0.to_le_bytes().into_iter().filter(|_| layer != BASE_LAYER);
+        let bytes: Vec<u8> = numbers
+            .chain(self.name.bytes())
+            .chain([u8::from(way == SplineKind::Road)])
+            .chain(on_layer)
+            .collect();
         let spline = Spline {
             hidden: false,
             locked: false,

@@ -123,7 +123,7 @@ impl Transaction {
         let coord = patches[0].0.tile();
         let step = self.base.step;
         let blank = Tile::transparent(step);
-        let old = self.tile(coord)?.entry(key).cloned().unwrap_or_else(|| Arc::new(Entry::empty(step)));
+        let old = self.tile(coord)?.entry_or_empty(key);
         let mut entry = Entry::clone(&old);
         let mask = entry.mask.take().unwrap_or_else(|| HeightMask::blank(blend, step));
         entry.mask = (blend != HeightBlend::Add).then_some(HeightMask { blend, ..mask });

@@ -8,16 +8,16 @@ use super::{any_brush, any_stroke, height_difference, hills, look_alike, refusal
 use crate::edit::{Brush, Edit, History, Stroke, StrokeApplier, StrokePreview, Transaction};
 use crate::lava::Colour;
 use crate::store::Document;
-use crate::testing::{edited, edits, flat, height, merged, props, same_map, saved, seeded, tiles};
+use crate::testing::{edited, edits, flat, height, props, same_map, saved, seeded, tiles};
 use crate::world::{
     BASE_LAYER, Channel, MaterialKey, PatchSet, SampleStep, StackPosition, TileCoord, TileSource,
 };
 
-fn on(layer: &str, edit: &str) -> String {
+pub(super) fn on(layer: &str, edit: &str) -> String {
     format!(r#"OnLayer(layer: "{layer}", edit: {edit}),"#)
 }
 
-fn paint(material: &str, x: i32, y: i32, radius: i32) -> String {
+pub(super) fn paint(material: &str, x: i32, y: i32, radius: i32) -> String {
     format!(
         r#"Stroke(brush: Paint("{material}"), path: [({x}, {y})], radius: {radius}, strength: 1, hardness: 0.8, seconds: 2)"#
     )
@@ -167,50 +167,6 @@ fn layers_are_limited_and_their_names_are_unique() {
 }
 
 #[test]
-fn work_on_different_layers_merges_and_work_on_one_conflicts() {
-    let base = r#"AddLayer(name: "a"), AddLayer(name: "b")"#;
-    let work = |layer, radius, material| {
-        on(layer, &format!("Stroke(brush: Raise, path: [(99, 99)], radius: {radius})"))
-            + &on(layer, &paint(material, 99, 99, radius))
-    };
-    let both = merged(base, &work("a", 20, "snow"), &work("b", 10, "ash"));
-    assert!(!tiles(&both)[0].has_conflicts());
-    assert!(look_alike(
-        &both,
-        &flat(1, &format!("{base}, {}{}", work("a", 20, "snow"), work("b", 10, "ash")))
-    ));
-
-    let conflicted = merged(
-        base,
-        &work("a", 20, "snow"),
-        &(work("a", 10, "ash") + &on("b", "Stroke(brush: Lower, path: [(99, 99)], radius: 4)")),
-    );
-    assert!(tiles(&conflicted)[0].has_conflicts());
-    let resolved = edited(conflicted, "Resolve(take: Ours)");
-    assert_eq!(
-        (height(&resolved, 99, 99), weight(&resolved, "snow", 99, 99)),
-        (10.0 - 2.0, 255),
-        "their other layer stays"
-    );
-}
-
-#[test]
-fn a_layer_that_one_side_removed_and_the_other_worked_on_is_a_conflict() {
-    let [base, removal] = [r#"AddLayer(name: "a")"#, r#"RemoveLayer("a")"#];
-    let work = on("a", "Stroke(brush: Raise, path: [(99, 99)], radius: 20)")
-        + &on("a", r#"Prop(model: "tree", at: (9, 9))"#);
-    for (take, is_kept) in [("Ours", false), ("Theirs", true)] {
-        let conflicted = merged(base, removal, &work);
-        assert_eq!(conflicted.contents.conflicts.len(), 1);
-        let resolved = edited(conflicted, &format!("Resolve(take: {take})"));
-        assert!(
-            look_alike(&resolved, &flat(1, &if is_kept { format!("{base}, {work}") } else { String::new() })),
-            "{take}"
-        );
-    }
-}
-
-#[test]
 fn growing_continues_each_layer_so_that_hiding_one_leaves_no_step() {
     let work =
         format!(r#"AddLayer(name: "a"), {}"#, on("a", "Stroke(brush: Raise, path: [(510, 99)], radius: 40)"));
@@ -337,7 +293,7 @@ proptest! {
         document.save().unwrap();
         let end = files(folder.path());
         // A file that a save has made stays, empty, so that merges see what was removed.
-let differing = Vec::from_iter(end.keys().filter(|&file| start.get(file).map_or(end[file].len() > 24, |bytes| *bytes != end[file])));
+        let differing = Vec::from_iter(end.keys().filter(|&file| start.get(file).map_or(end[file].len() > 24, |bytes| *bytes != end[file])));
         prop_assert!(differing.is_empty(), "{differing:?}");
     }
 }

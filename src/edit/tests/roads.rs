@@ -167,65 +167,8 @@ fn a_river_that_changes_under_a_road_leaves_it_as_if_it_were_laid_again() {
 }
 
 #[test]
-fn auto_paint_of_the_whole_map_keeps_no_ghost_of_what_moves_under_it() {
-    let fill = r#"Rules([(material: "sand"), (material: "rock", slope: (25, 90))]), Stroke(brush: AutoPaint, everywhere: true, radius: 9, strength: 1),
-        Stroke(brush: Paint("snow"), path: [(60, 60)], radius: 5, hardness: 1, strength: 1, seconds: 9), Rules([(material: "dirt")]),"#;
-    let road = r#"Road(name: "road", path: [(10, 230), (128, 230), (246, 230)], width: 6),"#;
-    let peak = |x: i32| {
-        format!(
-            r#"Mountain(name: "peak", outline: {:?}, height: 50),"#,
-            [(x, 20), (x + 90, 20), (x + 90, 110), (x, 110)]
-        )
-    };
-    let rerouted = r#"MovePoint(spline: "road", index: 1, to: (128, 180)),"#;
-    let total = |document: &Document, material: &str, west: i32| -> u32 {
-        (0..90 * 90).map(|i| u32::from(weight(document, material, west + i % 90, 20 + i / 90))).sum::<u32>()
-            / 255
-    };
-    let plain = flat(1, &[road, fill, rerouted].concat());
-    let moved = flat(
-        1,
-        &[&peak(20), road, fill, rerouted, r#"SetLandform(landform: "peak", shift: (130, 0))"#].concat(),
-    );
-    for document in [&plain, &moved] {
-        assert_eq!(
-            [
-                weight(document, "sand", 128, 230),
-                weight(document, "gravel", 128, 180),
-                weight(document, "snow", 60, 60)
-            ],
-            [255; 3]
-        );
-    }
-    // Some rock stays round the hand paint.
-    assert!(
-        total(&moved, "rock", 20) < 300
-            && total(&moved, "rock", 150) > 2000
-            && total(&moved, "grass", 150) == 0
-    );
-    let restyled = edited(moved, r#"SetLandform(landform: "peak", rules: [(material: "ash")])"#);
-    assert!(total(&restyled, "ash", 150) > 3000);
-}
-
-#[test]
 fn a_branch_whose_bed_only_touches_the_road_follows_it() {
     let script = r#"Road(name: "main", path: [(10, 128), (128, 128), (246, 128)], width: 6),
         Road(path: [(140, 20), (140, 123)], width: 6), MovePoint(spline: "main", index: 1, to: (128, 180))"#;
     assert!(flat(1, script).contents.splines.list()[1].points[1].at.y > 170.0);
-}
-
-#[test]
-fn auto_paint_on_a_higher_layer_follows_a_road_and_leaves_no_verge_of_old_ground() {
-    let base = r#"Road(name: "road", path: [(10, 230), (128, 230), (246, 230)], width: 6), AddLayer(name: "paint"), Rules([(material: "sand")]),"#;
-    let fill = r#"OnLayer(layer: "paint", edit: Stroke(brush: AutoPaint, everywhere: true, radius: 9, strength: 1)),"#;
-    let rerouted = r#"MovePoint(spline: "road", index: 1, to: (128, 180)),"#;
-    let document = flat(1, &[base, fill, rerouted].concat());
-    assert_eq!([weight(&document, "sand", 128, 230), weight(&document, "gravel", 128, 180)], [255; 2]);
-    assert!((170..240).all(|y| weight(&document, "grass", 128, y) < 80));
-    let removed = edited(document, r#"RemoveLayer("paint")"#);
-    assert!(crate::testing::same_map(
-        &removed,
-        &flat(1, &[base, rerouted, r#"RemoveLayer("paint")"#].concat())
-    ));
-    assert!(crate::testing::merged(base, fill, r#"Remove("road")"#).contents.conflicts.is_empty());
 }

@@ -16,7 +16,7 @@ use crate::store::sections::{
 };
 use crate::world::{
     BASE_LAYER, Channel, Entry, EntryKey, EntrySource, HeightBlend, HeightMask, Landform, LayerBlend,
-    MaterialKey, PatchSet, SampleStep, Tile, TileStack,
+    MaterialKey, PATCHES_PER_TILE, PatchSet, Repaint, SampleStep, Tile, TileStack,
 };
 
 pub(super) const STACK: SectionTag = *b"STAK";
@@ -29,6 +29,7 @@ const ENTRIES: SectionTag = *b"ENTS";
 const KEY: SectionTag = *b"EKEY";
 const BLEND: SectionTag = *b"BLND";
 const WEIGHTS: SectionTag = *b"WGHT";
+const REPAINTS: SectionTag = *b"RPNT";
 
 fn damaged() -> Error {
     Error::new("the tile's layers are damaged")
@@ -75,6 +76,13 @@ fn encode_entry(EntryKey { layer, rank, source }: EntryKey, entry: &Entry) -> Ve
         OwnedSections::from([(KEY, [layer.0, rank, kind, object].map(u32::to_le_bytes).concat())]);
     encode_channels(&entry.land, Tile::transparent(step), &mut sections);
     encode_hand_paint(&entry.land.hand_paint, &mut sections);
+    if !entry.repaints.is_empty() {
+        let words = entry
+            .repaints
+            .iter()
+            .flat_map(|(&patch, repaint)| [patch as u32, repaint.origin, repaint.result]);
+        sections.insert(REPAINTS, words.flat_map(u32::to_le_bytes).collect());
+    }
     if let Some(HeightMask { blend, weights }) = &entry.mask {
         sections.insert(BLEND, vec![*blend as u8]);
         encode_heights(weights, WEIGHTS, step, &mut sections);
@@ -165,8 +173,15 @@ fn decode_entry(body: &[u8], step: SampleStep) -> Result<(EntryKey, Entry)> {
         _ => return Err(damaged()),
     };
     ensure!(rank <= Landform::MAX_RANK, damaged());
-    let mut entry = Entry { land: decode_channels(&mut sections, Tile::transparent(step))?, mask: None };
+    let mut entry =
+        Entry { land: decode_channels(&mut sections, Tile::transparent(step))?, ..Entry::empty(step) };
     entry.land.hand_paint = decode_hand_paint(&mut sections)?;
+    let mut repaints = sections.remove(&REPAINTS).unwrap_or_default();
+    while !repaints.is_empty() {
+        let [patch, origin, result] = take_words(&mut repaints)?;
+        ensure!((patch as usize) < PATCHES_PER_TILE, damaged());
+        entry.repaints.insert(patch as usize, Repaint { origin, result });
+    }
     if let Some(blend) = sections.remove(&BLEND) {
         let blend = blend
             .first()

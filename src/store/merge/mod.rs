@@ -8,6 +8,7 @@ mod conflict_mask;
 mod file;
 mod items;
 mod props;
+mod repaints;
 mod spline_deltas;
 mod stack;
 mod terrain;

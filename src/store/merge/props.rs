@@ -59,7 +59,12 @@ pub(super) fn merge(tile: TileCoord, versions: [&TileProps; 3]) -> TileProps {
         };
         let stays_with_owner = found.iter().flatten().all(|prop| prop.owner.is_some() && prop.tile() == tile)
             && old.is_none_or(PlacedProp::is_generated);
-        let is_conflict = trivial_merge(found).is_none() && tiles != [tiles[0]; 3] && !stays_with_owner
+        let is_removed_and_erased =
+            own.xor(other).zip(old).is_some_and(|(new, old)| new.differs_only_in_erasure(old));
+        let is_conflict = trivial_merge(found).is_none()
+            && tiles != [tiles[0]; 3]
+            && !stays_with_owner
+            && !is_removed_and_erased
             || other != old && is_cropped_by(0, other)
             || own != old && is_cropped_by(1, own);
         let prop = match (has_escaped(0), has_escaped(1)) {

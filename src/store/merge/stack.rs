@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::conflict_mask::ConflictMask;
+use super::repaints;
 use super::terrain::{NewConflicts, merge_land, unknown_in_base};
 use crate::lava::ShapeId;
 use crate::world::{
@@ -18,11 +19,12 @@ const MAX_SEPARATE_CONFLICTS: usize = 2;
 /// Merges into a copy of ours. `cropped` holds the samples that one side changed and the other cropped away.
 pub(super) fn merge(
     coord: TileCoord,
-    versions: [&Tile; 3],
+    originals: [&Tile; 3],
     cropped: &ConflictMask,
     limit: usize,
 ) -> (Tile, NewConflicts) {
-    let [base, ours, theirs] = versions;
+    let [ours, theirs] = &repaints::without_overlaps(originals);
+    let versions @ [base, ..] = [originals[0], ours, theirs];
     let mut merged = ours.clone();
     let keys = BTreeSet::from_iter(
         versions.iter().flat_map(|tile| tile.entries().map(|(key, _)| key)).chain([EntryKey::BEDROCK]),
@@ -36,7 +38,7 @@ pub(super) fn merge(
             let stack = merged.stack_mut();
             stack.entries.retain(|key, _| key.layer != layer);
             stack.entries.extend(
-                keeper
+                originals[keeper]
                     .entries()
                     .filter(|(key, _)| key.layer == layer)
                     .map(|(key, entry)| (key, entry.clone())),
@@ -76,11 +78,13 @@ pub(super) fn merge(
                 (layers, mask)
             }));
     }
+    repaints::merge_origins(originals, &mut merged);
     merged.stack_mut().layers =
         layers.iter().filter_map(|&id| Some((id, merge_blend(id, versions)?))).collect();
     if let Some(mark) = CropMark::new_since_base(versions.map(|tile| tile.cropped))[0] {
         merged = merged.cropped_to(coord, mark.kept_samples(merged.step()));
     }
+    let [_, ours, theirs] = originals;
     let changed_first = if ours.has_same_samples(base) { [theirs, ours] } else { [ours, theirs] };
     merged.composite_alone(coord, &Layers::default(), limit, &changed_first);
     (merged, conflicts)
@@ -90,22 +94,22 @@ fn entries_of(layer: ShapeId, tile: &Tile) -> BTreeMap<EntryKey, &Arc<Entry>> {
     tile.entries().filter(|(key, _)| key.layer == layer).collect()
 }
 
-/// The side that worked on a layer, if the other took the layer out of the tile. The work is kept whole, for the
+/// The version that has work on a layer, if the other took the layer out of the tile. The work is kept whole, for the
 /// designer who resolves the layer's conflict.
-fn sole_keeper(layer: ShapeId, [base, ours, theirs]: [&Tile; 3]) -> Option<&Tile> {
-    let has = |tile: &Tile| tile.stack.as_ref().is_some_and(|stack| stack.layers.contains_key(&layer));
-    let keeper = match [base, ours, theirs].map(has) {
-        [true, true, false] => ours,
-        [true, false, true] => theirs,
+fn sole_keeper(layer: ShapeId, versions: [&Tile; 3]) -> Option<usize> {
+    let keeper = match versions.map(|tile| tile.has_layer(layer)) {
+        [true, true, false] => 1,
+        [true, false, true] => 2,
         _ => return None,
     };
-    (entries_of(layer, keeper) != entries_of(layer, base)).then_some(keeper)
+    (entries_of(layer, versions[keeper]) != entries_of(layer, versions[0])).then_some(keeper)
 }
 
 /// Whether one side took a layer out of the tile while the other worked on it there.
 pub(super) fn has_work_on_removed_layer(versions: [&Tile; 3]) -> bool {
     let mut layers = versions[0].stack.iter().flat_map(|stack| stack.layers.keys());
-    layers.any(|&layer| sole_keeper(layer, versions).is_some())
+    let [ours, theirs] = &repaints::without_overlaps(versions);
+    layers.any(|&layer| sole_keeper(layer, [versions[0], ours, theirs]).is_some())
 }
 
 /// Two sides' work on one layer overlaps even if a landform has put it into different entries.

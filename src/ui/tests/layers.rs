@@ -69,3 +69,16 @@ fn a_double_click_renames_a_layer() {
     app.enter("rocks");
     assert_eq!(app.editor().context.map.contents().layers.list()[0].name, "rocks");
 }
+
+#[test]
+fn reshape_picks_a_brushed_wood_by_its_ground() {
+    let wood =
+        r#"Scatter(name: "copse", model: "tree", spacing: 9, radius: 20, path: [(90, 128), (170, 128)])"#;
+    let mut app = TestApp::with(flat(1, wood));
+    app.click("Reshape tool");
+    app.drag(app.over(100.0, 90.0), app.over(100.0, 90.0));
+    assert_eq!(app.editor().context.tool, ToolId::Reshape);
+    app.drag(app.over(100.0, 120.0), app.over(100.0, 120.0));
+    app.set("Density", "40");
+    assert_eq!(app.editor().context.map.contents().woods.list()[0].density, 0.4);
+}

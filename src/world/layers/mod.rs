@@ -6,6 +6,7 @@
 pub(crate) mod coat;
 pub(super) mod compositor;
 pub(super) mod limit;
+pub(super) mod repaints;
 pub(super) mod stack;
 
 use std::collections::{BTreeMap, BTreeSet};

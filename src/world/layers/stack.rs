@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::lava::ShapeId;
 use crate::world::{
     BASE_LAYER, Channel, ChannelData, HandPaint, HeightPatch, Layers, MaterialKey, PATCHES_PER_TILE,
-    PatchSet, SampleRect, SampleStep, Tile, TileCoord, materials_in,
+    PatchSet, Repaint, SampleRect, SampleStep, Tile, TileCoord, materials_in,
 };
 
 /// What made an entry. Within a rank, they lie in this order.
@@ -117,6 +117,8 @@ pub(crate) struct Entry {
     /// [`Tile::transparent`].
     pub land: Tile,
     pub mask: Option<HeightMask>,
+    /// By patch.
+    pub repaints: BTreeMap<usize, Repaint>,
 }
 
 impl PartialEq for Entry {
@@ -124,6 +126,7 @@ impl PartialEq for Entry {
         self.land.has_same_samples(&other.land)
             && self.land.hand_paint == other.land.hand_paint
             && self.mask == other.mask
+            && self.repaints == other.repaints
     }
 }
 
@@ -132,7 +135,7 @@ impl Eq for Entry {}
 
 impl Entry {
     pub fn empty(step: SampleStep) -> Self {
-        Self { land: Tile::clone(Tile::transparent(step)), mask: None }
+        Self { land: Tile::clone(Tile::transparent(step)), mask: None, repaints: BTreeMap::new() }
     }
 
     /// Whether it changes a patch of a channel.
@@ -289,6 +292,16 @@ impl Tile {
 
     pub fn entry(&self, key: EntryKey) -> Option<&Arc<Entry>> {
         self.stack.as_ref()?.entries.get(&key)
+    }
+
+    /// An entry, which is empty if the tile has none.
+    pub fn entry_or_empty(&self, key: EntryKey) -> Arc<Entry> {
+        self.entry(key).cloned().unwrap_or_else(|| Arc::new(Entry::empty(self.step())))
+    }
+
+    /// Whether it has land on a layer above the base.
+    pub fn has_layer(&self, layer: ShapeId) -> bool {
+        self.stack.as_ref().is_some_and(|stack| stack.layers.contains_key(&layer))
     }
 
     /// The keys of its hand work, the bedrock's among them.

@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::model::{SCALE_RANGE, default_scale};
 use crate::error::{Error, Result, ensure, within};
 use crate::lava::{POSITION_TOLERANCE, ShapeId, ShapeLabel, SymmetryCopy, check_positions};
-use crate::world::{BASE_LAYER, ModelKey, PATCH_METRES, PatchCoord, Properties, TileCoord, is_base};
+use crate::world::{
+    BASE_LAYER, Contents, ItemId, ModelKey, PATCH_METRES, PatchCoord, Properties, TileCoord, is_base,
+};
 
 /// A prop's id. It is wide enough that millions of props, made on separate branches, do not collide.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -223,6 +225,26 @@ impl PlacedProp {
     /// Whether its owner can make it again as it is.
     pub fn is_generated(&self) -> bool {
         self.owner.is_some() && self.ownership == Ownership::Generated
+    }
+
+    /// Whether a wood or a road made it that the map no longer has, as can happen in a merge.
+    pub fn is_orphan(&self, contents: &Contents) -> bool {
+        let is_known = |id: ItemId| {
+            contents.item(&id).is_some() || contents.conflicts.iter().any(|conflict| conflict.id == id)
+        };
+        self.is_generated()
+            && self.owner.is_some_and(|owner| {
+                contents.woods.get(owner).is_none()
+                    && !is_known(ItemId::Spline(owner))
+                    && !is_known(ItemId::Wood(owner))
+            })
+    }
+
+    /// Whether it is `old`, but for having been erased or brought back by another layer or a landform.
+    pub fn differs_only_in_erasure(&self, old: &Self) -> bool {
+        let is_erasure_changed = self.cleared_by != old.cleared_by;
+        is_erasure_changed
+            && Self { cleared_by: old.cleared_by, ownership: old.ownership, ..self.clone() } == *old
     }
 
     /// Marks it as changed by hand, so that its owner leaves it as it is.

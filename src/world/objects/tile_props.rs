@@ -155,7 +155,7 @@ impl TileProps {
     /// Adds a new prop. Its id is a hash of its fields, rehashed until unused.
     pub fn add(&mut self, prop: PlacedProp) -> Result<PropId> {
         let numbers = [prop.at.x, prop.at.y, prop.turn.into(), prop.scale.into(), prop.offset.into()];
-        let seed = hash::of_bytes(prop.model.as_str().as_bytes());
+        let seed = hash::of_bytes(prop.model.as_str().as_bytes()) ^ u64::from(prop.layer.0);
         let mut id = PropId(numbers.iter().fold(seed, |hash, number| hash::mix(hash ^ number.to_bits())));
         while self.tombstones.contains(&id)
             || self.felled.contains(&id)
