@@ -123,9 +123,13 @@ impl BakeSettings {
         for baker in &self.bakers {
             match baker {
                 Baker::Mesh => {}
-                Baker::Nav => contents.require(&MapPart::LAVA)?,
+                Baker::Nav => {
+                    contents.require(&MapPart::LAVA)?;
+                    contents.require(&[MapPart::Layers])?;
+                }
                 Baker::Light => {
                     contents.require_visible_lava()?;
+                    contents.require(&[MapPart::Layers])?;
                     if self.sun == Self::defaults_for(contents).sun {
                         contents.require(&[MapPart::Environment])?;
                     }

@@ -1,5 +1,6 @@
 //! Checks that a contractor's copy of a map differs from its base only inside the agreed area.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -12,7 +13,7 @@ use crate::edit::WORK_AREA_MARGIN;
 use crate::error::Result;
 use crate::lava::Area;
 use crate::store::{TileFileKind, folder, text};
-use crate::world::{Channel, ItemChange, MapPart, Sheet, Tile, TileDirtyMask, TilePart, WorkArea};
+use crate::world::{Channel, EntryKey, ItemChange, MapPart, Sheet, Tile, TileDirtyMask, TilePart, WorkArea};
 
 /// The largest height change allowed at the area's border, in metres.
 const MAX_BORDER_STEP: f32 = 0.5;
@@ -88,9 +89,21 @@ pub(super) fn changes_outside(target: &TileToCheck) -> Result<Vec<Problem>> {
             positions.into_iter().max_by(|&a, &b| area.distance(a).total_cmp(&area.distance(b)))?;
         Some(Problem::error(file, message).at(furthest))
     };
+    // The finished land does not show what was done on a hidden layer.
+    let hidden = BTreeSet::from_iter([&*base, tile].into_iter().flat_map(|tile| {
+        let is_hidden = |key: &EntryKey| {
+            tile.stack
+                .as_ref()
+                .and_then(|stack| stack.layers.get(&key.layer))
+                .is_some_and(|blend| blend.opacity == 0.0)
+        };
+        tile.entries().map(|(key, _)| key).filter(is_hidden)
+    }));
     let land_problems = Channel::all().filter_map(|channel| {
-        let positions = diff::changed_samples(channel, [&base, tile], coord)
-            .map(|(sample, _)| ground.grid.position(sample));
+        let lands = hidden.iter().map(|&key| [base.land_of(key), tile.land_of(key)]).chain([[&*base, tile]]);
+        let samples = lands.flat_map(|lands| diff::changed_samples(channel, lands, coord));
+        let samples = BTreeSet::from_iter(samples.map(|(sample, _)| sample.to_array()));
+        let positions = samples.into_iter().map(|sample| ground.grid.position(sample.into()));
         outside(
             &land,
             channel.name(),

@@ -42,7 +42,7 @@ pub(super) fn changed_props(tiles: [&Tile; 2]) -> Vec<[Option<PlacedProp>; 2]> {
     }
     let mut versions: BTreeMap<_, [Option<PlacedProp>; 2]> = BTreeMap::new();
     for (side, tile) in tiles.into_iter().enumerate() {
-        for prop in tile.props.iter().flat_map(|props| props.iter()) {
+        for prop in tile.props.iter().flat_map(|props| props.all()) {
             versions.entry(prop.id).or_default()[side] = Some(prop.clone());
         }
     }

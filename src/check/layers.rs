@@ -24,7 +24,8 @@ pub(super) fn unlisted(&TileToCheck { map, coord, tile, .. }: &TileToCheck) -> R
     let mut problems = Vec::new();
     for layer in layers.into_iter().filter(|&layer| layer != BASE_LAYER && is_missing(ItemId::Layer(layer))) {
         let message = format!("the tile has work on the layer \"{layer}\", which layers.ron does not list");
-        let relisted = Edit::AddLayer(AddLayer { name: format!("Layer {layer}"), id: Some(layer) });
+        let relisted =
+            Edit::AddLayer(AddLayer { name: format!("Layer {layer}"), id: Some(layer), recover: true });
         problems.push(
             Problem::error(&name, message)
                 .at(at)

@@ -166,6 +166,11 @@ fn a_contractors_copy_fails_on_any_change_outside_its_area_and_on_a_step_at_the_
         ("Stroke(brush: CutHole, path: [(9, 300)], radius: 5)", "the holes changed outside"),
         ("ClearProps(path: [(20, 20)], radius: 5)", "props changed outside"),
         ("Lava(kind: Puddle, centre: (254, 192), radius: 9)", "reaches outside"),
+        (
+            r#"AddLayer(name: "l"), OnLayer(layer: "l", edit: Stroke(brush: Raise, path: [(400, 99)], radius: 9)),
+               SetLayer(layer: "l", visible: false)"#,
+            "the ground changed outside",
+        ),
         ("Grow(north: 1)", "whole map"),
         ("Budgets(lava_shapes: 99)", "whole map"),
         (

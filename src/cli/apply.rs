@@ -11,7 +11,7 @@ use crate::error::{Error, InFile, Result, ensure};
 use crate::lava::Area;
 use crate::script;
 use crate::store::Document;
-use crate::world::{Grid, WorkArea};
+use crate::world::{Grid, MapPart, WorkArea};
 
 const EXAMPLES: &str = r#"Examples:
   caldera apply island ridge.ron
@@ -60,11 +60,13 @@ pub(super) fn save_merged(document: &mut Document, map: &Path) -> Result<()> {
 
 impl ApplyArgs {
     pub fn run(self, output: OutputFormat) -> Result<()> {
-        let mut document = Document::open(&self.map)?;
+        let mut document = Document::open(&self.map)?.with_stamp_images();
         let area = self.area.map(|requested| work_area(requested, document.contents.grid())).transpose()?;
         let edits = Vec::from_iter(script::read(&self.script)?.into_iter().map(|edit| edit.within(area)));
         // A merge may have left a pour on ground that the other side changed.
-        Edit::PourAgain.within(area).prepare(&document)?.commit_without_undo(&mut document)?;
+        if document.contents.require(&MapPart::STACK).is_ok() {
+            Edit::PourAgain.within(area).prepare(&document)?.commit_without_undo(&mut document)?;
+        }
         let warnings = script::run(&edits, &mut document, &output::progress_bar()).in_file(&self.script)?;
         save_merged(&mut document, &self.map)?;
         for warning in &warnings {

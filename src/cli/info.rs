@@ -242,7 +242,7 @@ impl MapSummary {
             name: landform.label().into(),
             kind: landform.form.kind_name(),
             layer: contents.layers.name_of(landform.layer).into(),
-            visible: !landform.hidden,
+            visible: !landform.hidden && !contents.layers.is_hidden(landform.layer),
             at: landform.placement.centre(),
             outline: landform.outline_on_map(),
         };
@@ -251,7 +251,7 @@ impl MapSummary {
             name: wood.name.clone(),
             kind: "Wood",
             layer: contents.layers.name_of(wood.layer).into(),
-            visible: !wood.hidden,
+            visible: !wood.hidden && !contents.layers.is_hidden(wood.layer),
             at: wood.drawn_bounds().centre(),
             outline: wood.outline_on_map(),
         };

@@ -12,6 +12,7 @@ use crate::edit::Edit;
 use crate::error::{Error, Result, ensure};
 use crate::progress::Progress;
 use crate::store::Document;
+use crate::world::MapPart;
 
 #[derive(Clone, Copy)]
 pub(super) struct OutputFormat {
@@ -62,7 +63,9 @@ pub(super) fn exit_with_usage_error(message: impl Display) -> ! {
 
 /// A merge may leave a pour on ground that the other side has changed.
 pub(super) fn pour_again_in_memory(document: &mut Document) -> Result<()> {
-    if Edit::PourAgain.prepare_with_progress(document, progress_bar())?.commit_without_undo(document)? {
+    if document.contents.require(&MapPart::STACK).is_ok()
+        && Edit::PourAgain.prepare_with_progress(document, progress_bar())?.commit_without_undo(document)?
+    {
         eprintln!(
             "warning: the ground under a pour has changed, so it was poured again; `PourAgain` stores that"
         );

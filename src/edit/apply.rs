@@ -273,6 +273,10 @@ impl Edit {
             Self::MergeDown(name) => {
                 layers::MergeDown::new(name, before)?.apply_to_transaction(before, transaction)
             }
+            Self::AddLayer(new) if new.recover => {
+                let added = transaction.contents.layers.above_base().next_back().map(|layer| layer.id);
+                added.map_or(Ok(()), |id| layers::find_tiles(id, transaction))
+            }
             Self::RemoveModel(name) => props::remove_props_of_model(name, before, transaction),
             Self::Scatter(scatter) if !scatter.is_wood() => scatter.place_loose_props(transaction),
             Self::Grow(_) | Self::Crop(_) => resize::resize_tiles(before.grid(), false, transaction),

@@ -61,6 +61,7 @@ impl Edit {
             Self::SetLandform(SetLandform { shift: Some(_), .. }) => objects("Move Landform"),
             Self::SetLandform(_) => objects("Change Landform"),
             Self::CopyLandform(_) => objects("Duplicate Landform"),
+            Self::AddLayer(new) if new.recover => terrain("Add Layer"),
             Self::AddLayer(_) => contents("Add Layer"),
             Self::SetLayer(SetLayer { visible: Some(true), .. }) => objects("Show Layer"),
             Self::SetLayer(SetLayer { visible: Some(false), .. }) => objects("Hide Layer"),
@@ -117,9 +118,9 @@ impl Edit {
             Self::MarkerKind(_) => contents("Kind of Marker").targeting(MapPart::MarkerKinds),
             Self::RenameMarkerKind { .. } => contents("Rename Kind of Marker").requiring(&MapPart::MARKERS),
             Self::RemoveMarkerKind(_) => contents("Delete Kind of Marker").requiring(&MapPart::MARKERS),
-            Self::Label(label) => {
-                contents(if label.hidden.is_some() { "Hide or Show" } else { "Lock or Unlock" })
-            }
+            // A hidden landform or wood leaves the tiles.
+            Self::Label(label) if label.hidden.is_some() => objects("Hide or Show"),
+            Self::Label(_) => contents("Lock or Unlock"),
             Self::Symmetry(_) => arena("Symmetry"),
             Self::TimelineLength(_) => arena("Timeline Length"),
             Self::Phase(_) => arena("Add Phase"),

@@ -77,10 +77,10 @@ impl Editor {
             Command::Cancel if self.panels.world_map => action(|editor| editor.panels.world_map = false),
             Command::Cancel if self.pointer != PointerState::Idle => action(Self::abort_drag),
             Command::Cancel if self.review.open.is_some() => action(|editor| editor.review.open = None),
-            Command::Cancel if cx.map.peeked_layer.is_some() => {
+            Command::Cancel if layers::peek(&cx.map).is_some() => {
                 action(|editor| editor.context.map.peeked_layer = None)
             }
-            Command::Cancel if has_points => action(|editor| editor.context.draft.points.clear()),
+            Command::Cancel if has_points => action(|editor| editor.context.draft.clear()),
             Command::Undo if matches!(self.pointer, PointerState::Tool(_)) => action(Self::abort_drag),
             Command::Undo | Command::Delete if has_points => {
                 return Some(action(|editor| {

@@ -17,18 +17,18 @@ pub(crate) fn chosen(map: &OpenMap) -> Option<&Layer> {
     map.contents_without_preview().layers.get(map.layer_id()).filter(|layer| layer.id != BASE_LAYER)
 }
 
-/// Adds a layer above the chosen one, and chooses it. Its id is random, so that two designers' "Layer 2" stay apart.
+/// Adds a layer above the chosen one, or on top if that is the base, and chooses it. Its id is random, so that two designers' "Layer 2" stay apart.
 pub(super) fn add(cx: &mut ToolContext) {
     let layers = cx.map.contents_without_preview().layers.clone();
     let name = layers.free_name(&format!("Layer {}", layers.above_base().count() + 1), None);
     let random = RandomState::new().hash_one(&name);
     let id = ShapeId::from_hash(&random.to_le_bytes(), |id| id == BASE_LAYER || layers.get(id).is_some());
-    let added = Edit::AddLayer(AddLayer { name, id: Some(id) });
+    let added = Edit::AddLayer(AddLayer { name, id: Some(id), recover: false });
     let below = chosen(&cx.map).filter(|below| layers.list().last().is_some_and(|top| top.id != below.id));
     let lowered =
         below.map(|below| Edit::SetLayer(SetLayer { over: Some(below.id.to_string()), ..SetLayer::of(id) }));
     cx.map.apply_if_some(Edit::together([added].into_iter().chain(lowered)));
-    cx.map.current_layer = id;
+    cx.map.choose_layer(id);
 }
 
 /// Removes the chosen layer by `edit`, and chooses the one below it.
@@ -42,8 +42,10 @@ pub(super) fn remove(edit: fn(String) -> Edit, map: &mut OpenMap) {
         .last()
         .map_or(BASE_LAYER, |layer| layer.id);
     map.apply(edit(id.to_string()));
-    if chosen(map).is_none() {
-        map.current_layer = below;
+    if map.layer_id() != id {
+        // If the removal is stopped or undone, the layer is chosen again.
+        map.choose_layer(below);
+        map.choose_layer(id);
     }
 }
 

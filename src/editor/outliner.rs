@@ -97,7 +97,7 @@ impl OutlinerRow {
             RowKind::Road | RowKind::River => spline::select(id, None, cx),
             RowKind::Marker(..) => markers::select(cx, id),
             RowKind::Outlined(_) => landforms::select(id, cx),
-            RowKind::Layer => (cx.map.current_layer, cx.map.peeked_layer) = (id, None),
+            RowKind::Layer => cx.map.choose_layer(id),
             RowKind::Shape(_) | RowKind::Group | RowKind::Hazard => {
                 cx.tool = ToolId::Select;
                 shapes::select(cx, &[id]);

@@ -65,6 +65,7 @@ pub(crate) fn export(
         ExportTarget::Geotiff => {}
         ExportTarget::Gltf | ExportTarget::Unity | ExportTarget::Unreal | ExportTarget::Godot => {
             contents.require_visible_lava()?;
+            contents.require(&[MapPart::Layers])?;
         }
         ExportTarget::Lava => {
             contents.require(&MapPart::LAVA)?;

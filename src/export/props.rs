@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::formats::gltf::{self, GltfSurface};
 use crate::formats::images::png;
 use crate::progress::Progress;
-use crate::world::{ModelVariant, PropDetails};
+use crate::world::{MapPart, ModelVariant, PropDetails};
 
 /// Writes `props.json` and the models. Returns a note for each missing model.
 pub(super) fn write_props(
@@ -47,6 +47,9 @@ pub(super) fn write_props(
                 });
                 let PropDetails { name, properties, .. } = prop.details();
                 let tint = region.ground.tint(prop.at)?;
+                if tint.colour().is_some() {
+                    region.contents.require(&[MapPart::Environment])?;
+                }
                 if let Some(colour) = tint.colour().filter(|_| foliage_tint > 0.0) {
                     entry["foliage_tint"] = json!({ "colour": colour, "strength": (f64::from(tint.strength) / 2.55 * foliage_tint).round() / 100.0 });
                 }

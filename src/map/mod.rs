@@ -182,6 +182,7 @@ impl Map {
     pub fn props(&self, corner: [f64; 2], opposite: [f64; 2]) -> Result<Vec<Prop>, Error> {
         ensure!(!corner.iter().chain(&opposite).any(|metres| metres.is_nan()), "a corner is not a number");
         let document = &self.document;
+        document.contents.require(&[MapPart::Layers])?;
         let area = Area::from_points([corner.into(), opposite.into()]);
         let ground = document.ground();
         let models = &document.contents.models;

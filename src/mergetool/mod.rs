@@ -209,13 +209,15 @@ fn merge_in_place(
 /// Merges the changes that span several files. Whatever cannot be merged stays a conflict, for the user to resolve.
 fn merge_across_files(names: &[PathBuf], root: &Path) -> Result<()> {
     let files = Vec::from_iter(names.iter().filter_map(|name| MapFile::from_relative_path(name)));
-    let Ok(mut document) = Document::open(root) else { return Ok(()) };
+    let Ok(mut document) = Document::open(root).map(Document::with_stamp_images) else { return Ok(()) };
     if files.is_empty() {
         return Ok(());
     }
     let Ok(transaction) = finish_merge(&files, &document) else { return Ok(()) };
     transaction.commit_without_undo(&mut document)?;
-    Edit::PourAgain.prepare(&document)?.commit_without_undo(&mut document)?;
+    if document.contents.require(&MapPart::STACK).is_ok() {
+        Edit::PourAgain.prepare(&document)?.commit_without_undo(&mut document)?;
+    }
     document.save_merged()
 }
 

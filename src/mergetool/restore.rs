@@ -18,14 +18,24 @@ pub(super) fn restore_missing_assets(system: &dyn VersionControl, root: &Path) -
     let mut missing = MissingAssets::find(&document, document.tiles.all_with_content());
     let mut restored = Vec::new();
     for part in [MapPart::Materials, MapPart::Models, MapPart::Looks, MapPart::Layers] {
-        if missing.has_missing_in(part) {
+        if !missing.has_missing_in(part) {
+            continue;
+        }
+        let name = Path::new(part.file_name());
+        // The side that used it has the settings that go with that work.
+        let has_any = |bytes: &[u8]| {
+            RonFiles::from_part(part, bytes).is_ok_and(|older| missing.has_any_in(&older.contents))
+        };
+        let nearest = system.nearest_version(name, &has_any).unwrap_or_default();
+        let mut restore = |bytes: &[u8]| {
+            if let Ok(older) = RonFiles::from_part(part, bytes) {
+                restored.extend(missing.restore_from(&older.contents, &mut document.contents));
+            }
+            !missing.has_missing_in(part)
+        };
+        if !restore(&nearest) {
             // If the search fails, `check` keeps reporting the missing asset.
-            let _ = system.find_in_history(part.file_name().as_ref(), &mut |bytes| {
-                if let Ok(older) = RonFiles::from_part(part, bytes) {
-                    restored.extend(missing.restore_from(&older.contents, &mut document.contents));
-                }
-                !missing.has_missing_in(part)
-            });
+            let _ = system.find_in_history(name, &mut restore);
         }
     }
     for item in restored.iter().filter(|item| matches!(item, Item::Layer(_))).cloned() {
@@ -46,8 +56,8 @@ fn put_in_conflict(item: Item, system: &dyn VersionControl, contents: &mut Conte
         .into_iter()
         .filter_map(|name| system.conflict_versions(&name).ok())
         .flat_map(|path| path.files);
-    let we_removed_it = { versions }
-        .any(|ConflictVersions { bytes: [_, ours, theirs], .. }| has_layer(&theirs) && !has_layer(&ours));
+    // Only their version tells: in Subversion, ours is the working file, which has been merged by now.
+    let we_removed_it = { versions }.any(|ConflictVersions { bytes: [.., theirs], .. }| has_layer(&theirs));
     if we_removed_it {
         contents.set(&id, None)?;
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::codec::map_file::{EncodedTile, TileFileKind};
 use super::{FORMAT, RonFiles, TileCache, attachments, folder};
 use crate::error::Result;
-use crate::world::{Attachment, Contents, Ground, LavaQuery, MapPart};
+use crate::world::{Attachment, Contents, Form, Ground, Landform, LavaQuery, MapPart, TipShape};
 
 pub(crate) struct Document {
     pub contents: Contents,
@@ -59,6 +59,13 @@ impl Document {
         self.reads_attachments = true;
         self.load_new_attachments();
         self
+    }
+
+    /// Like [`Self::with_attachments`], if a land stamp needs its image to be generated again.
+    pub fn with_stamp_images(self) -> Self {
+        let has_image =
+            |landform: &Landform| matches!(landform.form, Form::Stamp { shape: TipShape::Image(_), .. });
+        if self.contents.landforms.list().iter().any(has_image) { self.with_attachments() } else { self }
     }
 
     pub fn load_new_attachments(&mut self) {

@@ -356,7 +356,7 @@ impl MergeStrategy {
             versions[1].shapes.iter().chain(added).copied().collect()
         });
         Some(
-            by_field!(self, Spline, versions, id, order, name, hidden, locked, layer, bridges; auto_paint: AutoPaintFill::merged(versions.map(|spline| &spline.auto_paint[..])), way: kind, points: points, shapes: shapes, rank: rank, spans: spans),
+            by_field!(self, Spline, versions, id, order, name, hidden, locked, layer, bridges, stowed_lava; auto_paint: AutoPaintFill::merged(versions.map(|spline| &spline.auto_paint[..])), way: kind, points: points, shapes: shapes, rank: rank, spans: spans),
         )
     }
 

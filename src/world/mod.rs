@@ -55,7 +55,8 @@ pub(crate) use objects::prop::{
 pub(crate) use objects::properties::Properties;
 pub use objects::properties::Property;
 pub(crate) use objects::spline::{
-    RiverPoint, SPLINE_SAMPLE_SPACING, Spline, SplineKind, SplinePoint, SplineSample, Splines, sample_spline,
+    BridgeSpan, RiverPoint, SPLINE_SAMPLE_SPACING, Spline, SplineKind, SplinePoint, SplineSample, Splines,
+    sample_spline,
 };
 pub(crate) use objects::tile_props::{MovedProp, TileProps};
 pub(crate) use objects::tip_shape::TipShape;

@@ -3,7 +3,7 @@
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::create::{self};
+use super::create;
 use crate::edit::{MountainStyle, TipShape};
 use crate::error::{Error, Result};
 use crate::lava::ShapeId;

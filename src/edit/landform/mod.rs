@@ -21,8 +21,8 @@ use super::{Polygon, Transaction};
 use crate::error::Result;
 use crate::lava::Area;
 use crate::world::{
-    Contents, Form, Grid, Ground, HeightBlend, HeightPatch, Landform, Layer, MapFloor, Named, PatchCoord,
-    StackPosition, TileCoord, WorkArea, round_height,
+    Contents, EntryKey, Form, Grid, Ground, HeightBlend, HeightPatch, Landform, Layer, MapFloor, Named,
+    PatchCoord, StackPosition, TileCoord, WorkArea, round_height,
 };
 use island::IslandShape;
 use mountain::CachedRises;
@@ -42,7 +42,7 @@ impl PlacedOutline {
         let oriented =
             Vec::from_iter(landform.drawn_outline().into_iter().map(|point| placement.oriented(point)));
         let mut oriented = Polygon::new(&oriented)?;
-        if matches!(form, Form::Island { .. } | Form::Chasm) && !landform.smooth {
+        if form.cuts_land() && !landform.smooth {
             oriented = oriented.with_rounded_corners(island::CORNER_ROUNDING);
         }
         Ok(Self { oriented, shift: placement.shift })
@@ -121,7 +121,8 @@ pub(super) fn level_to_ground(old: &Contents, transaction: &mut Transaction) -> 
         if before.is_some_and(is_in_place) || landform.form.level_mut().is_none() {
             continue;
         }
-        let land = transaction.land_without(before.unwrap_or(&landform).key());
+        // Higher layers ride on it, so they are no part of the ground that it follows.
+        let land = transaction.land_below(EntryKey { rank: u32::MAX, ..landform.key() });
         let ground = Ground::new(transaction.contents.grid(), &land);
         let heights = PlacedOutline::new(&landform)?
             .perimeter_points(2.0)
@@ -249,7 +250,7 @@ pub(super) fn update_support(before: &Contents, transaction: &mut Transaction) -
     if before.landforms == contents.landforms && before.layers == contents.layers {
         return Ok(());
     }
-    let cuts_land = |landform: &&Landform| matches!(landform.form, Form::Island { .. } | Form::Chasm);
+    let cuts_land = |landform: &&Landform| landform.form.cuts_land();
     for landform in before.landforms.list().iter().chain(contents.landforms.list()).filter(cuts_land) {
         let [old, new] = [before, &contents].map(|contents| {
             contents

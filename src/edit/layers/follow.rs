@@ -9,22 +9,24 @@ use crate::edit::{Transaction, landform, spline};
 use crate::error::Result;
 use crate::lava::ShapeId;
 use crate::world::{
-    BASE_LAYER, Channel, Contents, EntryKey, Layer, Layers, PatchSet, PlacedProp, Sheet, StackPosition, Tile,
-    TileCoord, TileDirtyMask, TileSource,
+    BASE_LAYER, Channel, Contents, EntryKey, ItemId, Layer, Layers, PatchSet, PlacedProp, Sheet,
+    StackPosition, Tile, TileCoord, TileDirtyMask, TileSource,
 };
 
 /// Marks the land of the layers that were hidden, shown, faded or moved, and takes out that of the removed ones.
 pub(in crate::edit) fn follow_layers(old: &Layers, transaction: &mut Transaction) -> Result<()> {
     let new = transaction.contents.layers.clone();
     let hidden = new.hidden();
-    for before in old.above_base() {
-        let Some(layer) = new.get(before.id) else {
-            remove_from_tiles(before, transaction)?;
-            continue;
-        };
-        if (layer.blend(), layer.hidden) == (before.blend(), before.hidden) {
+    for removed in old.above_base().filter(|layer| new.get(layer.id).is_none()) {
+        remove_from_tiles(removed, transaction)?;
+    }
+    for layer in new.above_base() {
+        // One that is new to the list has tiles if it has been restored.
+        let before = old.get(layer.id);
+        if before.is_some_and(|before| (layer.blend(), layer.hidden) == (before.blend(), before.hidden)) {
             continue;
         }
+        let before = before.unwrap_or(layer);
         // Its own landforms lie on the same land as before, unless it has moved.
         let rank = if layer.order == before.order { u32::MAX } else { 0 };
         let position =
@@ -100,6 +102,19 @@ pub(in crate::edit) fn layers_in(tile: &Tile) -> Option<BTreeSet<ShapeId>> {
             .chain(of_props.filter(|&layer| layer != BASE_LAYER))
             .collect(),
     )
+}
+
+/// Finds the tiles that have work on a layer which has just been listed again.
+pub(in crate::edit) fn find_tiles(layer: ShapeId, transaction: &mut Transaction) -> Result<()> {
+    for coord in transaction.base.all_with_content() {
+        transaction.progress.check_cancelled()?;
+        let has_work = transaction.base.referenced_items(coord).contains(&ItemId::Layer(layer));
+        let layers = Arc::make_mut(&mut transaction.contents.layers);
+        for layer in layers.iter_mut().filter(|other| has_work && other.id == layer) {
+            layer.tiles.insert(coord);
+        }
+    }
+    Ok(())
 }
 
 /// Notes which layers have work in a tile.

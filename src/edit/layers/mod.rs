@@ -16,7 +16,7 @@ use crate::world::{BASE_LAYER, Contents, Layer, Layers, MapPart, is_default};
 
 pub(super) use erase::{erase_land, erase_props};
 pub(super) use follow::{
-    follow_layers, follow_material_limit, layers_in, record_props, record_tile, remove_from_tiles,
+    find_tiles, follow_layers, follow_material_limit, layers_in, record_props, record_tile, remove_from_tiles,
 };
 pub(super) use merge_down::MergeDown;
 
@@ -28,6 +28,9 @@ pub(crate) struct AddLayer {
     /// By default the id comes from the name, so two designers who add one name share the layer after a merge.
     #[serde(default, skip_serializing_if = "is_default")]
     pub id: Option<ShapeId>,
+    /// Whether to search the tiles for work that has this id already, as when `layers.ron` was lost.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub recover: bool,
 }
 
 fn checked_name(name: &str, id: ShapeId, layers: &Layers) -> Result<String> {
@@ -108,7 +111,8 @@ impl SetLayer {
             layers.remove(BASE_LAYER);
             return Ok(());
         }
-        layers.put(layer)
+        layers.put(layer)?;
+        if self.visible.is_some() { spline::stow_hidden_lava(contents) } else { Ok(()) }
     }
 }
 

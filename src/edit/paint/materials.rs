@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::edit::Transaction;
 use crate::edit::kernels::weight_planes::WeightPlanes;
-use crate::error::{Result, ensure};
+use crate::error::{Error, Result, ensure};
 use crate::lava::{Colour, ShapeLabel};
 use crate::math::hash;
 use crate::world::{
@@ -113,6 +113,12 @@ fn rename_in_rules(contents: &mut Contents, key: MaterialKey, name: Option<&Stri
 pub(crate) fn remove_from_list(name: &str, contents: &mut Contents) -> Result<()> {
     let Material { key, ref images, .. } = *contents.materials.named(name)?;
     ensure!(images.is_some(), "{name:?} is built in, and only an imported material can be removed");
+    if let Some(wood) = contents.woods.list().iter().find(|wood| wood.on == Some(key)) {
+        return Err(Error::new(format_args!(
+            "the wood {:?} grows only on {name:?}; change or delete the wood first",
+            wood.name
+        )));
+    }
     rename_in_rules(contents, key, None);
     for point in Arc::make_mut(&mut contents.splines).points_mut().filter(|point| point.material == key) {
         point.material = MaterialKey::GRASS;
@@ -125,9 +131,7 @@ pub(crate) fn remove_from_list(name: &str, contents: &mut Contents) -> Result<()
         }
     }
     for wood in Arc::make_mut(&mut contents.woods).iter_mut() {
-        for material in [&mut wood.on, &mut wood.not_on] {
-            *material = material.filter(|&material| material != key);
-        }
+        wood.not_on = wood.not_on.filter(|&material| material != key);
     }
     Arc::make_mut(&mut contents.materials).remove(key);
     Ok(())

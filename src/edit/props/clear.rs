@@ -17,6 +17,8 @@ use crate::world::{
     is_default,
 };
 
+const MAX_KNOWN_PATCHES: usize = 256;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ClearProps {
@@ -95,15 +97,21 @@ impl ClearProps {
             chunk.holds(prop.at) && (models.is_empty() || models.contains(&prop.model))
         };
         let mask = self.mask(&transaction.contents)?;
+        // A stroke's discs meet each patch many times.
+        let mut known_sites = BTreeMap::new();
         for chunk in region.chunks(grid) {
+            if known_sites.len() > MAX_KNOWN_PATCHES {
+                known_sites.clear();
+            }
             transaction.progress.check_cancelled()?;
             for patch in grid.patches_in(chunk.bounds) {
-                let sites = woods::erasable_sites(patch, transaction);
+                let sites =
+                    &*known_sites.entry(patch).or_insert_with(|| woods::erasable_sites(patch, transaction));
                 if !transaction
                     .ground_now()
                     .props(patch)?
                     .iter()
-                    .chain(&sites)
+                    .chain(sites)
                     .any(|prop| is_target(prop, &chunk))
                 {
                     continue;
@@ -143,8 +151,9 @@ pub(in crate::edit) fn update_support(
     area: Area,
     transaction: &mut Transaction,
 ) -> Result<()> {
-    let grid = transaction.contents.grid();
-    let is_listed = transaction.contents.landforms.get(landform).is_some();
+    let contents = transaction.contents.clone();
+    let grid = contents.grid();
+    let is_listed = contents.landforms.get(landform).is_some();
     // A bridge may lie in the next tile.
     for coord in
         TileCoord::covering(area.expanded(TILE_METRES / 2.0)).filter(|&coord| grid.stores_tile(coord))
@@ -159,24 +168,31 @@ pub(in crate::edit) fn update_support(
                 }
                 _ => DVec2::ZERO,
             };
+            let feet = [prop.at - half_span, prop.at + half_span];
+            if !feet.iter().any(|&foot| area.contains(foot)) {
+                continue;
+            }
             let (mut has_lost_land, mut has_land) = (false, true);
-            for foot in
-                [prop.at - half_span, prop.at + half_span].into_iter().filter(|&foot| area.contains(foot))
-            {
+            for foot in feet {
                 let is_land = transaction.ground_now().column(foot)?.is_land;
                 has_lost_land |= !is_land && transaction.ground_before().column(foot)?.is_land;
                 has_land &= is_land;
             }
-            let is_waiting = prop.cleared_by == Some(landform);
-            if prop.cleared_by.is_none() && has_lost_land || is_waiting && !has_land && !is_listed {
+            // It may wait for several landforms, and names only the first.
+            let is_waiting = prop.cleared_by.is_some_and(|by| contents.layers.get(by).is_none());
+            let may_return = is_listed
+                || contents.landforms.list().iter().any(|other| {
+                    other.form.cuts_land() && feet.iter().any(|&foot| other.bounds().contains(foot))
+                });
+            if is_waiting && has_land {
+                changed.insert(prop.id, Some(PlacedProp { cleared_by: None, ..prop.clone() }));
+            } else if prop.cleared_by.is_none() && has_lost_land || is_waiting && !may_return {
                 transaction.unsupported_props_removed +=
                     usize::from(!is_waiting && transaction.allows(prop.patch()));
                 changed.insert(
                     prop.id,
                     is_listed.then(|| PlacedProp { cleared_by: Some(landform), ..prop.clone() }),
                 );
-            } else if is_waiting && has_land && area.expanded(half_span.length()).contains(prop.at) {
-                changed.insert(prop.id, Some(PlacedProp { cleared_by: None, ..prop.clone() }));
             }
         }
         transaction.change_props(

@@ -99,11 +99,7 @@ impl<'a> ObstacleGrid<'a> {
     }
 
     pub fn add(&mut self, prop: &PlacedProp) {
-        self.add_as(prop, self.scattered_models.contains(&prop.model));
-    }
-
-    /// Adds a prop that needs the spacing around it if it `is_scattered`, and otherwise only its footprint.
-    pub fn add_as(&mut self, prop: &PlacedProp, is_scattered: bool) {
+        let is_scattered = self.scattered_models.contains(&prop.model);
         let info = PlacementInfo::of(prop.variant(), &self.contents.models);
         if is_scattered {
             self.insert(ScatterObstacle::ScatteredProp(prop.at));

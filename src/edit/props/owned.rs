@@ -14,9 +14,12 @@ fn restyled_as(old: &PlacedProp, made: PlacedProp) -> PlacedProp {
     if prop.at != made.at || matches!(made.stance, PropAlignment::Spanning(_)) && prop.stance != made.stance {
         let size = made.details().size.filter(|_| prop.model == made.model);
         let details = PropDetails { size, ..prop.details().clone() };
-        prop = PlacedProp { at: made.at, turn: made.turn, stance: made.stance, ..prop }.with_details(details);
+        let scale = if size.is_some() { made.scale } else { prop.scale };
+        prop = PlacedProp { at: made.at, turn: made.turn, scale, stance: made.stance, ..prop }
+            .with_details(details);
     }
-    if prop == made { made } else { prop.restyled() }
+    let is_as_made = PlacedProp { cleared_by: None, ..prop.clone() } == made;
+    if is_as_made { prop } else { PlacedProp { ownership: Ownership::Restyled, ..prop } }
 }
 
 impl Transaction {
@@ -58,7 +61,10 @@ impl Transaction {
         );
         for made in wanted.into_iter().filter(|prop| is_there(prop) && is_free(&prop.id)) {
             let id = made.id;
-            let prop = match new.get(&id) {
+            let prop = match old.get(&id) {
+                Some(old) if old.ownership == Ownership::Generated => {
+                    PlacedProp { cleared_by: old.cleared_by, ..made }
+                }
                 Some(old) => restyled_as(old, made),
                 None => made,
             };

@@ -118,7 +118,7 @@ impl Transaction {
         let layer = self.layer;
         self.replace_props(props.iter().filter(is_erased).cloned().collect(), |prop| {
             (layer != BASE_LAYER && layer != prop.layer)
-                .then(|| PlacedProp { cleared_by: Some(layer), ..prop }.restyled())
+                .then_some(PlacedProp { cleared_by: Some(layer), ..prop })
         })
     }
 

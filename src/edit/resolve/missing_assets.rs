@@ -68,6 +68,10 @@ impl MissingAssets {
             || part == MapPart::Materials && !self.rule_material_names.is_empty()
     }
 
+    pub fn has_any_in(&self, older: &Contents) -> bool {
+        self.ids.iter().any(|id| listed_in(older, id).is_some())
+    }
+
     /// Restores the missing assets that an `older` version of the map has, and returns them.
     pub fn restore_from(&mut self, older: &Contents, contents: &mut Contents) -> Vec<Item> {
         let mut named = Vec::new();

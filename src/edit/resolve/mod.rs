@@ -17,7 +17,7 @@ use crate::error::{Result, ensure};
 use crate::store::{Document, MapFile, ReloadReport};
 use crate::world::{
     Conflict, Contents, Item, ItemConflict, ItemId, MapPart, MergeStrategy, TileCoord, TileDirtyMask,
-    TilePart, TileSource, Wood,
+    TilePart, TileSource,
 };
 use props::PropResolver;
 

@@ -37,7 +37,7 @@ pub(super) fn spans_of(spline: &Spline, samples: usize) -> impl Iterator<Item = 
     spline
         .spans
         .iter()
-        .map(|&(first, last)| (first as usize, last as usize))
+        .map(|span| (span.first as usize, span.last as usize))
         .filter(move |&(_, last)| last < samples)
 }
 

@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::lava::{Area, ShapeId};
 use crate::math::hash;
 use crate::world::{
-    Contents, Ground, MapFloor, PatchSet, PlacedProp, PropAlignment, PropDetails, PropId,
+    BridgeSpan, Contents, Ground, MapFloor, PatchSet, PlacedProp, PropAlignment, PropDetails, PropId,
     SPLINE_SAMPLE_SPACING, Spline, SplineKind, SplinePoint, Tile, TileCoord, TileSource, sample_spline,
 };
 
@@ -37,7 +37,7 @@ enum Underfoot {
     Gap,
 }
 
-fn spans<'a>(road: &Spline, transaction: &'a Transaction) -> Result<Vec<(u32, u32)>> {
+fn spans<'a>(road: &Spline, transaction: &'a Transaction) -> Result<Vec<BridgeSpan>> {
     let (contents, ground) = (&transaction.contents, transaction.ground_now());
     let bounds = road.rough_bounds();
     let river = |river: &'a Spline| {
@@ -118,20 +118,38 @@ fn spans<'a>(road: &Spline, transaction: &'a Transaction) -> Result<Vec<(u32, u3
     let is_short = |&(first, last): &(usize, usize)| {
         centre_line[first].position.distance(centre_line[last].position) <= MAX_SPAN
     };
-    let mut spans: Vec<(u32, u32)> = Vec::new();
+    let crossed = |position: DVec2| {
+        let river = rivers.iter().find(|(river, ..)| {
+            river.edge_distance(position).is_some_and(|(distance, _)| distance < FOOTING)
+        });
+        let gap = || {
+            contents
+                .landforms
+                .list()
+                .iter()
+                .rfind(|landform| landform.form.cuts_land() && landform.bounds().contains(position))
+        };
+        river.map(|(.., river)| river.id).or_else(|| Some(gap()?.id))
+    };
+    let mut spans: Vec<BridgeSpan> = Vec::new();
     let mut start = 0;
     for run in underfoot.chunk_by(|a, b| (*a == Underfoot::Ground) == (*b == Underfoot::Ground)) {
         let end = start + run.len();
         // A road that ends in a river or in the air has nothing to cross to.
         let has_two_ends = start > 0 && end < underfoot.len();
         if run.contains(&Underfoot::Gap) && has_two_ends {
-            let earliest = spans.last().map_or(0, |span| span.1 as usize);
+            let earliest = spans.last().map_or(0, |span| span.last as usize);
             let between_rims = (
                 rim(start - 1, &mut (earliest..start - 1).rev())?,
                 rim(end, &mut (end + 1..underfoot.len()))?,
             );
             let span = [between_rims, (start - 1, end)].into_iter().find(is_short);
-            spans.extend(span.map(|(first, last)| (first as u32, last as u32)));
+            let over = crossed(centre_line[start.midpoint(end)].position);
+            spans.extend(span.map(|(first, last)| BridgeSpan {
+                first: first as u32,
+                last: last as u32,
+                over,
+            }));
         }
         start = end;
     }
@@ -220,11 +238,13 @@ fn bridges_of(road: &Spline) -> Vec<PlacedProp> {
         let scale = (length.max(width) / PlacedProp::SIZE.end()).max(1.0);
         let size = Vec3::new(width, length, (0.06 * span).clamp(0.5, 3.0)) / scale;
         let TileCoord { x, y } = TileCoord::containing(at);
+        // Its id does not depend on the road's other crossings, so that changes by hand stay with it.
+        let over = road.spans[number].over;
+        let earlier = road.spans[..number].iter().filter(|span| span.over == over).count();
+        let crossing =
+            hash::mix(u64::from(road.id.0) << 32 | over.map_or(0, |id| id.0.into())) ^ earlier as u64;
         let prop = PlacedProp {
-            id: PropId(hash::of_cell(
-                IVec2::new(x, y),
-                hash::mix(u64::from(road.id.0) << 16 | number as u64),
-            )),
+            id: PropId(hash::of_cell(IVec2::new(x, y), hash::mix(crossing))),
             turn: libm::atan2(-across.x, across.y).to_degrees() as f32,
             scale,
             stance: PropAlignment::Spanning((span / scale * 100.0).round() / 100.0),

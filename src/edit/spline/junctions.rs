@@ -49,6 +49,13 @@ fn followed(
     {
         return None;
     }
+    // A road that is cut short leaves its junctions where they are.
+    let ends = [new_line[0].position, new_line[new_line.len() - 1].position];
+    if !is_point_for_point
+        && ends.iter().any(|end| end.distance(nearest(new_line, at).1) < SHARED_POINT_METRES)
+    {
+        return None;
+    }
     let parameter = nearest(old_line, at).0.parameter;
     let same_place = new_line
         .iter()
@@ -72,6 +79,7 @@ pub(super) fn follow(old: Spline, contents: &mut Contents) -> Result<()> {
             (other.way == SplineKind::Road) == (old.way == SplineKind::Road)
                 && other.id != old.id
                 && other.id != leader
+                && !other.locked
         };
         for other in splines.list().iter().filter(is_alike) {
             let mut follower = other.clone();

@@ -28,7 +28,7 @@ pub(super) use delta_update::update_deltas_after_stroke;
 pub(super) use entries::{footprint, tiles_of, update_entries};
 pub(in crate::edit) use manual_edits::SplineReapply;
 pub(super) use reapply::reapply_splines;
-pub(super) use river_lava::{puddles_of, remove_river_lava};
+pub(super) use river_lava::{puddles_of, remove_river_lava, stow_hidden_lava};
 
 fn default_depth() -> f32 {
     2.0
@@ -116,6 +116,7 @@ impl Road {
             rank: if layer == BASE_LAYER { 0 } else { contents.top_rank(layer) + 1 },
             bridges: self.bridges.unwrap_or(true),
             spans: Vec::new(),
+            stowed_lava: Vec::new(),
             auto_paint: Vec::new(),
             id: ShapeId::from_hash(&bytes, |id| splines.get(id).is_some()),
             order: splines.list().last().map_or(1.0, |last| last.order.floor() + 1.0),
@@ -329,6 +330,8 @@ fn put(spline: Spline, contents: &mut Contents) -> Result<()> {
 pub(super) fn put_with_lava(mut spline: Spline, contents: &mut Contents) -> Result<()> {
     // The first `put` validates the points before the puddles are built from them.
     Arc::make_mut(&mut contents.splines).put(spline.clone())?;
+    river_lava::restore_stowed(&mut spline, contents)?;
     spline.shapes = river_lava::rebuild_puddles(&spline, contents)?;
-    Arc::make_mut(&mut contents.splines).put(spline)
+    Arc::make_mut(&mut contents.splines).put(spline)?;
+    stow_hidden_lava(contents)
 }

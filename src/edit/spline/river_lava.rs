@@ -27,6 +27,35 @@ pub(in crate::edit) fn remove_river_lava(spline: &Spline, contents: &mut Content
     Ok(())
 }
 
+pub(super) fn restore_stowed(river: &mut Spline, contents: &mut Contents) -> Result<()> {
+    for record in std::mem::take(&mut river.stowed_lava) {
+        if contents.lava.get(record.id).is_none() {
+            Arc::make_mut(&mut contents.lava).insert(record)?;
+        }
+    }
+    Ok(())
+}
+
+/// Takes the lava of each river on a hidden layer out of the map, and brings back that of the others.
+pub(in crate::edit) fn stow_hidden_lava(contents: &mut Contents) -> Result<()> {
+    for river in contents.splines.clone().list() {
+        let is_hidden = contents.layers.is_hidden(river.layer);
+        if river.shapes.is_empty() || is_hidden != river.stowed_lava.is_empty() {
+            continue;
+        }
+        let mut river = river.clone();
+        if is_hidden {
+            let puddles = river.shapes.iter().filter_map(|&id| contents.lava.get(id));
+            river.stowed_lava = puddles.map(PlacedShape::to_record).collect();
+            remove_river_lava(&river, contents)?;
+        } else {
+            restore_stowed(&mut river, contents)?;
+        }
+        Arc::make_mut(&mut contents.splines).put(river)?;
+    }
+    Ok(())
+}
+
 /// Replaces a spline's shapes, keeping their position in the stack, and returns the new ids. Each new puddle inherits
 /// the keyframes of the nearest old one along the river, and the first to do so also inherits its id.
 pub(super) fn rebuild_puddles(spline: &Spline, contents: &mut Contents) -> Result<Vec<ShapeId>> {

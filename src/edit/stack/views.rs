@@ -57,14 +57,6 @@ impl Transaction {
         )
     }
 
-    /// The land with everything but one entry.
-    pub(in crate::edit) fn land_without(&self, key: EntryKey) -> TileView {
-        self.heights_view(
-            move |source| source == key.source,
-            move |tile, layers| Compositor::without_entries(|other| other == key, tile, layers),
-        )
-    }
-
     /// The land without any road or river.
     pub(in crate::edit) fn land_without_splines(&self) -> TileView {
         self.heights_view(

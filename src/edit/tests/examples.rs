@@ -40,7 +40,7 @@ pub(super) const EXAMPLES: &[&str] = &[
     "RemoveMarker(SPAWN)",
     r##"MarkerKind(name: "door", icon: Door, colour: "#123456", properties: {"open": false})"##,
     r#"Together([MarkerKind(name: "a"), RenameMarkerKind(kind: "a", name: "b"), RemoveMarkerKind("b")])"#,
-    "Label(ids: [ID, SPAWN, POUR, SPLINE], hidden: true, locked: true)",
+    "Label(ids: [ID, SPAWN, POUR, SPLINE, LANDFORM], hidden: true, locked: true)",
     "Symmetry(layout: Mirror(centre: (9, 9), degrees: 30), on: false)",
     "TimelineLength(300)",
     r#"Phase(name: "фаза", start: 30)"#,

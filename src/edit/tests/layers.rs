@@ -208,6 +208,28 @@ fn a_stroke_is_previewed_as_it_will_be_committed() {
     }
 }
 
+#[test]
+fn a_hidden_layers_river_has_no_lava_until_it_is_shown() {
+    let river = on("l", "River(path: [(20, 100), (200, 100)], width: 10, lava: true)");
+    let shown = flat(1, &format!(r#"AddLayer(name: "l"), {river}"#));
+    let contents = shown.contents.clone();
+    let (folder, _) = saved(edited(shown, r#"SetLayer(layer: "l", visible: false)"#));
+    let hidden = Document::open(folder.path()).unwrap();
+    assert!(hidden.contents.lava.iter().next().is_none() && contents.lava.iter().next().is_some());
+    assert!(edited(hidden, r#"SetLayer(layer: "l", visible: true)"#).contents == contents);
+}
+
+#[test]
+fn a_layer_that_is_recovered_from_its_tiles_can_be_removed_whole() {
+    let work = on("l", "Stroke(brush: Raise, path: [(256, 256)], radius: 20)")
+        + &on("l", r#"Prop(model: "tree", at: (9, 9))"#);
+    let (folder, document) = saved(flat(2, &format!(r#"AddLayer(name: "l"), {work}"#)));
+    std::fs::remove_file(folder.path().join("layers.ron")).unwrap();
+    let id = document.contents.layers.list()[0].id;
+    let script = format!(r#"AddLayer(name: "l", id: "{id}", recover: true), RemoveLayer("l")"#);
+    assert!(same_map(&edited(Document::open(folder.path()).unwrap(), &script), &flat(2, "")));
+}
+
 /// Edits that may be refused, as when their layer is hidden.
 const STEPS: &[&str] = &[
     r#"SetLayer(layer: "a", visible: false)"#,

@@ -140,3 +140,22 @@ fn a_landform_made_across_a_work_areas_border_fades_out_there() {
     assert!(super::samples_between((127, 0), (256, 256)).all(|(x, y)| height(&document, x, y) == 0.0));
     assert!(height(&edited(document, &set("height: 70")), 140, 125) > 10.0);
 }
+
+#[test]
+fn a_prop_under_two_chasms_comes_back_when_both_have_gone() {
+    let start = r#"Prop(model: "house", at: (100, 100)),
+        Chasm(name: "a", outline: [(60, 60), (140, 60), (140, 140), (60, 140)]),
+        Chasm(name: "b", outline: [(70, 70), (150, 70), (150, 150), (70, 150)]),"#;
+    for first in [r#"Remove("a")"#, r#"Remove("b")"#, r#"SetLandform(landform: "a", shift: (300, 0))"#] {
+        let one_left = flat(2, &format!("{start} {first}"));
+        assert!(props(&one_left).is_empty());
+        let second = if first.contains(r#""a""#) { r#"Remove("b")"# } else { r#"Remove("a")"# };
+        assert_eq!(props(&edited(one_left, second)).len(), 1, "{first}");
+    }
+}
+
+#[test]
+fn a_pad_takes_its_level_from_the_land_under_its_layer() {
+    let raised = r#"AddLayer(name: "l"), OnLayer(layer: "l", edit: Stroke(brush: Flatten(20), path: [(260, 260)], radius: 99, strength: 1, hardness: 1, seconds: 9)),"#;
+    assert_eq!(height(&flat(2, &[raised, PAD].concat()), 260, 260), 20.0);
+}

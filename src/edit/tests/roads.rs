@@ -172,3 +172,34 @@ fn a_branch_whose_bed_only_touches_the_road_follows_it() {
         Road(path: [(140, 20), (140, 123)], width: 6), MovePoint(spline: "main", index: 1, to: (128, 180))"#;
     assert!(flat(1, script).contents.splines.list()[1].points[1].at.y > 170.0);
 }
+
+fn river_at(x: i32) -> String {
+    format!(r#"River(name: "at {x}", path: [({x}, 30), ({x}, 480)], width: 8),"#)
+}
+
+#[test]
+fn a_bridge_keeps_its_changes_when_the_road_gains_another() {
+    let first = [MAIN, &river_at(200)].concat();
+    let id = props(&flat(2, &first))[0].0.id;
+    let bridges = |change: String| {
+        let all = props(&flat(2, &[&*first, &change, &river_at(80)].concat()));
+        let mut found = Vec::from_iter(
+            all.iter()
+                .map(|(bridge, _)| ((bridge.at.x / 10.0).round() as i32, bridge.details().name.clone())),
+        );
+        found.sort();
+        found
+    };
+    assert_eq!(bridges(format!(r#"RemoveProp(id: "{id}"),"#)), [(8, String::new())]);
+    assert_eq!(
+        bridges(format!(r#"SetProp(id: "{id}", name: "toll"),"#)),
+        [(8, String::new()), (20, "toll".into())]
+    );
+}
+
+#[test]
+fn cutting_a_road_short_leaves_the_roads_at_its_end() {
+    let script = r#"Road(name: "a", path: [(10, 100), (100, 100), (200, 100)], width: 6),
+        Road(name: "b", path: [(200, 100), (250, 100)], width: 6), RemovePoint(spline: "a", index: 2)"#;
+    assert_eq!(points(&flat(1, script), "b")[0], DVec2::new(200.0, 100.0));
+}

@@ -150,3 +150,71 @@ fn thinning_on_one_side_merges_with_a_road_and_a_moved_tree_on_the_other() {
     let document = merged(&wood, &set("density: 0.5"), &theirs);
     assert_eq!(trees(&document), trees(&flat(1, &[&wood, &*theirs, &set("density: 0.5")].concat())));
 }
+
+#[test]
+fn a_symmetric_wood_stays_so_under_a_noise_mask_and_round_a_house() {
+    let wood = r#"Scatter(name: "wood", model: "pine", spacing: 6, patchy: (30, 0.5), outline: [(20, 20), (110, 20), (110, 230), (20, 230)],
+        symmetry: Mirror(centre: (128, 128), degrees: 0)),"#;
+    let open = trees(&flat(1, wood));
+    let at = open.values().next().unwrap().at;
+    let built = trees(&flat(1, &format!(r#"{wood} Prop(model: "house", at: ({}, {}))"#, at.x, at.y)));
+    assert!(built.len() > 100 && built.len() < open.len());
+    for trees in [open, built] {
+        let has_twin = |tree: &PlacedProp| {
+            let mirrored = DVec2::new(256.0 - tree.at.x, tree.at.y);
+            trees.values().any(|other| other.at.distance(mirrored) < 0.01)
+        };
+        assert!(trees.values().all(has_twin));
+    }
+}
+
+#[test]
+fn trees_that_a_layer_erased_come_back_as_their_wood_is_now() {
+    let erased =
+        r#"AddLayer(name: "l"), OnLayer(layer: "l", edit: ClearProps(path: [(250, 250)], radius: 30)),"#;
+    let birches = set(r#"mix: [("birch", 1)]"#);
+    let hidden = flat(2, &[WOOD, erased, &birches].concat());
+    let expected = flat(2, &[WOOD, &birches].concat());
+    assert!(trees(&hidden).len() + 30 < trees(&expected).len());
+    assert_eq!(trees(&edited(hidden, r#"RemoveLayer("l")"#)), trees(&expected));
+}
+
+#[test]
+fn a_wood_over_loose_trees_only_fills_their_gaps() {
+    let all = props(&flat(2, &(WOOD.replace(r#"name: "wood","#, "").replace("seed: 2", "seed: 5") + WOOD)));
+    let is_clear = |tree: &PlacedProp| {
+        all.iter().all(|(other, _)| other.id == tree.id || other.at.distance(tree.at) > 5.99)
+    };
+    assert!(all.len() > 300 && all.iter().all(|(tree, _)| is_clear(tree)));
+}
+
+#[test]
+fn a_sparse_wood_returns_when_an_earlier_one_is_thinned() {
+    let sparse = |name: &str, seed: u32| {
+        format!(
+            r#"Scatter(name: "{name}", model: "tree", spacing: 100, seed: {seed}, outline: [(1, 1), (510, 1), (510, 510), (1, 510)]),"#
+        )
+    };
+    let thinned = flat(2, &[sparse("wood", 1), sparse("later", 4), set("density: 0")].concat());
+    assert_eq!(trees(&thinned), trees(&flat(2, &sparse("later", 4))));
+}
+
+#[test]
+fn a_locked_or_hidden_wood_refuses_the_brush() {
+    let id = flat(2, WOOD).contents.woods.list()[0].id;
+    for flag in ["locked", "hidden"] {
+        let document = flat(2, &format!(r#"{WOOD} Label(ids: ["{id}"], {flag}: true)"#));
+        assert!(refusal(&document, &set("stroke: (radius: 9, path: [(99, 99)])")).contains(flag));
+    }
+}
+
+#[test]
+fn a_woods_material_limit_can_be_set_and_lifted() {
+    let sand = r#"Stroke(brush: Paint("sand"), path: [(250, 250)], radius: 30, strength: 1, hardness: 1, seconds: 9),"#;
+    let limited = flat(2, &[sand, WOOD, &set(r#"on: "sand""#)].concat());
+    assert!(
+        trees(&limited).len() > 20
+            && trees(&limited).values().all(|tree| tree.at.distance(DVec2::splat(250.0)) < 32.0)
+    );
+    assert_eq!(trees(&edited(limited, &set(r#"on: """#))), trees(&flat(2, WOOD)));
+}

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::Polygon;
 use super::props::Candidates;
 use crate::assets;
-use crate::error::{Result, within};
+use crate::error::{Result, ensure, within};
 use crate::lava::ShapeId;
 use crate::world::{Contents, ModelKey, Named, TerrainFilter, Wood, WoodStroke, is_default};
 
@@ -92,6 +92,11 @@ pub(crate) struct SetScatter {
     /// Replaces its limits on slope, height, curvature and noise.
     #[serde(default, skip_serializing_if = "is_default")]
     pub filter: Option<TerrainFilter>,
+    /// This field and the next name a material, as on a stroke. An empty name lifts the limit.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub on: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub not_on: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub outline: Option<Vec<DVec2>>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -112,7 +117,18 @@ impl SetScatter {
     pub(super) fn apply(&self, contents: &mut Contents) -> Result<()> {
         let old = contents.woods.named(&self.scatter)?;
         contents.layers.require_editable(old.layer)?;
+        if self.stroke.is_some() {
+            ensure!(!old.locked, "the wood {:?} is locked", old.name);
+            ensure!(!old.hidden, "the wood {:?} is hidden", old.name);
+        }
+        let material = |name: &Option<String>, old| match name.as_deref() {
+            None => Ok(old),
+            Some("") => Ok(None),
+            Some(name) => contents.materials.named(name).map(|material| Some(material.key)),
+        };
         let mut wood = Wood {
+            on: material(&self.on, old.on)?,
+            not_on: material(&self.not_on, old.not_on)?,
             name: self
                 .name
                 .as_ref()

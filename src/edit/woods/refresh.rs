@@ -9,7 +9,7 @@ use crate::edit::props::PlacementFilter;
 use crate::edit::stack::TILES_PER_BATCH;
 use crate::edit::{Transaction, spline};
 use crate::error::Result;
-use crate::lava::{Area, ShapeId};
+use crate::lava::{Area, ShapeId, Symmetry};
 use crate::world::{
     BASE_LAYER, Channel, Contents, Grid, Item, ItemChange, MapPart, PATCH_METRES, PatchCoord, PatchSet,
     PlacedProp, TileCoord, TileSource, Wood,
@@ -119,30 +119,66 @@ fn standing_props(
     if found.is_empty() {
         return Ok(Vec::new());
     }
-    let mut obstacles = sites.candidates.obstacles(area, contents);
-    let woods = BTreeMap::from_iter(
+    let is_earlier = BTreeMap::from_iter(
         contents.woods.list().iter().map(|other| (other.id, (other.order, other.id) < (wood.order, wood.id))),
     );
-    for patch in ground.grid.patches_in(obstacles.search_area(area)) {
-        for prop in ground.props(patch)?.iter() {
-            match prop.owner.and_then(|owner| woods.get(&owner)) {
-                Some(true) => obstacles.add(prop),
-                Some(false) => {}
-                None => obstacles.add_as(prop, false),
+    let mut filter = PlacementFilter::new(wood, contents);
+    // Either all the copies of a site stand or none does, so that the wood is symmetric.
+    for copy in &sites.copies {
+        let position = |site: &Site| copy.transform_point(site.original);
+        let Some(area) = Area::from_points(found.iter().map(position)).intersection(ground.grid.area())
+        else {
+            continue;
+        };
+        let mut obstacles = sites.candidates.obstacles(area, contents);
+        for patch in ground.grid.patches_in(obstacles.search_area(area)) {
+            let props = ground.props(patch)?;
+            let counts =
+                |prop: &&PlacedProp| prop.owner.and_then(|owner| is_earlier.get(&owner)) != Some(&false);
+            props.iter().filter(counts).for_each(|prop| obstacles.add(prop));
+        }
+        let mut fitting = Vec::new();
+        for site in found {
+            let at = position(&site);
+            if !ground.grid.contains(at)
+                || obstacles.has_room(at, site.radius) && filter.is_safe(at, site.radius, ground)?
+            {
+                fitting.push(site);
             }
         }
+        found = fitting;
     }
-    let mut filter = PlacementFilter::new(wood, contents);
     let mut props = Vec::new();
-    for Site { prop, radius, thresholds, .. } in found {
-        if obstacles.has_room(prop.at, radius)
-            && filter.is_in_mask(prop.at, thresholds[1], ground)?
-            && filter.is_safe(prop.at, radius, ground)?
+    for Site { prop, original, thresholds, .. } in found {
+        if ground.grid.contains(prop.at)
+            && filter.is_in_mask(ground.grid.nearest_point(original), thresholds[1], ground)?
         {
             props.push(prop);
         }
     }
     Ok(props)
+}
+
+/// The patches in which a wood may have to answer the `disturbed` ones: within its spacing of them, and at their copies.
+fn affected_patches(wood: &Wood, disturbed: &Patches, grid: Grid) -> Patches {
+    let bounds = wood.bounds();
+    let reach = (f64::from(wood.spacing) - PATCH_METRES).max(0.0);
+    let mut affected = Patches::new();
+    let is_near = |(coord, _): &(&TileCoord, _)| {
+        grid.stores_tile(**coord) && coord.area().expanded(reach).intersection(bounds).is_some()
+    };
+    for (&coord, &patches) in disturbed.iter().filter(is_near) {
+        if reach == 0.0 && wood.symmetry.is_none() {
+            affected.insert(coord, patches);
+            continue;
+        }
+        let area = patches.indices().map(|index| coord.patch(index).area()).reduce(Area::union);
+        for copy in Symmetry::copies_of(wood.symmetry) {
+            area.into_iter()
+                .for_each(|area| add_area(copy.transform_area(area.expanded(reach)), grid, &mut affected));
+        }
+    }
+    affected
 }
 
 /// Forgets that the props at a wood's sites were removed by hand.
@@ -183,16 +219,12 @@ pub(in crate::edit) fn refresh(
             transaction.set_owned_props(gone.id, coord, PatchSet::ALL, Vec::new())?;
         }
     }
-    let bounds = Vec::from_iter(contents.woods.list().iter().map(Wood::bounds));
-    let mut disturbed = disturbed_patches(before, &bounds, transaction)?;
-    for (wood, bounds) in
-        contents.woods.list().iter().zip(bounds).filter(|(wood, _)| !contents.layers.is_hidden(wood.layer))
-    {
+    let reaches =
+        Vec::from_iter(contents.woods.list().iter().map(|wood| wood.bounds().expanded(wood.spacing.into())));
+    let mut disturbed = disturbed_patches(before, &reaches, transaction)?;
+    for wood in contents.woods.list().iter().filter(|wood| !contents.layers.is_hidden(wood.layer)) {
         let old = before.woods.get(wood.id);
-        let near = disturbed
-            .iter()
-            .filter(|(coord, _)| grid.stores_tile(**coord) && coord.area().intersection(bounds).is_some());
-        let mut due = Patches::from_iter(near.map(|(&coord, &patches)| (coord, patches)));
+        let mut due = affected_patches(wood, &disturbed, grid);
         if let Some(added) =
             old.and_then(|old| added_strokes(old, wood)).filter(|_| !forced.contains(&wood.id))
         {

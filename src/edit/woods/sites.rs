@@ -15,9 +15,14 @@ use crate::math::hash;
 use crate::math::interpolate::smoothstep;
 use crate::world::{Models, PlacedProp, PropId, SampleRect, Wood, WoodStroke};
 
+/// A direction from a symmetry's axis that lies on no border between sectors.
+const INSIDE_SECTOR: DVec2 = DVec2::new(0.99, 0.14);
+
 pub(super) struct Site {
     pub prop: PlacedProp,
     pub radius: f64,
+    /// The position of the site that a symmetry copied it from, or else its own.
+    pub original: DVec2,
     /// How much of the wood there is here, from 0 at its outline to 1 inside its soft edge.
     pub cover: f32,
     /// It stands if the wood's density, and its mask, are at least these.
@@ -28,7 +33,7 @@ pub(super) struct Sites<'a> {
     wood: &'a Wood,
     pub candidates: Candidates<'a>,
     outline: Option<Polygon>,
-    copies: Vec<SymmetryCopy>,
+    pub copies: Vec<SymmetryCopy>,
 }
 
 impl<'a> Sites<'a> {
@@ -84,7 +89,7 @@ impl<'a> Sites<'a> {
     /// Whether a point of the pattern lies well inside the one sector that a symmetry repeats.
     fn is_original(&self, at: DVec2) -> bool {
         let Some(symmetry) = self.wood.symmetry else { return true };
-        let anchor = symmetry.centre() + symmetry.axis().rotate(DVec2::new(0.99, 0.14));
+        let anchor = symmetry.centre() + symmetry.axis().rotate(INSIDE_SECTOR);
         self.copies[1..].iter().all(|copy| {
             let other = copy.transform_point(anchor);
             (at - anchor.midpoint(other)).dot((anchor - other).normalize_or_zero())
@@ -137,6 +142,7 @@ impl<'a> Sites<'a> {
                     sites.push(Site {
                         prop: PlacedProp { id: PropId(identity), owner: Some(id), ..prop },
                         radius,
+                        original: original.at,
                         cover: smoothstep(0.0, soft_edge.max(1e-3), depth),
                         thresholds: [0, 1].map(|which| hash::unit_float(hash::mix(!random), which).max(1e-5)),
                     });

@@ -121,3 +121,13 @@ impl Keymap {
         }
     }
 }
+
+#[test]
+fn every_default_key_reaches_its_command() {
+    let keymap = Keymap::default();
+    for (command, is_playing) in Command::all().flat_map(|command| [(command, false), (command, true)]) {
+        for chord in keymap.chords(command).iter().filter(|_| command.is_available(is_playing)) {
+            assert_eq!(keymap.command(chord, is_playing), Some(command), "{chord}");
+        }
+    }
+}

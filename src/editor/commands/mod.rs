@@ -263,7 +263,7 @@ impl Command {
             Self::AddLayer => ("New Layer", &["Ctrl+Shift+N"]),
             Self::MergeLayerDown => ("Merge Layer Down", &["Ctrl+E"]),
             Self::DeleteLayer => ("Delete Layer", &[]),
-            Self::PeekLayer => ("Peek Under the Layer", &["L"]),
+            Self::PeekLayer => ("Peek Under the Layer", &["Shift+P"]),
             Self::HighlightLayer => ("Highlight the Layer", &["Shift+L"]),
             Self::HideProps => ("Hide Props", &["Ctrl+H"]),
             Self::ShowProps => ("Show Hidden Props", &["Ctrl+Shift+H"]),

@@ -55,6 +55,7 @@ impl ToolContext {
         self.view.reset(self.map.overview());
         self.selection = Selection::Nothing;
         self.draft = PointDraft::default();
+        self.highlights_layer = false;
         self.timeline = Timeline { closing: self.timeline.closing, ..Timeline::default() };
     }
 

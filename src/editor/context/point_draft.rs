@@ -64,7 +64,13 @@ impl PointDraft {
             self.last_outline = outline;
             self.was_smooth = self.is_smooth;
         }
+        let points = mem::take(&mut self.points);
+        self.clear();
+        points
+    }
+
+    pub fn clear(&mut self) {
         self.is_smooth &= !mem::take(&mut self.is_freehand);
-        mem::take(&mut self.points)
+        self.points.clear();
     }
 }

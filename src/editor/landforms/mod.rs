@@ -146,7 +146,7 @@ pub(crate) fn select(id: ShapeId, cx: &mut ToolContext) {
     } else {
         (ToolId::Reshape, Selection::Landform(id))
     };
-    cx.draft.points.clear();
+    cx.draft.clear();
 }
 
 /// Those in the active region that the chosen tool can pick.

@@ -7,7 +7,7 @@ use super::shared::outline_tool::OutlineTool;
 use super::{ToolInfo, ToolMode};
 use crate::edit::{Edit, Pad};
 use crate::editor::{ToolContext, ToolId, landforms};
-use crate::world::{HeightBlend, MaterialKey};
+use crate::world::{Contents, HeightBlend, MaterialKey};
 
 pub(super) const INFO: ToolInfo = ToolInfo {
     search_words: "level flat plateau foundation site",
@@ -31,6 +31,10 @@ impl Default for PadTool {
 }
 
 impl OutlineTool for PadTool {
+    fn follow_map(&mut self, contents: &Contents) {
+        self.material = self.material.filter(|&key| contents.materials.get(key).is_some());
+    }
+
     fn edit(&self, outline: Vec<DVec2>, cx: &ToolContext) -> Edit {
         let materials = &cx.map.contents_without_preview().materials;
         Edit::Pad(Pad {

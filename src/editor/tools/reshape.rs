@@ -12,7 +12,7 @@ use crate::lava::Area;
 use crate::world::{Form, Named};
 
 pub(super) const INFO: ToolInfo = ToolInfo {
-    keys: &["V"],
+    keys: &["Shift+V"],
     search_words: "select move turn scale edit mountain landform",
     lesson: "Click a mountain, a stamp or a pad. Drag it to move it, drag its handles, or type values on the right.",
     ..ToolInfo::new(
@@ -71,6 +71,9 @@ impl Tool for ReshapeTool {
                 ToolAction::<Self>::new(move |_, cx| cx.map.apply(Edit::Remove(id.to_string())))
             }
             Command::Duplicate => ToolAction::<Self>::new(|_, cx| duplicate(cx)),
+            Command::Reroll if editable.is_some_and(|landform| matches!(landform.form, Form::Pad { .. })) => {
+                return None;
+            }
             Command::Reroll => ToolAction::<Self>::new(move |_, cx| {
                 let seed = Some(cx.fresh_seed());
                 cx.map.apply(Edit::SetLandform(SetLandform { seed, ..SetLandform::of(id) }));

@@ -134,7 +134,7 @@ impl ScatterTool {
             WorkArea::unbounded_at_map_edges(area.area(), contents.grid()).contains_area(new.bounds())
         };
         match joined {
-            _ if !cx.map.work_area().is_none_or(is_inside) => Edit::Scatter(scatter),
+            _ if selected.is_none() && !cx.map.work_area().is_none_or(is_inside) => Edit::Scatter(scatter),
             Some(id) => Edit::SetScatter(SetScatter { stroke: stroke.cloned(), ..SetScatter::of(id) }),
             None => Edit::Scatter(if self.makes_woods { named } else { scatter }),
         }
@@ -147,6 +147,10 @@ impl ScatterTool {
         let wood = landforms::selected_wood(cx).map(|wood| {
             wood.mix.iter().map(|entry| props::unambiguous_name(entry.0, &cx.map.contents().models)).collect()
         });
+        // The tool's own limits are out of view while a wood is selected.
+        let Scatter { outline, smooth, path, radius, symmetry, .. } = scatter.clone();
+        let unlimited = Scatter { outline, smooth, path, radius, symmetry, ..Scatter::default() };
+        let scatter = if wood.is_some() { unlimited } else { scatter };
         let Scatter {
             mix,
             outline,
@@ -164,11 +168,9 @@ impl ScatterTool {
             symmetry,
             ..
         } = scatter;
-        let models = if self.erases_every_model {
-            Vec::new()
-        } else {
-            wood.unwrap_or_else(|| mix.into_iter().map(|entry| entry.0).collect())
-        };
+        let models = wood.unwrap_or_else(|| {
+            mix.into_iter().map(|entry| entry.0).filter(|_| !self.erases_every_model).collect()
+        });
         Edit::ClearProps(ClearProps {
             models,
             outline: polygon::outline(&outline, smooth),

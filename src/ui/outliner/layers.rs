@@ -25,7 +25,10 @@ pub(super) fn show(ui: &mut Ui, cx: &mut ToolContext, rename: &mut RenameField, 
         Edit::SetLayer(SetLayer { name: Some(name), ..unchanged.clone() })
     });
     let mut opacity = cx.map.contents().layers.get(layer.id).map_or(layer.opacity, |shown| shown.opacity);
-    ui.add_enabled_ui(!layer.locked, |ui| {
+    widgets::of_object(ui, layer.id, |ui| {
+        if layer.locked {
+            ui.disable();
+        }
         let tip = "How much of its heights, paint and tint shows";
         widgets::labelled(ui, "Opacity", |ui| {
             let is_typed = NumberField::percent("Opacity", 0.0..=1.0, tip).field(ui, &mut opacity);

@@ -128,7 +128,7 @@ impl Outliner {
         let has_layers =
             cx.map.contents().layers.above_base().next().is_some() || cx.tool == ToolId::EraseLayer;
         // A new layer is shown at once.
-        if std::mem::replace(&mut self.layer, cx.map.current_layer) != self.layer && has_layers {
+        if std::mem::replace(&mut self.layer, cx.map.layer_id()) != self.layer && has_layers {
             (self.tab, self.is_open) = (Some(Tab::Layers), [Some(true); 2]);
         }
         let usual = self.tab.unwrap_or(if has_layers && !serves_tool { Tab::Layers } else { Tab::Outliner });

@@ -128,6 +128,7 @@ pub(super) fn show_row(
         ""
     };
     let response = response.on_hover_text(match row.kind {
+        RowKind::Layer if row.top() == BASE_LAYER => format!("{name}\nClick to work on this layer."),
         RowKind::Layer => format!(
             "{name}\nClick to work on this layer, or double-click to rename it.{}",
             if index < stacked { " Drag to reorder." } else { "" }

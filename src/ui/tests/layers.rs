@@ -32,7 +32,8 @@ fn a_mountain_and_a_wood_take_typed_values_and_the_outliner_stays_open() {
     let mut app = TestApp::with(flat(1, ZONE));
     let before = app.committed_height(75.0, 125.0);
     app.choose(&["Outliner tab", "peak row"]);
-    app.set("Height", "10");
+    app.set("Height", "50%");
+    assert_eq!(app.editor().context.map.history().0.len(), 1);
     assert!((app.committed_height(75.0, 125.0) / before - 0.5).abs() < 0.1);
     app.click("wood row");
     app.set("Density", "40");
@@ -81,4 +82,24 @@ fn reshape_picks_a_brushed_wood_by_its_ground() {
     app.drag(app.over(100.0, 120.0), app.over(100.0, 120.0));
     app.set("Density", "40");
     assert_eq!(app.editor().context.map.contents().woods.list()[0].density, 0.4);
+}
+
+#[test]
+fn undoing_a_new_layer_returns_to_the_one_before() {
+    let mut app = TestApp::with(flat(1, ZONE));
+    app.choose(&["Layers tab", "detail row"]);
+    let detail = app.editor().context.map.layer_id();
+    app.choose(&["Layer", "New Layer"]);
+    assert_ne!(app.editor().context.map.layer_id(), detail);
+    app.tap(Key::Z, Key::Z, Modifiers::COMMAND);
+    assert_eq!(app.editor().context.map.layer_id(), detail);
+}
+
+#[test]
+fn a_half_typed_opacity_does_not_go_to_the_layer_that_is_clicked_next() {
+    let mut app = TestApp::with(flat(1, &format!(r#"{ZONE} AddLayer(name: "other")"#)));
+    app.choose(&["Layers tab", "detail row", "Opacity"]);
+    app.send(Event::Text("25".into()));
+    app.click("other row");
+    assert_eq!(app.editor().context.map.contents().layers.find("other").unwrap().opacity, 1.0);
 }

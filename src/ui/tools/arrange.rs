@@ -78,7 +78,8 @@ fn selected(ui: &mut Ui, cx: &mut ToolContext, fields: &mut RenameField, command
     });
     let model = Some(first.model).filter(|&model| selected.iter().all(|prop| prop.model == model));
     let model = choice_menu::model(ui, model, &models);
-    let layer = choice_menu::layer(ui, first.layer, &cx.map.contents().layers);
+    let layer = Some(first.layer).filter(|&layer| selected.iter().all(|prop| prop.layer == layer));
+    let layer = choice_menu::layer(ui, layer, &cx.map.contents().layers);
     let swapped = (model.is_some() || layer.is_some())
         .then(|| {
             copies::edit(&copies::families(&selected, cx), cx, |prop| PlacedProp {

@@ -28,16 +28,18 @@ mod wood;
 
 use std::path::PathBuf;
 
-use brush::BrushPanel;
 use egui::Ui;
+
+use super::commands::Commands;
+use super::widgets;
+use super::widgets::rename_field::RenameField;
+use crate::editor::tools::ActiveTool;
+use crate::editor::{Editor, OpenMap, landforms};
+use crate::lava::ShapeId;
+use brush::BrushPanel;
 use sections::marker_kind::KindPalette;
 use sections::model_palette::ModelPalette;
 use sections::paint_rules::RulesPanel;
-
-use super::commands::Commands;
-use super::widgets::rename_field::RenameField;
-use crate::editor::tools::ActiveTool;
-use crate::editor::{Editor, OpenMap};
 
 /// What the tools' panels keep between frames.
 pub(super) struct ToolPanel {
@@ -72,7 +74,9 @@ impl ToolPanel {
             ActiveTool::LandStamp(tool) => land_stamp::show(ui, tool, cx, &mut brush.tips, commands),
             ActiveTool::Pad(tool) => pad::show(ui, tool, cx, commands),
             ActiveTool::Reshape(_) => {
-                reshape::show(ui, cx, &tools.land_stamp.images, &mut brush.tips, rename, commands)
+                widgets::of_object(ui, landforms::selected_id(cx).unwrap_or(ShapeId(0)), |ui| {
+                    reshape::show(ui, cx, &tools.land_stamp.images, &mut brush.tips, rename, commands);
+                });
             }
             ActiveTool::Island(tool) => island::show(ui, tool, cx, commands),
             ActiveTool::Chasm(_) => chasm::show(ui, cx, commands),

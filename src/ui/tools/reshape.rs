@@ -76,7 +76,8 @@ pub(super) fn show(
     if !landform.outline.is_empty() && outline::smooth(ui, &mut is_smooth) {
         changes.smooth = Some(is_smooth);
     }
-    changes.layer = choice_menu::layer(ui, landform.layer, &contents.layers).map(|layer| layer.to_string());
+    changes.layer =
+        choice_menu::layer(ui, Some(landform.layer), &contents.layers).map(|layer| layer.to_string());
     if changes != unchanged {
         cx.map.preview(Some(Edit::SetLandform(changes)));
     }

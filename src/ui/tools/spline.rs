@@ -147,7 +147,7 @@ fn selected(
         changes.bridges = bridges(ui, &mut has_bridges).then_some(has_bridges);
     }
     changes.layer =
-        choice_menu::layer(ui, spline.layer, &cx.map.contents().layers).map(|layer| layer.to_string());
+        choice_menu::layer(ui, Some(spline.layer), &cx.map.contents().layers).map(|layer| layer.to_string());
     if changes != unchanged {
         cx.map.preview(Some(Edit::SetSpline(changes)));
     }

@@ -14,7 +14,7 @@ use crate::ui::commands::Commands;
 use crate::ui::widgets::number::NumberField;
 use crate::ui::widgets::rename_field::RenameField;
 use crate::ui::widgets::{self, choice_menu};
-use crate::world::{Contents, ModelKey, Models, Wood};
+use crate::world::{Contents, MaterialKey, ModelKey, Models, Wood};
 
 pub(super) fn show(
     ui: &mut Ui,
@@ -26,14 +26,17 @@ pub(super) fn show(
 ) {
     let contents = cx.map.contents_without_preview().clone();
     widgets::section(ui, "Selected wood");
-    if wood.locked || !contents.layers.is_editable(wood.layer) {
+    if let Err(cause) = contents.layers.require_editable(wood.layer) {
+        ui.weak(format!("It cannot be changed, as {cause}."));
+    } else if wood.locked {
         ui.weak(LOCKED);
     } else {
         let unchanged = SetScatter::of(wood.id);
         rename.field(ui, &unchanged.scatter, [&wood.name, "Wood"], |name| {
             Edit::SetScatter(SetScatter { name: Some(name), ..unchanged.clone() })
         });
-        let changes = settings(ui, wood.clone(), &contents, palette, commands);
+        let changes =
+            widgets::of_object(ui, wood.id, |ui| settings(ui, wood.clone(), &contents, palette, commands));
         if changes != unchanged {
             cx.map.preview(Some(Edit::SetScatter(changes)));
         }
@@ -72,7 +75,7 @@ fn settings(
     if !wood.outline.is_empty() && outline::smooth(ui, &mut wood.smooth) {
         changes.smooth = Some(wood.smooth);
     }
-    changes.layer = choice_menu::layer(ui, wood.layer, &contents.layers).map(|layer| layer.to_string());
+    changes.layer = choice_menu::layer(ui, Some(wood.layer), &contents.layers).map(|layer| layer.to_string());
     let (old_mix, old_filter) = (wood.mix.clone(), wood.filter);
     mix(ui, &mut wood.mix, &contents.models, palette);
     if wood.mix != old_mix {
@@ -86,6 +89,15 @@ fn settings(
     widgets::section(ui, "Limits");
     mask::show(ui, &mut wood.filter, mask::GENTLE);
     changes.filter = (wood.filter != old_filter).then_some(wood.filter);
+    let old = [wood.on, wood.not_on];
+    mask::materials(ui, [&mut wood.on, &mut wood.not_on], &contents.materials);
+    let name = |key: Option<MaterialKey>| {
+        key.and_then(|key| contents.materials.get(key))
+            .map(|material| material.name.clone())
+            .unwrap_or_default()
+    };
+    changes.on = (wood.on != old[0]).then(|| name(wood.on));
+    changes.not_on = (wood.not_on != old[1]).then(|| name(wood.not_on));
     changes
 }
 

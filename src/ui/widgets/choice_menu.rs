@@ -35,11 +35,14 @@ fn row<T: PartialEq + Copy>(
 }
 
 /// Returns the layer that was chosen. It shows nothing on a map that has only the base.
-pub(crate) fn layer(ui: &mut Ui, mut layer: ShapeId, layers: &Layers) -> Option<ShapeId> {
+pub(crate) fn layer(ui: &mut Ui, mut layer: Option<ShapeId>, layers: &Layers) -> Option<ShapeId> {
+    let mixed = layer.is_none().then(|| (None, "Several".to_owned()));
     let ids = layers.above_base().rev().map(|layer| layer.id).chain([BASE_LAYER]);
-    let choices = Vec::from_iter(ids.map(|id| (id, layers.name_of(id).to_owned())));
+    let choices =
+        Vec::from_iter(mixed.into_iter().chain(ids.map(|id| (Some(id), layers.name_of(id).to_owned()))));
     (choices.len() > 1 && row(ui, ["Layer", "Move it to another layer"], &mut layer, &choices))
         .then_some(layer)
+        .flatten()
 }
 
 /// Returns the model that was chosen. With `None`, the props have several.

@@ -18,6 +18,7 @@ use egui::{
 use lucide_icons::Icon;
 
 use super::theme::{self, ROW};
+use crate::lava::ShapeId;
 
 pub(super) fn icon(icon: Icon, size: f32) -> RichText {
     RichText::new(icon.unicode()).font(theme::icon_font(size))
@@ -281,4 +282,9 @@ pub(super) fn scrolled<R>(ui: &mut Ui, name: &str, height: f32, contents: impl F
     ui.spacing_mut().scroll.floating_allocated_width = theme::GAP;
     let list = egui::ScrollArea::vertical().id_salt(name).max_height(height).min_scrolled_height(height);
     list.show(ui, contents).inner
+}
+
+/// Gives an object's controls ids of their own, so that a half-typed value never goes to the next one selected.
+pub(crate) fn of_object<R>(ui: &mut Ui, id: ShapeId, controls: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.push_id(id.0, controls).inner
 }

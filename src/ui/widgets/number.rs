@@ -94,7 +94,10 @@ impl<'a> NumberField<'a> {
         let speed = if self.is_logarithmic { shown.max(0.5) / 100.0 } else { self.speed };
         let min = self.range.start() * self.scale;
         let max = self.range.end() * self.scale;
-        let whole = if self.unit.contains('%') { 100.0 } else { shown };
+        // egui reads typed text on two frames, so a percentage must be of the value from before the typing.
+        let typing = ui.next_auto_id().with("typing");
+        let before = ui.data_mut(|data| data.remove_temp(typing)).unwrap_or(shown);
+        let whole = if self.unit.contains('%') { 100.0 } else { before };
         let field = DragValue::new(&mut shown)
             .custom_parser(move |text| evaluate(text, whole))
             .range(if self.wraps { f32::MIN..=f32::MAX } else { min..=max })
@@ -103,12 +106,12 @@ impl<'a> NumberField<'a> {
             .suffix(self.unit)
             .speed(speed)
             .update_while_editing(false);
-        let changed = ui
-            .add_sized([FIELD_WIDTH, ROW], field)
-            .accessible_name(self.name)
-            .on_hover_text(self.tip)
-            .changed()
-            && shown.is_finite();
+        let response =
+            ui.add_sized([FIELD_WIDTH, ROW], field).accessible_name(self.name).on_hover_text(self.tip);
+        if response.has_focus() || response.lost_focus() {
+            ui.data_mut(|data| data.insert_temp(typing, before));
+        }
+        let changed = response.changed() && shown.is_finite();
         if changed {
             let shown = if self.wraps { shown.rem_euclid(max.into()) } else { shown };
             *value = (shown as f32 / self.scale).clamp(*self.range.start(), *self.range.end());

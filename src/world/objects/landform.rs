@@ -66,7 +66,7 @@ pub(crate) enum Form {
 }
 
 impl Form {
-    pub const STAMP_RADIUS: RangeInclusive<f32> = 0.5..=8192.0;
+    pub const STAMP_RADIUS: RangeInclusive<f32> = 1.0..=8192.0;
     pub const BANKS: RangeInclusive<f32> = 0.0..=500.0;
     pub const ISLAND_DEPTH: RangeInclusive<f32> = 1.0..=2000.0;
     pub const GAP: RangeInclusive<f32> = 0.0..=500.0;
@@ -128,6 +128,11 @@ impl Form {
 
     pub fn image_mut(&mut self) -> Option<&mut Attachment> {
         if let Self::Stamp { shape: TipShape::Image(image), .. } = self { Some(image) } else { None }
+    }
+
+    /// Whether it can take the land away from under a prop.
+    pub fn cuts_land(&self) -> bool {
+        matches!(self, Self::Island { .. } | Self::Chasm)
     }
 
     fn check(&self) -> Result<()> {
@@ -339,6 +344,7 @@ impl Named for Landform {
         ShapeLabel::check_name(&self.name, 0)?;
         within("rank", self.rank, 1..=Self::MAX_RANK)?;
         self.form.check()?;
+        AutoPaintFill::check_all(&self.auto_paint)?;
         let Placement { pivot, shift, turn, scale } = self.placement;
         within("number of points in the outline", self.outline.len(), 0..=polygon::MAX_CORNERS)?;
         check_positions("outline", &self.outline)?;

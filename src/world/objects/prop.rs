@@ -224,7 +224,7 @@ impl PlacedProp {
 
     /// Whether its owner can make it again as it is.
     pub fn is_generated(&self) -> bool {
-        self.owner.is_some() && self.ownership == Ownership::Generated
+        self.owner.is_some() && self.ownership == Ownership::Generated && self.cleared_by.is_none()
     }
 
     /// Whether a wood or a road made it that the map no longer has, as can happen in a merge.
@@ -242,9 +242,7 @@ impl PlacedProp {
 
     /// Whether it is `old`, but for having been erased or brought back by another layer or a landform.
     pub fn differs_only_in_erasure(&self, old: &Self) -> bool {
-        let is_erasure_changed = self.cleared_by != old.cleared_by;
-        is_erasure_changed
-            && Self { cleared_by: old.cleared_by, ownership: old.ownership, ..self.clone() } == *old
+        self.cleared_by != old.cleared_by && Self { cleared_by: old.cleared_by, ..self.clone() } == *old
     }
 
     /// Marks it as changed by hand, so that its owner leaves it as it is.

@@ -6,7 +6,7 @@ use glam::{DVec2, FloatExt};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, ensure, within};
-use crate::lava::{Area, ShapeId, ShapeLabel, check_positions};
+use crate::lava::{Area, ShapeId, ShapeLabel, ShapeRecord, check_positions};
 use crate::math::interpolate::smooth;
 use crate::world::contents::item::{Item, ItemId, describe_named};
 use crate::world::contents::part::{Collection, MapObject};
@@ -51,6 +51,18 @@ impl SplineKind {
     pub const DEPTH: RangeInclusive<f32> = 0.0..=100.0;
 }
 
+/// A stretch of a road that a bridge carries.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct BridgeSpan {
+    /// This field and `last` are samples of the centre line.
+    pub first: u32,
+    pub last: u32,
+    /// The river or the landform that it crosses, which tells its bridge from the road's others.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub over: Option<ShapeId>,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Spline {
@@ -73,9 +85,11 @@ pub(crate) struct Spline {
     /// Whether a road crosses rivers and gaps on bridges.
     #[serde(default, skip_serializing_if = "is_default")]
     pub bridges: bool,
-    /// The stretches that bridges carry, each as its first and last sample.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub spans: Vec<(u32, u32)>,
+    pub spans: Vec<BridgeSpan>,
+    /// Its puddles, which are out of the map's lava while its layer is hidden.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stowed_lava: Vec<ShapeRecord>,
     /// The auto-paint that lies over it, oldest first.
     #[serde(default, skip_serializing_if = "is_default")]
     pub auto_paint: Vec<AutoPaintFill>,
@@ -137,6 +151,9 @@ impl Spline {
     /// The middle line from the source down, if this is a river of lava. It reaches to the ends of the lava, which lie
     /// past the first and last points.
     pub fn lava_course(&self) -> Option<Vec<RiverPoint>> {
+        if !self.stowed_lava.is_empty() {
+            return None;
+        }
         if !matches!(self.way, SplineKind::River { lava: true, .. }) {
             return None;
         }
@@ -188,7 +205,8 @@ impl Spline {
         within("order", self.order, f32::MIN..=f32::MAX)?;
         ShapeLabel::check_name(&self.name, 0)?;
         within("rank", self.rank, u32::from(self.layer != BASE_LAYER)..=Landform::MAX_RANK)?;
-        ensure!(self.spans.iter().all(|(first, last)| first < last), "a span must end after it starts");
+        ensure!(self.spans.iter().all(|span| span.first < span.last), "a span must end after it starts");
+        AutoPaintFill::check_all(&self.auto_paint)?;
         within("number of points", self.points.len(), 2..=MAX_POINTS)?;
         if let SplineKind::River { depth, .. } = self.way {
             within("depth", depth, SplineKind::DEPTH)?;

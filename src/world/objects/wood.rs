@@ -32,7 +32,7 @@ pub(crate) struct Wood {
     pub layer: ShapeId,
     /// Where two woods overlap, the later one makes way.
     pub order: u32,
-    /// A hidden wood has no props.
+    /// A hidden wood has only the props that were moved by hand.
     #[serde(default, skip_serializing_if = "is_default")]
     pub hidden: bool,
     #[serde(default, skip_serializing_if = "is_default")]

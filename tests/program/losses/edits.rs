@@ -204,3 +204,35 @@ fn a_paste_that_overlaps_its_source_has_no_plinth() {
     assert!((heights[0] - 20.0).abs() < 0.3, "{heights:?}");
     assert!(heights[1].abs() < 0.3, "{heights:?}");
 }
+
+#[test]
+fn a_stamp_of_an_image_can_be_moved_by_a_later_script() {
+    let project = Project::new("--tiles 1x1", "");
+    image::GrayImage::from_pixel(8, 8, image::Luma([255])).save(project.sandbox.path("mesa.png")).unwrap();
+    project.edit(r#"Stamp(name: "mesa", shape: Image("mesa.png"), at: (60, 100), radius: 30, height: 10)"#);
+    project.edit(r#"SetLandform(landform: "mesa", shift: (100, 0))"#);
+    assert_eq!([project.height(60, 100), project.height(160, 100)], [0.0, 10.0]);
+}
+
+#[test]
+fn a_damaged_list_of_woods_can_be_salvaged_and_blocks_no_reading() {
+    let project = Project::new("--tiles 1x1", &stamp(100, 100, 5));
+    project.sandbox.write("map/woods.ron", "junk");
+    assert!(project.run("caldera probe map 100,100").contains('5'));
+    project.edit(r#"Salvage("woods.ron")"#);
+    project.assert_passes_check();
+}
+
+#[test]
+fn a_material_that_limits_a_wood_is_not_removed() {
+    let project = Project::new("--tiles 1x1", "");
+    image::RgbImage::from_pixel(4, 4, image::Rgb([30, 90, 30]))
+        .save(project.sandbox.path("moss.png"))
+        .unwrap();
+    project.edit(&format!(
+        r#"ImportMaterial(name: "moss", colour: "moss.png"), Scatter(name: "grove", model: "tree", spacing: 9, on: "moss", {})"#,
+        rectangle([20, 20, 200, 200])
+    ));
+    project.sandbox.write("removal.ron", r#"[RemoveMaterial("moss")]"#);
+    assert!(project.fails("caldera apply map removal.ron").contains("grove"));
+}

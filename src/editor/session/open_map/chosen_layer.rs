@@ -16,8 +16,17 @@ pub(super) fn remembered_layer(root: Option<&Path>) -> ShapeId {
 }
 
 impl OpenMap {
+    /// The layer that was chosen last, of those that the map still has.
     pub fn layer_id(&self) -> ShapeId {
-        self.contents_without_preview.layers.get(self.current_layer).map_or(BASE_LAYER, |layer| layer.id)
+        let exists =
+            |id: &ShapeId| *id == BASE_LAYER || self.contents_without_preview.layers.get(*id).is_some();
+        self.chosen_layers.iter().copied().rfind(exists).unwrap_or(BASE_LAYER)
+    }
+
+    pub fn choose_layer(&mut self, id: ShapeId) {
+        self.chosen_layers.retain(|&earlier| earlier != id);
+        self.chosen_layers.push(id);
+        self.peeked_layer = None;
     }
 
     pub(super) fn remember_layer(&self) {

@@ -57,8 +57,8 @@ pub(crate) struct OpenMap {
     /// The named look that is being edited, and that new lava gets. `None` is the map's own. It is kept if
     /// that look is removed, so that Undo or Redo returns to it; [`Self::look_id`] allows for that.
     pub current_look: Option<ShapeId>,
-    /// The layer that new work goes on. Like `current_look` it is kept if that is removed; see [`Self::layer_id`].
-    pub current_layer: ShapeId,
+    /// The layers that have been chosen, in order. Removed ones stay, so that Undo or Redo returns to them.
+    chosen_layers: Vec<ShapeId>,
     /// The layer that is shown as if its visibility were switched, with no change to the map.
     pub peeked_layer: Option<ShapeId>,
     state: WorkerState,
@@ -100,7 +100,7 @@ impl OpenMap {
             notices: Vec::new(),
 
             current_look: None,
-            current_layer: remembered_layer(state.root.as_deref()),
+            chosen_layers: vec![remembered_layer(state.root.as_deref())],
             peeked_layer: None,
             live_pours,
             growing_pours: None,
@@ -401,7 +401,7 @@ impl OpenMap {
                 self.preview = None;
                 self.linked_look = None;
                 self.current_look = None;
-                self.current_layer = remembered_layer(state.root.as_deref());
+                self.chosen_layers = vec![remembered_layer(state.root.as_deref())];
                 self.peeked_layer = None;
                 is_another_map = true;
             }

@@ -134,8 +134,12 @@ fn duplicate(cx: &mut ToolContext) {
     let mut ids = HashSet::new();
     let mut edits = Vec::new();
     for original in originals {
-        let copy =
-            PlacedProp { at: contents.grid().nearest_point(original.at + shift), ..original }.rounded();
+        let copy = PlacedProp {
+            at: contents.grid().nearest_point(original.at + shift),
+            layer: cx.map.layer_id(),
+            ..original
+        }
+        .rounded();
         let tile = copy.patch().tile();
         let known = || {
             let props = cx.map.committed().get(tile).and_then(|tile| tile.props.as_ref().ok());

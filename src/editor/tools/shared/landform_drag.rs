@@ -52,7 +52,7 @@ fn begin<T: Tool>(
         pivot,
         level,
         threshold: DragThreshold::new(cx),
-        readout: "finish".into(),
+        readout: String::new(),
     }))
 }
 
@@ -90,7 +90,7 @@ impl OutlineDrag {
                     OutlineHandle::Side(_) => corners.insert((index + 1).min(corners.len()), at),
                     _ => *corners.get_mut(index)? = at,
                 }
-                (object.with_corners(corners), "finish".into())
+                (object.with_corners(corners), String::new())
             }
             (_, Outlined::Wood(_)) => return None,
             (OutlineHandle::Scale, Outlined::Landform(landform)) => {
@@ -154,12 +154,17 @@ impl<T: Tool> Drag<T> for OutlineDrag {
             OutlineHandle::Height => Some(("Shift", "finely")),
             _ => None,
         };
-        hints(&Vec::from_iter([("Release", self.readout.as_str())].into_iter().chain(shift).chain([CANCEL])))
+        hints(&Vec::from_iter(
+            [("Release", if self.readout.is_empty() { "finish" } else { &self.readout })]
+                .into_iter()
+                .chain(shift)
+                .chain([CANCEL]),
+        ))
     }
 
     fn overlay(&self, _tool: &T, cx: &ToolContext, overlay: &mut Overlay) {
         handles::draw(Some(self.handle), cx, overlay);
-        if let Some(pointer) = cx.view.pointer.filter(|_| self.readout != "finish") {
+        if let Some(pointer) = cx.view.pointer.filter(|_| !self.readout.is_empty()) {
             overlay.note(OverlayIcon::Caption(self.readout.clone()), pointer);
         }
     }

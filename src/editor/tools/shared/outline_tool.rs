@@ -9,6 +9,7 @@ use crate::editor::context::PolylineKind;
 use crate::editor::tools::{Drag, Hint, Tool};
 use crate::editor::viewport::Overlay;
 use crate::editor::{Command, ToolContext, landforms};
+use crate::world::Contents;
 
 /// Implementing this makes a type a [`Tool`].
 pub(crate) trait OutlineTool {
@@ -16,6 +17,8 @@ pub(crate) trait OutlineTool {
 
     /// Adapts its settings to the outline so far.
     fn fit(&mut self, _outline: &[DVec2]) {}
+
+    fn follow_map(&mut self, _contents: &Contents) {}
 }
 
 impl<T: OutlineTool> Tool for T {
@@ -42,6 +45,10 @@ impl<T: OutlineTool> Tool for T {
     fn overlay(&self, cx: &ToolContext, overlay: &mut Overlay) {
         landforms::handles::draw_badges(cx, overlay);
         polyline::draw(cx, overlay);
+    }
+
+    fn follow_map(&mut self, contents: &Contents) {
+        OutlineTool::follow_map(self, contents);
     }
 
     fn refresh(&mut self, cx: &ToolContext) {

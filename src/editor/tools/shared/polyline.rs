@@ -8,7 +8,7 @@ use crate::edit::Edit;
 use crate::editor::commands::ToolAction;
 use crate::editor::tools::{CANCEL, Drag, Hint, Tool, hints, spline};
 use crate::editor::viewport::{LineStyle, Overlay, OverlayIcon};
-use crate::editor::{Command, Notice, ToolContext};
+use crate::editor::{Command, EDIT_REFUSED, Notice, ToolContext};
 use crate::error::Result;
 use crate::math::polygon;
 use crate::world::{MaterialKey, SplinePoint, sample_spline};
@@ -77,7 +77,7 @@ impl<T: Tool> Drag<T> for DraftPointDrag {
 pub(crate) fn accept(checked: Result<()>, cx: &mut ToolContext) -> bool {
     let Err(cause) = checked else { return true };
     if cx.map.preview_error().is_none() {
-        cx.map.notices.push(Notice::failed("The edit was not made", cause));
+        cx.map.notices.push(Notice::failed(EDIT_REFUSED, cause));
     }
     false
 }

@@ -223,6 +223,10 @@ impl Tool for SplineTool {
         )
     }
 
+    fn deactivate(&mut self) {
+        self.begins_new = false;
+    }
+
     fn follow_map(&mut self, contents: &Contents) {
         for bed in [&mut self.road, &mut self.river] {
             if contents.materials.get(bed.material).is_none() {

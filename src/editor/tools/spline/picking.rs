@@ -37,7 +37,7 @@ pub(crate) fn select(id: ShapeId, point: Option<usize>, cx: &mut ToolContext) {
     cx.selection = Selection::Spline { id, point };
     if let Some(spline) = cx.map.contents().splines.get(id) {
         cx.tool = tool_for(spline);
-        cx.draft.points.clear();
+        cx.draft.clear();
     }
 }
 
@@ -82,6 +82,7 @@ pub(crate) fn junction_near(position: DVec2, cx: &ToolContext) -> Option<DVec2> 
         tool_for(spline) == cx.tool
             && Some(spline.id) != own
             && !spline.hidden
+            && !cx.map.contents().layers.is_hidden(spline.layer)
             && spline.rough_bounds().contains(position)
     };
     let others = Vec::from_iter(cx.map.contents_without_preview().splines.list().iter().filter(is_other));

@@ -13,7 +13,7 @@ use crate::ui::widgets::number::NumberField;
 
 const MODES: [(PaintMode, &str, &str); 2] = [
     (PaintMode::Lay, "Add", "Lay the colour on"),
-    (PaintMode::Erase, "Erase", "Erase the chosen layer's tint (Ctrl )"),
+    (PaintMode::Erase, "Erase", "Erase the chosen layer's tint  ( Ctrl )"),
 ];
 const SWATCHES: [(&str, Colour); 7] = [
     ("Autumn", Colour([0xd0, 0x7a, 0x28])),

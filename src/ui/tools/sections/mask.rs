@@ -5,7 +5,9 @@ use egui::Ui;
 use crate::editor::tools::brush::BrushOptions;
 use crate::ui::widgets::number::NumberField;
 use crate::ui::widgets::{self, material_menu};
-use crate::world::{FEATURE_SIZE, MAX_HEIGHT, Materials, Patchy, SOFTNESS, TerrainFilter, ValueRange};
+use crate::world::{
+    FEATURE_SIZE, MAX_HEIGHT, MaterialKey, Materials, Patchy, SOFTNESS, TerrainFilter, ValueRange,
+};
 
 /// The initial slope ranges: cliffs for paint, and gentle ground for props.
 pub(crate) const STEEP: ValueRange = ValueRange((35.0, 90.0));
@@ -120,10 +122,14 @@ pub(crate) fn section(
 ) {
     widgets::section(ui, "Mask");
     show(ui, &mut options.limits, initial_slopes);
-    material_menu::optional(ui, ["Only on", "Act only on one material"], &mut options.on, materials);
-    material_menu::optional(ui, ["Never on", "Leave one material alone"], &mut options.not_on, materials);
+    self::materials(ui, [&mut options.on, &mut options.not_on], materials);
     if !options.limits.is_unrestricted() || options.on.or(options.not_on).is_some() {
         softness(ui, &mut options.limits);
         ui.checkbox(is_shown, "Show the mask").on_hover_text("Blue marks where the brush can act");
     }
+}
+
+pub(crate) fn materials(ui: &mut Ui, [on, not_on]: [&mut Option<MaterialKey>; 2], materials: &Materials) {
+    material_menu::optional(ui, ["Only on", "Act only on one material"], on, materials);
+    material_menu::optional(ui, ["Never on", "Leave one material alone"], not_on, materials);
 }

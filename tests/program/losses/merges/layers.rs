@@ -64,3 +64,18 @@ fn two_changes_to_a_road_merge_in_a_tile_with_hand_work_on_a_mountain() {
     assert_eq!([project.material(75, 20), project.material(60, 20)], ["gravel", "grass"]);
     project.assert_passes_check();
 }
+
+#[test]
+fn subversion_knows_which_side_removed_a_layer() {
+    let [removal, work] = [r#"RemoveLayer("detail")"#, &on_detail(&stamp(160, 160, 3))];
+    for [ours, theirs] in [[removal, work], [work, removal]] {
+        let layer = r#"AddLayer(name: "detail"),"#.to_owned() + &on_detail(&stamp(100, 100, 5));
+        let project = Project::new("--tiles 1x1", &layer).in_subversion();
+        project.edit_other_checkout(theirs);
+        project.run("svn commit other --message work");
+        project.edit(ours);
+        assert!(!project.merge("svn update map --accept postpone"));
+        project.edit("Resolve(take: Ours)");
+        assert_eq!(project.height(160, 160), if ours == work { 3.0 } else { 0.0 });
+    }
+}
