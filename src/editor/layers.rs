@@ -2,12 +2,12 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use super::{OpenMap, Overlay, OverlayIcon, ToolContext};
 use crate::edit::{AddLayer, Edit, SetLayer};
 use crate::lava::ShapeId;
-use crate::world::{BASE_LAYER, Layer};
+use crate::world::{BASE_LAYER, Layer, MaterialKey};
 
 /// More props of a layer than this are not each marked in the view.
 const MAX_DOTS: usize = 3000;
@@ -47,6 +47,23 @@ pub(super) fn remove(edit: fn(String) -> Edit, map: &mut OpenMap) {
         map.choose_layer(below);
         map.choose_layer(id);
     }
+}
+
+/// A higher layer whose paint hides that of `layer` at a position.
+pub(crate) fn covering_paint(layer: ShapeId, position: DVec2, map: &OpenMap) -> Option<&Layer> {
+    /// Of 255, the most that may show through.
+    const MAX_UNCOVERED: u8 = 50;
+    let (layers, tiles) = (&map.contents_without_preview().layers, map.committed());
+    let (patch, sample) = tiles.grid.step.locate(tiles.ground().nearest_sample(position));
+    let order = layers.get(layer).map_or(0.0, |own| own.order);
+    tiles.get(patch.tile())?.entries().find_map(|(key, entry)| {
+        let higher =
+            layers.get(key.layer).filter(|other| other.order > order && other.blend().opacity == 1.0)?;
+        let mut weights = entry.land.ground.splats[patch.index_in_tile()].weights_at(sample);
+        weights
+            .all(|(material, weight)| material != MaterialKey::BELOW || weight <= MAX_UNCOVERED)
+            .then_some(higher)
+    })
 }
 
 fn peeked(map: &OpenMap) -> Option<&Layer> {

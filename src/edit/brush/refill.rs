@@ -105,9 +105,8 @@ pub(in crate::edit) fn follow_objects(before: &Contents, transaction: &mut Trans
         }
     }
     for (fills, footprints) in changed {
-        for fill in fills
-            .iter()
-            .filter(|fill| now.layers.get(fill.layer).map_or(fill.layer == BASE_LAYER, |layer| !layer.locked))
+        for fill in
+            fills.iter().filter(|fill| fill.layer == BASE_LAYER || now.layers.get(fill.layer).is_some())
         {
             let patches = footprints.iter().flatten().copied();
             match due.iter_mut().find(|(other, _)| *other == fill) {

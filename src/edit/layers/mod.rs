@@ -112,7 +112,7 @@ impl SetLayer {
             return Ok(());
         }
         layers.put(layer)?;
-        if self.visible.is_some() { spline::stow_hidden_lava(contents) } else { Ok(()) }
+        spline::stow_hidden_lava(contents)
     }
 }
 

@@ -39,7 +39,7 @@ pub(super) fn restore_stowed(river: &mut Spline, contents: &mut Contents) -> Res
 /// Takes the lava of each river on a hidden layer out of the map, and brings back that of the others.
 pub(in crate::edit) fn stow_hidden_lava(contents: &mut Contents) -> Result<()> {
     for river in contents.splines.clone().list() {
-        let is_hidden = contents.layers.is_hidden(river.layer);
+        let is_hidden = contents.layers.get(river.layer).is_some_and(|layer| layer.blend().opacity == 0.0);
         if river.shapes.is_empty() || is_hidden != river.stowed_lava.is_empty() {
             continue;
         }

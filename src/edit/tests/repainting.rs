@@ -138,3 +138,9 @@ fn a_repaint_is_no_work_on_a_layer_that_the_other_side_removed() {
         assert!(same_map(&merged(PAINTED_PEAK, ours, theirs), &expected));
     }
 }
+
+#[test]
+fn auto_paint_follows_on_a_locked_layer_too() {
+    let locked = flat(1, &[PAINTED_PEAK, r#"SetLayer(layer: "paint", locked: true),"#, &shift(130)].concat());
+    assert!(rock(&locked, 0, 120) == 0 && rock(&locked, 140, 250) > 2000);
+}

@@ -22,6 +22,10 @@ fn set(changes: &str) -> String {
     format!(r#"SetScatter(scatter: "wood", {changes}),"#)
 }
 
+fn keep_their_spacing(trees: &[PlacedProp]) -> bool {
+    trees.iter().enumerate().all(|(i, tree)| trees[..i].iter().all(|other| other.at.distance(tree.at) > 5.99))
+}
+
 fn is_subset(part: &Document, whole: &Document) -> bool {
     let whole = trees(whole);
     trees(part).iter().all(|(id, tree)| whole.get(id) == Some(tree))
@@ -31,12 +35,7 @@ fn is_subset(part: &Document, whole: &Document) -> bool {
 fn trees_keep_their_spacing_across_tile_borders_and_fill_the_outline() {
     let trees = Vec::from_iter(trees(&flat(2, WOOD)).into_values());
     assert!((300..420).contains(&trees.len()), "{}", trees.len());
-    assert!(
-        trees
-            .iter()
-            .enumerate()
-            .all(|(i, tree)| trees[..i].iter().all(|other| other.at.distance(tree.at) > 5.99))
-    );
+    assert!(keep_their_spacing(&trees));
 }
 
 #[test]
@@ -130,12 +129,7 @@ fn a_symmetric_wood_is_symmetric_and_keeps_its_spacing() {
                 .iter()
                 .any(|other| other.at.distance(turn.transform_point(tree.at)) < 0.01))
     );
-    assert!(
-        trees
-            .iter()
-            .enumerate()
-            .all(|(i, tree)| trees[..i].iter().all(|other| other.at.distance(tree.at) > 5.99))
-    );
+    assert!(keep_their_spacing(&trees));
 }
 
 #[test]

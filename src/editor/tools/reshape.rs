@@ -4,6 +4,7 @@ use glam::DVec3;
 use lucide_icons::Icon;
 
 use super::shared::landform_drag;
+use super::spline::picking;
 use super::{Drag, Hint, Tool, ToolInfo, ToolMode, hints};
 use crate::edit::{CopyLandform, Edit, SetLandform};
 use crate::editor::commands::ToolAction;
@@ -46,14 +47,19 @@ fn duplicate(cx: &mut ToolContext) {
 impl Tool for ReshapeTool {
     fn hints(&self, cx: &ToolContext) -> Vec<Hint> {
         landforms::handles::handle_hints(cx).unwrap_or_else(|| match landforms::under_pointer(cx) {
+            _ if picking::under_pointer(cx).is_some() => hints(&[("Click", "select")]),
             Some(_) => hints(&[("Click", "select"), ("Drag", "move")]),
-            None => hints(&[("Click", "a landform, to select it")]),
+            None => hints(&[("Click", "a landform, a wood or a road, to select it")]),
         })
     }
 
     fn press(&mut self, cx: &mut ToolContext) -> Option<Box<dyn Drag<Self>>> {
         if landforms::handles::under_pointer(cx).is_some() {
             return landform_drag::press_handle(cx);
+        }
+        if let Some((id, _)) = picking::under_pointer(cx) {
+            picking::select(id, None, cx);
+            return None;
         }
         let Some(id) = landforms::under_pointer(cx) else {
             cx.selection = Selection::Nothing;

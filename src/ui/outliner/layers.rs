@@ -17,7 +17,11 @@ const SETTINGS_HEIGHT: f32 = 3.0 * (ROW + 4.0) + 4.0;
 pub(super) fn show(ui: &mut Ui, cx: &mut ToolContext, rename: &mut RenameField, commands: &mut Commands) {
     list(ui, cx, rename);
     let Some(layer) = layers::chosen(&cx.map).cloned() else {
-        ui.weak("Add a layer with +. What you sculpt, paint and place on it can be hidden, faded or deleted later.");
+        ui.weak(if cx.map.contents().layers.above_base().next().is_some() {
+            "The base lies under every layer. It can be locked, but not hidden, faded or deleted."
+        } else {
+            "Add a layer with +. What you sculpt, paint and place on it can be hidden, faded or deleted later."
+        });
         return;
     };
     let unchanged = SetLayer::of(layer.id);

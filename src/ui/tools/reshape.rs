@@ -11,7 +11,7 @@ use crate::editor::tools::island::IslandTool;
 use crate::editor::tools::land_stamp::StampSettings;
 use crate::editor::tools::mountain::MountainPaint;
 use crate::editor::tools::pad::PadTool;
-use crate::editor::{Command, ToolContext, landforms};
+use crate::editor::{Command, ToolContext, landforms, layers};
 use crate::ui::commands::Commands;
 use crate::ui::widgets::number::{self, NumberField};
 use crate::ui::widgets::rename_field::RenameField;
@@ -53,6 +53,11 @@ pub(super) fn show(
     });
     let mut changes = unchanged.clone();
     form(ui, &landform, &contents, images, tips, &mut changes, commands);
+    if !landform.form.materials().is_empty()
+        && let Some(higher) = layers::covering_paint(landform.layer, landform.placement.centre(), &cx.map)
+    {
+        ui.weak(format!("The layer {:?} covers its paint. Erase that layer here to see it.", higher.name));
+    }
 
     let Placement { mut turn, mut scale, .. } = landform.placement;
     let mut centre = landform.placement.centre();

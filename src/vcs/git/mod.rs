@@ -1,6 +1,7 @@
 //! The git backend. git calls Caldera as a merge driver, and as a text converter for diffs.
 
 mod reopen;
+mod virtual_base;
 
 use std::cell::OnceCell;
 use std::ffi::OsStr;
@@ -14,8 +15,10 @@ use super::{
 };
 use crate::error::{Error, Result};
 use crate::store::folder::{self, IMAGES, MODELS, PRIVATE, PROPS, TILES};
-use crate::store::{MapFile, MapLock, merge, text, write_atomic};
+use crate::store::{MapFile, MapLock, text, write_atomic};
 use crate::world::MapPart;
+
+pub(crate) use virtual_base::criss_cross_base;
 
 pub(crate) struct Git {
     pub root: PathBuf,
@@ -115,44 +118,6 @@ impl Git {
             Some(object) => self.lfs_smudge(name, self.run(["cat-file", "blob", object])?),
             None => Ok(Vec::new()),
         }
-    }
-
-    /// A file's version in the recursive merge of several `ancestors`, which is the base of a criss-cross merge. git
-    /// builds that too, but without the driver it merges by lines, or not at all.
-    pub fn virtual_merge_base(&self, ancestors: &[String], file: &MapFile) -> Result<Vec<u8>> {
-        let name = file.name();
-        let mut merged = Vec::new();
-        let mut commits = Vec::new();
-        for ancestor in ancestors {
-            let theirs = self.file_at_commit(ancestor, &name)?;
-            commits.insert(0, ancestor.as_str());
-            merged = if commits.len() == 1 || merged == theirs {
-                theirs
-            } else {
-                let base = self.virtual_merge_base(&self.common_ancestors(&commits), file)?;
-                merge::file(file, [&base, &merged, &theirs], merge::material_limit(&self.root))?.bytes
-            };
-        }
-        Ok(merged)
-    }
-}
-
-/// The merge driver's base for a criss-cross merge of these `sides`. git's own base misses an ancestor's deletion of
-/// the file.
-pub(crate) fn criss_cross_base(root: &Path, file: &MapFile, sides: [&[u8]; 2]) -> Option<Vec<u8>> {
-    // `git merge` passes the other commit in the name of an environment variable.
-    let theirs = std::env::vars_os()
-        .find_map(|(name, _)| Some(name.to_str()?.strip_prefix("GITHEAD_")?.to_owned()))?;
-    let git = Git::new(root);
-    let commits = ["HEAD", &theirs];
-    let ancestors = git.common_ancestors(&commits);
-    // The driver is also called to merge the ancestors.
-    let has_side =
-        |side: usize| git.file_at_commit(commits[side], &file.name()).is_ok_and(|bytes| bytes == sides[side]);
-    if ancestors.len() > 1 && has_side(0) && has_side(1) {
-        git.virtual_merge_base(&ancestors, file).ok()
-    } else {
-        None
     }
 }
 

@@ -7,8 +7,8 @@ use super::{BrushGesture, BrushTool, PaintMode, kind};
 use crate::edit::{TipShape, eviction_candidates};
 use crate::editor::tools::{Hint, ToolId, hints};
 use crate::editor::viewport::{LineStyle, Overlay, circle};
-use crate::editor::{Modifiers, ToolContext};
-use crate::world::{MaterialKey, PatchCoord};
+use crate::editor::{Modifiers, OverlayIcon, ToolContext, layers};
+use crate::world::{MaterialKey, PatchCoord, Sheet};
 
 const SMOOTH_HINT: (&str, &str) = ("Shift", "smooth");
 
@@ -66,6 +66,13 @@ impl BrushTool {
         }
         overlay.draw(LineStyle::BrushEdge, &ring(centre, radius));
         let options = self.options(cx.tool);
+        if cx.tool == ToolId::Paint
+            && sheet == Sheet::Ground
+            && let Some((higher, pointer)) =
+                layers::covering_paint(cx.map.layer_id(), centre, &cx.map).zip(cx.view.pointer)
+        {
+            overlay.note(OverlayIcon::Caption(format!("Under the paint of {}", higher.name)), pointer);
+        }
         if options.tip != TipShape::Round {
             let up = DVec2::from_angle(f64::from(options.rotation).to_radians()).perp() * radius;
             overlay.draw(

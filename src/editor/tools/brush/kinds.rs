@@ -251,6 +251,7 @@ pub(crate) const TINT: ToolInfo = ToolInfo {
             PaintMode::Erase => Brush::EraseTint,
             PaintMode::Lay | PaintMode::Replace => Brush::Tint(input.options.tint),
         },
+        defaults: || BrushOptions { strength: 0.4, ..BrushOptions::default() },
         has_sheet: false,
         ..BrushKind::PLAIN
     }),

@@ -75,7 +75,7 @@ impl Default for BrushOptions {
             fills_holes: false,
             painting: PaintMode::Lay,
             replaced: MaterialKey::GRASS,
-            tint: Colour([0xd0, 0x7a, 0x28]),
+            tint: Colour([0xb0, 0x7c, 0x38]),
             keeps_hand_paint: false,
         }
     }

@@ -1,6 +1,6 @@
 //! The Road and River tools. They lay new splines, and edit the points of those on the map.
 
-mod picking;
+pub(super) mod picking;
 
 use glam::{DVec2, DVec3};
 use lucide_icons::Icon;

@@ -15,7 +15,7 @@ use crate::world::{Spline, SplineKind, SplineSample, sample_spline};
 const PICKING_STRIDE: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum SplinePart {
+pub(crate) enum SplinePart {
     Point(usize),
     /// The stretch just before this point.
     Segment(usize),
@@ -51,7 +51,7 @@ fn in_view(cx: &ToolContext) -> impl DoubleEndedIterator<Item = &Spline> {
 }
 
 /// The selected spline comes first, and points come before segments.
-pub(super) fn under_pointer(cx: &ToolContext) -> Option<(ShapeId, SplinePart)> {
+pub(crate) fn under_pointer(cx: &ToolContext) -> Option<(ShapeId, SplinePart)> {
     if !cx.draft.points.is_empty() || cx.view.modifiers.shift {
         return None;
     }
@@ -100,6 +100,15 @@ pub(crate) fn junction_near(position: DVec2, cx: &ToolContext) -> Option<DVec2> 
     })
 }
 
+/// The height at a sample of a road that a bridge carries.
+fn deck_height(road: &Spline, samples: &[SplineSample], index: usize, cx: &ToolContext) -> Option<f64> {
+    let mut spans = road.spans.iter().map(|span| (span.first as usize, span.last as usize));
+    let (first, last) =
+        spans.find(|&(first, last)| (first..last).contains(&index) && last < samples.len())?;
+    let [from, to] = [first, last].map(|end| cx.projector().height_anywhere(samples[end].position));
+    Some(from + (to - from) * (index - first) as f64 / (last - first) as f64)
+}
+
 pub(super) fn draw_splines(cx: &ToolContext, overlay: &mut Overlay) {
     let projector = cx.projector();
     let hovered = if cx.view.is_idle { under_pointer(cx) } else { None };
@@ -108,11 +117,14 @@ pub(super) fn draw_splines(cx: &ToolContext, overlay: &mut Overlay) {
         let samples = sample_spline(&spline.points);
         // The centre line at 0, and the edges at -1 and 1.
         let line = |side: f64| {
-            let point = |pair: &[SplineSample]| {
+            let point = |(index, pair): (usize, &[SplineSample])| {
                 let across = (pair[1].position - pair[0].position).normalize_or_zero().perp() * side;
-                projector.control_point(pair[0].position + across * f64::from(pair[0].half_width))
+                let position = pair[0].position + across * f64::from(pair[0].half_width);
+                let deck = deck_height(spline, &samples, index, cx);
+                projector
+                    .to_screen(position.extend(deck.unwrap_or_else(|| projector.height_anywhere(position))))
             };
-            samples.windows(2).map(point).collect::<ScreenLine>()
+            samples.windows(2).enumerate().map(point).collect::<ScreenLine>()
         };
         let part = hovered.filter(|found| found.0 == spline.id).map(|found| found.1);
         let mut selected_point = None;

@@ -16,7 +16,7 @@ const MODES: [(PaintMode, &str, &str); 2] = [
     (PaintMode::Erase, "Erase", "Erase the chosen layer's tint  ( Ctrl )"),
 ];
 const SWATCHES: [(&str, Colour); 7] = [
-    ("Autumn", Colour([0xd0, 0x7a, 0x28])),
+    ("Autumn", Colour([0xb0, 0x7c, 0x38])),
     ("Rust", Colour([0xb0, 0x44, 0x24])),
     ("Straw", Colour([0xcc, 0xb0, 0x58])),
     ("Spring", Colour([0x8c, 0xc0, 0x40])),

@@ -130,6 +130,11 @@ pub(crate) fn section(
 }
 
 pub(crate) fn materials(ui: &mut Ui, [on, not_on]: [&mut Option<MaterialKey>; 2], materials: &Materials) {
+    let was_off = on.is_none();
     material_menu::optional(ui, ["Only on", "Act only on one material"], on, materials);
+    if was_off && on.is_some() {
+        // Most ground is grass, so a wood does not vanish at the first click.
+        *on = Some(MaterialKey::GRASS);
+    }
     material_menu::optional(ui, ["Never on", "Leave one material alone"], not_on, materials);
 }

@@ -79,3 +79,14 @@ fn subversion_knows_which_side_removed_a_layer() {
         assert_eq!(project.height(160, 160), if ours == work { 3.0 } else { 0.0 });
     }
 }
+
+#[test]
+fn two_designers_of_whom_one_kept_a_removed_layer_conflict_again() {
+    let layer = r#"AddLayer(name: "detail"),"#.to_owned() + &on_detail(&stamp(100, 100, 5));
+    let project = Project::new("--tiles 1x1", &layer).in_git(true);
+    project.fork(r#"RemoveLayer("detail")"#, &on_detail(&stamp(160, 160, 3)));
+    project.merge_each_other();
+    assert!(!project.merge("git merge --no-commit main"));
+    project.take("Ours");
+    assert_eq!([project.height(100, 100), project.height(160, 160)], [5.0, 3.0]);
+}
