@@ -60,6 +60,7 @@ impl MergeStrategy {
         let [Some(base), Some(ours), Some(theirs)] = versions else {
             // Erasing it on a layer is no reason to keep it.
             if let [Some(old), Some(new), None] | [Some(old), None, Some(new)] = versions
+                && new.cleared_by.is_some()
                 && new.differs_only_in_erasure(old)
             {
                 return Some(None);

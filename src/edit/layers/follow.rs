@@ -119,8 +119,12 @@ pub(in crate::edit) fn find_tiles(layer: ShapeId, transaction: &mut Transaction)
 
 /// Notes which layers have work in a tile.
 pub(in crate::edit) fn record_tile(coord: TileCoord, used: &BTreeSet<ShapeId>, contents: &mut Contents) {
-    let is_wrong =
-        |layer: &Layer| layer.id != BASE_LAYER && layer.tiles.contains(&coord) != used.contains(&layer.id);
+    let conflicts = contents.conflicts.clone();
+    let is_wrong = |layer: &Layer| match (layer.tiles.contains(&coord), used.contains(&layer.id)) {
+        // The other side of a merge may have taken its work out, and keeping the layer needs the list to bring that back.
+        (true, false) => conflicts.iter().all(|conflict| conflict.id != ItemId::Layer(layer.id)),
+        (is_listed, is_used) => !is_listed && is_used && layer.id != BASE_LAYER,
+    };
     if contents.layers.list().iter().any(is_wrong) {
         for layer in Arc::make_mut(&mut contents.layers).iter_mut().filter(|layer| is_wrong(layer)) {
             if !layer.tiles.remove(&coord) {

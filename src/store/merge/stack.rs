@@ -102,7 +102,10 @@ fn sole_keeper(layer: ShapeId, versions: [&Tile; 3]) -> Option<usize> {
         [true, false, true] => 2,
         _ => return None,
     };
-    (entries_of(layer, versions[keeper]) != entries_of(layer, versions[0])).then_some(keeper)
+    // Resolving a conflict on it is work too.
+    let has_worked = entries_of(layer, versions[keeper]) != entries_of(layer, versions[0])
+        || !unknown_in_base(versions, layer).is_empty();
+    has_worked.then_some(keeper)
 }
 
 /// Whether one side took a layer out of the tile while the other worked on it there.

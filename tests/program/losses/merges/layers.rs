@@ -90,3 +90,15 @@ fn two_designers_of_whom_one_kept_a_removed_layer_conflict_again() {
     project.take("Ours");
     assert_eq!([project.height(100, 100), project.height(160, 160)], [5.0, 3.0]);
 }
+
+#[test]
+fn a_contested_layer_is_restored_whole_after_other_work_in_its_tile() {
+    let layers =
+        r#"AddLayer(name: "other"), AddLayer(name: "detail"),"#.to_owned() + &on_detail(&stamp(100, 100, 5));
+    let project = Project::new("--tiles 1x1", &layers).in_git(true);
+    project.fork(r#"SetLayer(layer: "detail", locked: true)"#, r#"RemoveLayer("detail")"#);
+    assert!(!project.merge("git merge theirs"));
+    project.edit(&format!(r#"OnLayer(layer: "other", edit: {})"#, stamp(200, 200, 1).trim_end_matches(',')));
+    project.take("Ours");
+    assert_eq!([project.height(100, 100), project.height(200, 200)], [5.0, 1.0]);
+}
