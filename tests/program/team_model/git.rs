@@ -87,7 +87,7 @@ impl<'a> GitTeam<'a> {
 
     fn merge_of(&self, who: usize, base: Snapshot, theirs: &str) -> Merge {
         Merge {
-            restores_from_a_side: true,
+            restores_crops_from_a_side: true,
             ..Merge::new([base, self.snapshot_at(who, "HEAD"), self.snapshot_at(who, theirs)])
         }
     }

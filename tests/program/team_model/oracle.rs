@@ -244,14 +244,14 @@ pub struct Merge {
     pub versions: [Snapshot; 3],
     /// Whether the oracle can predict the whole result. Otherwise it knows only what each side must get back.
     pub is_exact: bool,
-    /// Whether cropped terrain and a removed layer's settings are restored from one of the two sides. In Subversion they
-    /// come from each file's last revision, which the oracle does not know.
-    pub restores_from_a_side: bool,
+    /// Whether terrain that is restored after a crop comes from one of the two sides. In Subversion it comes from each
+    /// file's last revision, which the oracle does not know.
+    pub restores_crops_from_a_side: bool,
 }
 
 impl Merge {
     pub fn new(versions: [Snapshot; 3]) -> Self {
-        let mut merge = Self { versions, is_exact: true, restores_from_a_side: false };
+        let mut merge = Self { versions, is_exact: true, restores_crops_from_a_side: false };
         let has_one_size = merge.versions.iter().all(|version| version.edges() == merge.versions[0].edges());
         merge.is_exact = has_one_size && !merge.changed_by_both().any(|name| merge.is_unpredictable(name));
         merge
@@ -355,23 +355,14 @@ impl Merge {
 
     /// Whether one side has kept a position that the other has cropped.
     fn is_kept_from_crop(&self, side: usize, position: [f64; 2]) -> bool {
-        self.restores_from_a_side
+        self.restores_crops_from_a_side
             && [0, side, 3 - side].map(|version| self.versions[version].contains(position))
                 == [true, true, false]
     }
 
     /// Checks a real merge. `found` holds the merged map after taking ours everywhere, and after taking theirs.
     pub fn verify(&self, has_conflicts: bool, found: [&Snapshot; 2]) -> Result<(), String> {
-        let mut expected = [self.taking(1), self.taking(2)];
-        for (expected, found) in expected.iter_mut().zip(found).filter(|_| !self.restores_from_a_side) {
-            for (name, fields) in expected.0.iter_mut().filter(|(name, _)| name.starts_with("layer ")) {
-                if let (Some(actual), [Some(_), None, Some(_)] | [Some(_), Some(_), None]) =
-                    (found.0.get(name), self.item(name))
-                {
-                    *fields = vec![actual[0].clone(), fields[1].clone(), actual[2].clone()];
-                }
-            }
-        }
+        let expected = [self.taking(1), self.taking(2)];
         if self.is_exact {
             let wrong = [0, 1].map(|side| found[side].differences(&expected[side]));
             if wrong.iter().any(|differences| !differences.is_empty()) {
